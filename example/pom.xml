@@ -29,6 +29,10 @@
       <artifactId>picocli</artifactId>
       <version>4.7.7</version>
     </dependency>
+    <dependency>
+      <groupId>com.fasterxml.jackson.core</groupId>
+      <artifactId>jackson-databind</artifactId>
+    </dependency>
     <!-- Knows how many columns a character takes. -->
     <dependency>
       <groupId>org.jline</groupId>

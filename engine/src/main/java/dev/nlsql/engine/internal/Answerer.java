@@ -83,33 +83,38 @@ final class Answerer implements Teacher.Earlier, AutoCloseable {
 
     /** However unsure the translation is, since that is what it is looked at for. */
     Translation explain(Question question, Execution execution) throws SQLException {
-        return inquiry(execution).answer(question, null, Gate.OPEN).translation();
+        return inquiry(List.of(), execution).answer(question, null, Gate.OPEN).translation();
     }
 
     Embedded embed(Question question, Execution execution) throws SQLException {
-        Inquiry.Outcome outcome = inquiry(execution).answer(question, null, gate);
+        Inquiry.Outcome outcome = inquiry(List.of(), execution).answer(question, null, gate);
         return new Embedded(outcome.translation(), outcome.query());
     }
 
-    Answered ask(Question question, Fetch fetch, Execution execution) throws SQLException {
-        Inquiry.Outcome outcome = inquiry(execution).answer(question, fetch, gate);
+    Answered ask(Question question, List<String> facts, Fetch fetch, Execution execution) throws SQLException {
+        Inquiry.Outcome outcome = inquiry(facts, execution).answer(question, fetch, gate);
         return new Answered(outcome.translation(), requireNonNull(outcome.rows()));
     }
 
     List<Message> prompt(Question question, Execution execution) throws SQLException {
         parts.lookout().library().expire();
-        return new Inquiry(parts, execution)
+        return new Inquiry(parts, List.of(), execution)
                 .prompt(question, parts.models().budget())
                 .messages();
     }
 
-    private Inquiry inquiry(Execution execution) throws SQLException {
+    private Inquiry inquiry(List<String> facts, Execution execution) throws SQLException {
         Reviewer.warmInBackground(dialect);
-        return new Inquiry(parts, execution);
+        return new Inquiry(parts, facts, execution);
     }
 
     Verdict check(String sql, Execution execution) throws SQLException {
         return parts.checker().check(sql, forGivenSql(execution).schema(), execution);
+    }
+
+    /** On a model's SQL, whose spelling is mended where it has one meaning. */
+    Verdict mendAndCheck(String sql, Execution execution) throws SQLException {
+        return parts.checker().mendAndCheck(sql, forGivenSql(execution).schema(), execution);
     }
 
     Embedded embed(String sql, Execution execution) throws SQLException {

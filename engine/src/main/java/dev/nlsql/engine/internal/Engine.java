@@ -1,5 +1,6 @@
 package dev.nlsql.engine.internal;
 
+import com.google.common.base.Preconditions;
 import dev.nlsql.engine.internal.check.Checker;
 import dev.nlsql.engine.internal.check.Verdict;
 import dev.nlsql.engine.internal.dialect.Dialect;
@@ -71,8 +72,12 @@ public final class Engine implements AutoCloseable {
     }
 
     public Answered ask(Question question, Fetch fetch, Execution execution) throws SQLException {
+        return ask(question, List.of(), fetch, execution);
+    }
+
+    Answered ask(Question question, List<String> facts, Fetch fetch, Execution execution) throws SQLException {
         journal.begin(Request.ofQuestion(ASK, question.steps()), execution);
-        return noted(answerer.ask(question, fetch, execution), fetch, execution);
+        return noted(answerer.ask(question, facts, fetch, execution), fetch, execution);
     }
 
     public Verdict check(String sql, Execution execution) throws SQLException {
@@ -129,6 +134,12 @@ public final class Engine implements AutoCloseable {
     /** What the first model call for a question would send. */
     public List<Message> prompt(Question question, Execution execution) throws SQLException {
         return answerer.prompt(question, execution);
+    }
+
+    /** Needs settings from {@link Settings#rehearsingIn}. */
+    public Rehearsal rehearsal() {
+        Preconditions.checkState(settings.isRehearsal());
+        return new Rehearsal(this, answerer, lookout);
     }
 
     public Curator curator() {

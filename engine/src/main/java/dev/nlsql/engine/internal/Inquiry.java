@@ -35,6 +35,7 @@ import org.jspecify.annotations.Nullable;
 final class Inquiry {
     private final Answerer.Parts parts;
     private final Execution execution;
+    private final List<String> facts;
     private final Tab tab = new Tab();
     private Snapshot snapshot;
     private Recall recall;
@@ -58,7 +59,9 @@ final class Inquiry {
     /** A kept query that passed the checks and then failed on the data. */
     private record Broken(Outdated outdated, Lessons.Rejected lesson) {}
 
-    Inquiry(Answerer.Parts parts, Execution execution) throws SQLException {
+    /** {@code facts} go to the model with the question. Only a rehearsal has any, since they are no part of its key. */
+    Inquiry(Answerer.Parts parts, List<String> facts, Execution execution) throws SQLException {
+        this.facts = facts;
         this.parts = parts;
         this.execution = execution;
         this.snapshot = parts.lookout().snapshot(execution);
@@ -304,12 +307,13 @@ final class Inquiry {
 
     private Brief brief(Question question, @Nullable Turn before, @Nullable Outdated outdated, @Nullable Broken broken)
             throws SQLException {
-        Lessons lessons = parts.teacher().lessons(question, snapshot, execution);
+        Lessons lessons = parts.teacher().lessons(question, snapshot, execution).given(facts);
         return new Brief(
                 question.last(),
                 before == null ? List.of() : recall.turns(question.before(), before),
                 broken == null ? lessons : lessons.plus(broken.lesson()),
                 outdated == null ? List.of() : outdated.columns(),
-                parts.learns() ? recall.learned(question) : List.of());
+                parts.learns() ? recall.learned(question) : List.of(),
+                parts.settings().isRehearsal());
     }
 }

@@ -45,7 +45,9 @@ public record Runner(Warehouse warehouse, Lookout lookout, MissingValues missing
             Execution execution)
             throws SQLException {
         execution.progress("Running the query");
+        long start = System.nanoTime();
         Rows rows = warehouse.run(whole, fetch, slow, execution);
+        execution.trail().ran(Duration.ofNanos(System.nanoTime() - start));
         try {
             return new Outcome(rows, missingValues.in(query, rows, snapshot.schema(), snapshot.profiles(), execution));
         } catch (SQLException | RuntimeException e) {

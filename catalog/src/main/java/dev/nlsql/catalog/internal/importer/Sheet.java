@@ -17,7 +17,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Reads a CSV file as a spreadsheet may have saved it. The header is known by its names, and gives the separator. */
-final class Sheet {
+public final class Sheet {
     private static final CsvFactory CSV =
             CsvFactory.builder().enable(CsvParser.Feature.TRIM_SPACES).build();
     private static final Pattern SEPARATOR_LINE = Pattern.compile("(?i)\"?sep=(.)\"?\\s*");
@@ -28,7 +28,11 @@ final class Sheet {
     private Sheet() {}
 
     /** The cells of a row that are not empty, by their headers in snake_case. */
-    record Row(Place place, Map<String, String> cells) {
+    public record Row(Place place, Map<String, String> cells) {
+        public int line() {
+            return place.line();
+        }
+
         String get(String header) {
             return cells.getOrDefault(header, "");
         }
@@ -42,6 +46,11 @@ final class Sheet {
     }
 
     private record Line(Place place, List<String> cells) {}
+
+    /** For a reader that has no use for what stands outside the table. */
+    public static List<Row> read(Path file, List<String> required) throws CatalogException {
+        return read(file, required, new Skips());
+    }
 
     static List<Row> read(Path file, List<String> required, Skips skips) throws CatalogException {
         String text = Folder.text(file);

@@ -18,13 +18,13 @@ import java.util.regex.Pattern;
  * <p>Vendors write parameters as {@code ?a=1&b=2}, percent-encoded, or as {@code ;a=1;b=2}, not encoded. What stands
  * before our first option tells which, since a path, a password or a value may hold the other kind's characters.
  */
-record SplitUrl(String vendorUrl, Map<String, String> options) {
+public record SplitUrl(String vendorUrl, Map<String, String> options) {
     private static final Pattern FIRST = Pattern.compile("([?&;])\\s*nlsql\\.", Pattern.CASE_INSENSITIVE);
     private static final Pattern OPTION = Pattern.compile("([\\w.-]+)(=?)(.*)", Pattern.DOTALL);
     private static final Pattern STRAY = Pattern.compile("[?&;:,(/]\\s*(nlsql\\.[\\w.]+)=", Pattern.CASE_INSENSITIVE);
     private static final Pattern PARAMETER = Pattern.compile("[&;]\\s*[\\w.]+=");
 
-    static SplitUrl of(String url) throws NlsqlException {
+    public static SplitUrl of(String url) throws NlsqlException {
         Matcher first = FIRST.matcher(url);
         boolean encoded = !first.find() || !first.group(1).equals(";");
         int opener = url.indexOf(encoded ? '?' : ';');

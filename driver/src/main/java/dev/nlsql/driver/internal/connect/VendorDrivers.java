@@ -38,7 +38,7 @@ public final class VendorDrivers {
 
     private VendorDrivers() {}
 
-    static Driver find(String url) throws NlsqlException {
+    public static Driver find(String url) throws NlsqlException {
         return DriverManager.drivers()
                 .filter(driver -> takes(driver, url))
                 .findFirst()

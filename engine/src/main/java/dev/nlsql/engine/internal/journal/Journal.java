@@ -43,7 +43,7 @@ public final class Journal implements AutoCloseable {
         this.lookout = lookout;
         this.history = login.isPrivate()
                 ? new History.InMemory(kept)
-                : new HistoryFolder(settings.home(), warehouse, owner(user, settings), kept);
+                : new HistoryFolder(settings.data(), warehouse, owner(user, settings), kept);
         this.outlets = new Outlets(
                 new Scribe(warehouse, Strings.emptyToNull(user), Prices.of(settings), secrets, null),
                 history,

@@ -5,6 +5,7 @@ import dev.nlsql.engine.internal.check.Verdict;
 import dev.nlsql.engine.internal.knowledge.Viewer;
 import dev.nlsql.engine.internal.run.Rows;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
@@ -38,6 +39,17 @@ public final class Trail {
 
     /** Whether the statement has returned, so that whatever ends its rows has to complete its record. */
     boolean returned;
+
+    private Duration queryTime = Duration.ZERO;
+
+    /** The warehouse took so long to give a query's first rows. */
+    public synchronized void ran(Duration time) {
+        queryTime = queryTime.plus(time);
+    }
+
+    public synchronized Duration queryTime() {
+        return queryTime;
+    }
 
     /** Who is asking, as the warehouse has just said. */
     public synchronized void viewer(Viewer asking) {

@@ -101,12 +101,12 @@ final class Knowledge implements AutoCloseable {
 
     private Shelf shelf() throws SQLException {
         Optional<JdbcStore> team = library.database();
-        if (isPrivate) {
+        if (isPrivate || settings.isRehearsal()) {
             return new MemoryShelf();
         }
         return team.isPresent()
                 ? new JdbcShelf(team.get())
-                : new FolderShelf(settings.home().resolve("translations").resolve(library.warehouse()));
+                : new FolderShelf(settings.data().resolve("translations").resolve(library.warehouse()));
     }
 
     Profiler profiler(Sight sight) {

@@ -43,6 +43,7 @@ public final class Lookout implements AutoCloseable {
             Option.SLOW_QUERY,
             Option.LEARN,
             Option.REVIEW,
+            Option.CANDIDATES,
             Option.MIN_CONFIDENCE,
             Option.VERIFIED_ONLY,
             Option.HISTORY,
@@ -73,8 +74,9 @@ public final class Lookout implements AutoCloseable {
         if (settings.text(Option.EMBEDDING_MODEL).isEmpty()) {
             shaping.removeAll(OF_THE_MODEL);
         }
-        this.knowledge =
-                SHARED.lease(List.of(login, settings.valuesOf(shaping)), () -> new Knowledge(dialect, login, settings));
+        this.knowledge = SHARED.lease(
+                List.of(login, settings.data(), settings.valuesOf(shaping)),
+                () -> new Knowledge(dialect, login, settings));
     }
 
     /** For a question. It also sets sampling going, and does not wait for it. */

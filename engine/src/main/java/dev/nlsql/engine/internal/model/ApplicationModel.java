@@ -21,7 +21,7 @@ final class ApplicationModel implements Model {
     }
 
     @Override
-    public Completion complete(List<Message> prompt, Execution execution) throws NlsqlException {
+    public Completion complete(List<Message> prompt, Steering steering, Execution execution) throws NlsqlException {
         execution.checkpoint();
         FutureTask<Completion> call = new FutureTask<>(() -> spec.call().make(prompt));
         Thread thread = new Thread(call, "nlsql-model");

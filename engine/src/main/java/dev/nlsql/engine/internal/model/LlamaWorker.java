@@ -33,6 +33,10 @@ final class LlamaWorker {
     /** Room for special tokens that the prompt's count leaves out, and for tokens that end inside a character. */
     private static final int SPARE_TOKENS = 64;
 
+    /** High enough for candidates to differ, and low enough for them to make sense. */
+    private static final float VARIED_TEMPERATURE = 0.7f;
+
+    private static final Pattern CLOSED_BLOCK = Pattern.compile("(?is)```sql\\s.*\\n```");
     private static final Pattern UNSAFE = Pattern.compile("[\\x00\\x{E000}\\x{10000}-\\x{10FFFF}]");
     private static final Pattern ESCAPED = Pattern.compile("\\x{E000}(\\d+);");
 
@@ -103,7 +107,9 @@ final class LlamaWorker {
         folder.delete();
     }
 
-    private List<String> answer(List<String> rolesAndTexts) {
+    /** A request has the three parts of a {@link Steering}, and then a role and a text for each message. */
+    private List<String> answer(List<String> request) {
+        List<String> rolesAndTexts = request.subList(3, request.size());
         String system = "";
         List<Pair<String, String>> turns = new ArrayList<>();
         for (int i = 0; i < rolesAndTexts.size(); i += 2) {
@@ -118,7 +124,21 @@ final class LlamaWorker {
         int room = Math.max(0, window - outputTokens);
         return inputTokens > room
                 ? List.of(TOO_LONG, String.valueOf(inputTokens), String.valueOf(room))
-                : generate(prompt, inputTokens);
+                : generate(
+                        parameters(prompt, request.get(1), Integer.parseInt(request.get(2))),
+                        Boolean.parseBoolean(request.get(0)),
+                        inputTokens);
+    }
+
+    private InferenceParameters parameters(String prompt, String grammar, int variant) {
+        InferenceParameters parameters = new InferenceParameters(prompt)
+                .setCachePrompt(true)
+                .setTemperature(variant == 0 ? temperature : Math.max(temperature, VARIED_TEMPERATURE))
+                .setNPredict(outputTokens + SPARE_TOKENS / 2);
+        if (variant != 0) {
+            parameters.setSeed(variant);
+        }
+        return grammar.isEmpty() ? parameters : parameters.setGrammar(grammar);
     }
 
     /** The binding returns a filled template as JNI's modified UTF-8, so a NUL or an emoji would cut it short. */
@@ -131,12 +151,8 @@ final class LlamaWorker {
     }
 
     /** The binding does not say why a reply ended, so llama.cpp's limit is set past ours, and ours is counted here. */
-    private List<String> generate(String prompt, int inputTokens) {
-        LlamaIterator tokens = model.generate(new InferenceParameters(prompt)
-                        .setCachePrompt(true)
-                        .setTemperature(temperature)
-                        .setNPredict(outputTokens + SPARE_TOKENS / 2))
-                .iterator();
+    private List<String> generate(InferenceParameters parameters, boolean query, int inputTokens) {
+        LlamaIterator tokens = model.generate(parameters).iterator();
         StringBuilder text = new StringBuilder();
         int count = 0;
         while (tokens.hasNext()) {
@@ -145,6 +161,12 @@ final class LlamaWorker {
                 tokens.cancel();
             } else {
                 text.append(token);
+                if (query
+                        && tokens.hasNext()
+                        && token.contains("`")
+                        && CLOSED_BLOCK.matcher(text).find()) {
+                    tokens.cancel();
+                }
             }
         }
         // A character that takes several tokens arrives as one.

@@ -5,11 +5,11 @@ import static dev.nlsql.engine.ErrorCode.MODEL_FAILED;
 import dev.nlsql.engine.NlsqlException;
 import dev.nlsql.engine.internal.support.Execution;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.Semaphore;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,18 +32,21 @@ final class LocalModel implements Model {
     }
 
     @Override
-    public Completion complete(List<Message> prompt, Execution execution) throws NlsqlException {
+    public Completion complete(List<Message> prompt, Steering steering, Execution execution) throws NlsqlException {
         if (process == null) {
             // Before taking a turn, so that every statement that waits for a download gets its time back.
             spec.file().fetch(execution);
         }
         Wait.acquire(turn, execution::checkpoint);
         try {
-            List<String> request = prompt.stream()
-                    .flatMap(message -> Stream.of(
-                            message.role().name().toLowerCase(Locale.ROOT),
-                            CONTROL_TOKEN.matcher(message.text()).replaceAll("< ")))
-                    .toList();
+            List<String> request = new ArrayList<>(List.of(
+                    String.valueOf(steering.query()),
+                    steering.grammar() == null ? "" : steering.grammar().get(),
+                    String.valueOf(steering.variant())));
+            for (Message message : prompt) {
+                request.add(message.role().name().toLowerCase(Locale.ROOT));
+                request.add(CONTROL_TOKEN.matcher(message.text()).replaceAll("< "));
+            }
             return completion(running(execution).call(request, () -> check(execution)));
         } finally {
             turn.release();

@@ -8,10 +8,14 @@ import dev.nlsql.engine.internal.settings.Settings;
 import java.util.Optional;
 
 /** Which model to use and how: a value, equal for connections that can share one {@link Model}. It prints no key. */
-public sealed interface ModelSpec permits RemoteSpec, LocalSpec, ApplicationSpec {
+public interface ModelSpec {
     /** Fails with 38001 if no model is set, or its options make no sense. Opens no connection. */
     static ModelSpec of(Settings settings) throws NlsqlException {
-        String value = settings.text(Option.MODEL).orElseThrow(() -> unusable("No model is set", settings));
+        return named(settings.text(Option.MODEL).orElseThrow(() -> unusable("No model is set", settings)), settings);
+    }
+
+    /** Any model, named as in {@code nlsql.model}. The base URL and the key go only to the provider that they are for. */
+    static ModelSpec named(String value, Settings settings) throws NlsqlException {
         String name =
                 value.contains(":") ? value.substring(value.indexOf(':') + 1).strip() : "";
         if (LocalSpec.isNamedBy(value)) {

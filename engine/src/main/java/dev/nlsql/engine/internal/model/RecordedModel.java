@@ -9,10 +9,10 @@ import java.util.List;
 /** Notes each call on its statement's trail, so that one counts even if the statement then fails. */
 record RecordedModel(Model model, ModelCall.Callee callee) implements Model {
     @Override
-    public Completion complete(List<Message> prompt, Execution execution) throws NlsqlException {
+    public Completion complete(List<Message> prompt, Steering steering, Execution execution) throws NlsqlException {
         Instant start = Instant.now();
         try {
-            Completion completion = model.complete(prompt, execution);
+            Completion completion = model.complete(prompt, steering, execution);
             execution.trail().called(new ModelCall(callee, prompt, start, Instant.now(), completion, null));
             return completion;
         } catch (NlsqlException e) {

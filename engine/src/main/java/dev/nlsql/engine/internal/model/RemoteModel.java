@@ -34,7 +34,7 @@ final class RemoteModel implements Model {
     }
 
     @Override
-    public Completion complete(List<Message> prompt, Execution execution) throws NlsqlException {
+    public Completion complete(List<Message> prompt, Steering steering, Execution execution) throws NlsqlException {
         Transport transport = new Transport(spec, http, execution);
         ChatResponse response;
         try {

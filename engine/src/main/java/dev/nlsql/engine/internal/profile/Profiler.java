@@ -100,7 +100,7 @@ public final class Profiler implements AutoCloseable {
                 !this.login.repeatable() && settings.text(Option.IDENTITY).isPresent();
         this.role = role;
         this.dialect = dialect;
-        this.folder = settings.home().resolve("samples");
+        this.folder = settings.data().resolve("samples");
         this.rows = settings.number(Option.SCAN_ROWS).orElseThrow();
         this.budget = settings.strictest(Option.SHARE, "schema").equals("schema")
                 ? Duration.ZERO

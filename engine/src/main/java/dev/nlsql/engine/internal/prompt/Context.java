@@ -14,6 +14,7 @@ import java.sql.SQLException;
 import java.time.LocalDate;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Collectors;
 
 /**
  * What a model can be told of one schema and its notes. Cheap to make, since it indexes at first need; thread-safe; and
@@ -52,6 +53,14 @@ public final class Context {
                         || table.parents().stream()
                                 .noneMatch(parent -> scope.table(parent).isPresent()))
                 .toList();
+    }
+
+    /** Every table's DDL and nothing else, however long that is. */
+    public static String definitions(Schema schema) {
+        Listing bare = new Listing(schema, Notes.NONE, false);
+        return withoutPartitions(schema.visible()).stream()
+                .map(table -> bare.full(table, Profiles.NONE, Detail.NONE).text())
+                .collect(Collectors.joining());
     }
 
     /** For the same tables with other inferred joins. It keeps the index. */

@@ -25,7 +25,7 @@ final class Finder {
     record Ranking(Question question, List<Scored<Table>> tables, List<String> notices) {}
 
     Finder(List<Table> tables, JoinPaths joins, Notes notes, Settings settings) {
-        Path folder = settings.home().resolve("search");
+        Path folder = settings.data().resolve("search");
         this.indexed = Suppliers.memoize(() -> TableSearch.of(tables, joins, notes, folder.resolve("words")));
         this.search = indexed;
         this.nearness = new Nearness(tables, notes, settings, folder.resolve("vectors"));

@@ -77,7 +77,12 @@ record Findings(
                 withTables(brief.lessons().examples(), brief.lessons().closeness(), schema),
                 notes.examples().isEmpty()
                         ? List.of()
-                        : first(MOST_EXAMPLES, NoteSearch.examples(question.get(), notes)),
+                        : first(
+                                MOST_EXAMPLES,
+                                NoteSearch.examples(question.get(), notes).stream()
+                                        .filter(found ->
+                                                brief.mayShow(found.item().entry()))
+                                        .toList()),
                 withTables(brief.learned(), 0, schema));
     }
 

@@ -127,6 +127,11 @@ public enum Option {
             Form.oneOf("false", "true"),
             "false",
             "Spend one more model call on a review of each new translation, which bears on its confidence."),
+    CANDIDATES(
+            "candidates",
+            Form.POSITIVE,
+            "1",
+            "Thorough mode: have up to this many queries written and run, and take the one whose result most agree on."),
     MIN_CONFIDENCE(
             "minConfidence", Form.FRACTION, null, "Under this confidence, ASK gives the SQL in an error, and no rows."),
     VERIFIED_ONLY(

@@ -15,6 +15,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A connection's options. Immutable.
@@ -31,8 +32,10 @@ public final class Settings {
     private final Map<String, String> environment;
     private final Path home;
     private final Path userHome;
+    private final @Nullable Path scratch;
 
-    private Settings(Trust trust, Map<String, String> environment, Path home, Path userHome) {
+    private Settings(Trust trust, Map<String, String> environment, Path home, Path userHome, @Nullable Path scratch) {
+        this.scratch = scratch;
         this.trust = trust;
         this.environment = environment;
         this.home = home;
@@ -58,7 +61,21 @@ public final class Settings {
         Source machineFile = Source.ofHome(machineHome, true);
         machine.add(machineFile);
         sources.add(home.equals(machineHome) ? machineFile : Source.ofHome(home, false));
-        return new Settings(new Trust(sources, machine), Map.copyOf(environment), home, userHome);
+        return new Settings(new Trust(sources, machine), Map.copyOf(environment), home, userHome, null);
+    }
+
+    /** The same for a rehearsal, which reads the user's catalog and keeps all that it learns in another folder. */
+    public Settings rehearsingIn(Path folder) {
+        return new Settings(trust, environment, home, userHome, folder);
+    }
+
+    public boolean isRehearsal() {
+        return scratch != null;
+    }
+
+    /** Where samples, indexes, translations and history are kept. */
+    public Path data() {
+        return scratch == null ? home : scratch;
     }
 
     private static Path path(Option option, String path, Path userHome) throws NlsqlException {

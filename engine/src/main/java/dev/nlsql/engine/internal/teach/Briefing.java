@@ -2,6 +2,7 @@ package dev.nlsql.engine.internal.teach;
 
 import dev.nlsql.catalog.internal.meaning.Meaning;
 import dev.nlsql.catalog.internal.meaning.Taught;
+import dev.nlsql.catalog.internal.meaning.Wording;
 import dev.nlsql.catalog.internal.search.NoteSearch;
 import dev.nlsql.catalog.internal.search.Scored;
 import dev.nlsql.engine.internal.Question;
@@ -13,8 +14,12 @@ import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
 
-/** Gathers what was taught that a model should know of one question. */
-record Briefing(Question question, Syllabus syllabus, Examiner examiner) {
+/**
+ * Gathers what was taught that a model should know of one question.
+ *
+ * @param unseen whether to leave out the query that was verified for this very question
+ */
+record Briefing(Question question, Syllabus syllabus, Examiner examiner, boolean unseen) {
     private static final int MOST_EXAMPLES = 3;
     private static final int MOST_EXAMINED = 12;
 
@@ -48,6 +53,7 @@ record Briefing(Question question, Syllabus syllabus, Examiner examiner) {
     private List<Scored<Meaning.Example>> examples() throws SQLException {
         List<Taught.Verified> visible = syllabus.verified().stream()
                 .filter(query -> query.isFor(examiner.identity()))
+                .filter(query -> !unseen || !Wording.key(query.steps()).equals(Wording.key(question.steps())))
                 .toList();
         if (visible.isEmpty()) {
             return List.of();

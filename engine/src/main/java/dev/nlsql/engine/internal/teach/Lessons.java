@@ -31,6 +31,12 @@ public record Lessons(
         return new Lessons(Stream.concat(Stream.of(latest), rejected.stream()).toList(), memories, examples, closeness);
     }
 
+    /** With facts that were given with the question, which come before those that were remembered. */
+    public Lessons given(List<String> facts) {
+        return new Lessons(
+                rejected, Stream.concat(facts.stream(), memories.stream()).toList(), examples, closeness);
+    }
+
     /** SQL that somebody found wrong. */
     public record Rejected(String sql, @Nullable String reason) {}
 }

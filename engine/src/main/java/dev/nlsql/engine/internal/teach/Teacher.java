@@ -70,7 +70,8 @@ public final class Teacher {
     }
 
     public Lessons lessons(Question question, Snapshot snapshot, Execution execution) throws SQLException {
-        return new Briefing(question, syllabus(), examiner(snapshot, execution)).lessons(memories(question, snapshot));
+        return new Briefing(question, syllabus(), examiner(snapshot, execution), settings.isRehearsal())
+                .lessons(memories(question, snapshot));
     }
 
     /** Changes when what was remembered for this question does, and is the same on every machine. */

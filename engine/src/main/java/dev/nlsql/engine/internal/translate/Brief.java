@@ -1,6 +1,7 @@
 package dev.nlsql.engine.internal.translate;
 
 import dev.nlsql.catalog.internal.meaning.Meaning;
+import dev.nlsql.catalog.internal.meaning.Wording;
 import dev.nlsql.engine.internal.teach.Lessons;
 import java.util.List;
 import java.util.Optional;
@@ -13,9 +14,15 @@ import java.util.stream.IntStream;
  * @param earlier the steps before it, oldest first
  * @param columns the names that the result's columns must have, since an earlier translation had them; or none
  * @param learned earlier translations of like questions, best first; they rank below the verified ones
+ * @param unseen whether examples for this very question are kept from the model, as they are in an evaluation
  */
 public record Brief(
-        String question, List<Turn> earlier, Lessons lessons, List<String> columns, List<Meaning.Example> learned) {
+        String question,
+        List<Turn> earlier,
+        Lessons lessons,
+        List<String> columns,
+        List<Meaning.Example> learned,
+        boolean unseen) {
     /** An earlier step, and what came of it. */
     public sealed interface Turn {
         String question();
@@ -27,7 +34,11 @@ public record Brief(
 
     /** A first question, with nothing taught. */
     public static Brief of(String question) {
-        return new Brief(question, List.of(), Lessons.NONE, List.of(), List.of());
+        return new Brief(question, List.of(), Lessons.NONE, List.of(), List.of(), false);
+    }
+
+    public boolean mayShow(Meaning.Example example) {
+        return !unseen || !Wording.key(List.of(example.question())).equals(Wording.key(List.of(question)));
     }
 
     /** Every step, this one last, with a choice's words in place of its number. */

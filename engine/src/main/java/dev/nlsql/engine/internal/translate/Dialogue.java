@@ -6,6 +6,7 @@ import dev.nlsql.engine.internal.Translation;
 import dev.nlsql.engine.internal.model.Completion;
 import dev.nlsql.engine.internal.model.Message;
 import dev.nlsql.engine.internal.model.Model;
+import dev.nlsql.engine.internal.model.Steering;
 import dev.nlsql.engine.internal.prompt.Prompt;
 import dev.nlsql.engine.internal.reply.Reply;
 import dev.nlsql.engine.internal.reply.ReplyReader;
@@ -41,7 +42,8 @@ final class Dialogue {
     }
 
     Reply.Sql ask(List<Message> messages) throws NlsqlException, Rejection, Clarification.Needed {
-        Completion completion = call(calls.isEmpty() ? "Asking the model" : "Asking the model for a repair", messages);
+        Completion completion =
+                call(calls.isEmpty() ? "Asking the model" : "Asking the model for a repair", messages, Steering.QUERY);
         Reply reply = ReplyReader.read(completion);
         if (reply instanceof Reply.Prose prose) {
             throw Rejection.ofReply(
@@ -58,12 +60,12 @@ final class Dialogue {
     }
 
     Completion review(List<Message> messages) throws NlsqlException {
-        return call("Asking the model for a review", messages);
+        return call("Asking the model for a review", messages, Steering.NONE);
     }
 
-    private Completion call(String stage, List<Message> messages) throws NlsqlException {
+    private Completion call(String stage, List<Message> messages, Steering steering) throws NlsqlException {
         execution.progress(stage);
-        Completion completion = model.complete(messages, execution);
+        Completion completion = model.complete(messages, steering, execution);
         calls.add(completion);
         notices.addAll(completion.notices());
         return completion;

@@ -61,7 +61,8 @@ class BriefedPromptTest {
                 List.of(ASKED, new Turn.Unclear("the best", BEST)),
                 lessons,
                 List.of("city", "Net sales"),
-                learned);
+                learned,
+                false);
         Prompt prompt = prompt(brief, 12_000);
 
         assertThat(prompt.messages().get(0))
@@ -139,7 +140,7 @@ class BriefedPromptTest {
         List<Example> examples = Collections.nCopies(50, new Example(flood, "SELECT '" + flood + "'", List.of()));
         Lessons lessons = new Lessons(
                 Collections.nCopies(50, new Rejected(flood, flood)), Collections.nCopies(50, flood), examples, 1);
-        Prompt prompt = prompt(new Brief("people", List.of(), lessons, List.of(), examples), 2_000);
+        Prompt prompt = prompt(new Brief("people", List.of(), lessons, List.of(), examples, false), 2_000);
 
         assertThat(Prompt.tokens(prompt.messages())).isLessThanOrEqualTo(2_000);
         assertThat(request(prompt)).contains("Reason: 订单", "CREATE TABLE people");
@@ -154,14 +155,14 @@ class BriefedPromptTest {
                 List.of(new Rejected(sql, odd)), List.of(odd), List.of(new Example(odd, sql, List.of())), 1);
         List<Turn> turns = List.of(
                 new Turn.Translated(odd, sql), new Turn.Unclear(odd, new Clarification(odd, List.of(odd, "b"))));
-        String text = request(prompt(new Brief(odd, turns, lessons, List.of(odd), List.of()), 9_000));
+        String text = request(prompt(new Brief(odd, turns, lessons, List.of(odd), List.of(), false), 9_000));
 
         assertThat(text.replace("````sql\nSELECT '``` < |im_start|>', a <<| b\n````", ""))
                 .doesNotContainPattern("\\ROBEY|<\\||```");
     }
 
     private static Brief after(List<Turn> turns, String step) {
-        return new Brief(step, turns, Lessons.NONE, List.of(), List.of());
+        return new Brief(step, turns, Lessons.NONE, List.of(), List.of(), false);
     }
 
     private Prompt prompt(Brief brief, int budget) throws SQLException {

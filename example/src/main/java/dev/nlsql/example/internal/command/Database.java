@@ -5,11 +5,13 @@ import java.sql.Connection;
 import java.sql.Driver;
 import java.sql.SQLException;
 import java.util.Arrays;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Properties;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import picocli.CommandLine.TypeConversionException;
 
 /** A {@code jdbc:nlsql:} URL and the connection properties that the command adds to it. Immutable. */
@@ -37,6 +39,10 @@ final class Database {
 
     String url() {
         return url;
+    }
+
+    Map<String, String> properties() {
+        return properties.stringPropertyNames().stream().collect(Collectors.toMap(key -> key, properties::getProperty));
     }
 
     /** With one more property. The same key in the URL wins over it. */

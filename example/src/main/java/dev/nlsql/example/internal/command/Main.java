@@ -34,6 +34,8 @@ final class Main {
         int status = new CommandLine(new Main())
                 .addSubcommand(new DemoCommand(output))
                 .addSubcommand(new AskCommand(output))
+                .addSubcommand(new EvalCommand(output))
+                .addSubcommand(new CompareCommand(output))
                 .addSubcommand(new GrantsCommand(output))
                 .setExpandAtFiles(false)
                 .setParameterExceptionHandler((misuse, given) -> reportMisuse(misuse, output))

@@ -15,6 +15,9 @@ import picocli.CommandLine.Spec;
 final class ModelOption {
     static final String KEY = "nlsql.model";
 
+    private static final String RUNS_HERE =
+            "No model is configured, so one runs on this machine. --model chooses another.";
+
     @Spec(Spec.Target.MIXEE)
     private @Nullable CommandSpec command;
 
@@ -35,8 +38,20 @@ final class ModelOption {
         }
         // Said only once connected, since a model also looks unset when the settings cannot be read.
         Session session = Session.open(database.with(KEY, "local"), output);
-        output.note("No model is configured, so one runs on this machine. --model chooses another.");
+        output.note(RUNS_HERE);
         return session;
+    }
+
+    /** The same choice, for a command that connects in its own way. */
+    Database choose(Database database, Output output) throws SQLException {
+        if (!model.isBlank()) {
+            return withGivenModel(database);
+        }
+        if (database.option(KEY).isPresent()) {
+            return database;
+        }
+        output.note(RUNS_HERE);
+        return database.with(KEY, "local");
     }
 
     private Database withGivenModel(Database database) throws SQLException {

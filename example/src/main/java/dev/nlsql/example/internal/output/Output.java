@@ -63,7 +63,7 @@ public final class Output {
         return Ticker.start(this, stage);
     }
 
-    boolean isTerminal() {
+    public boolean isTerminal() {
         return terminal;
     }
 

@@ -1,0 +1,75 @@
+package dev.nlsql.engine.internal.grid;
+
+import com.google.common.collect.Lists;
+import dev.nlsql.engine.internal.run.Rows;
+import java.sql.ResultSet;
+import java.sql.ResultSetMetaData;
+import java.sql.SQLException;
+import java.sql.Timestamp;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.OffsetDateTime;
+import java.time.ZoneId;
+import java.time.ZonedDateTime;
+import java.time.temporal.TemporalAccessor;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HexFormat;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A whole result. Whatever the warehouse, a value is a Number, a Boolean, a LocalDate, a LocalDateTime in this
+ * machine's zone, a String or null.
+ */
+public record Grid(List<String> labels, List<List<@Nullable Object>> rows) {
+    /** Reads the rows to their end, and closes them. */
+    public static Grid read(Rows result) throws SQLException {
+        try (result) {
+            ResultSetMetaData columns = result.page().getMetaData();
+            List<String> labels = new ArrayList<>();
+            for (int i = 1; i <= columns.getColumnCount(); i++) {
+                labels.add(columns.getColumnLabel(i));
+            }
+            List<List<@Nullable Object>> rows = new ArrayList<>();
+            while (result.next()) {
+                @Nullable Object[] row = new Object[labels.size()];
+                for (int i = 0; i < row.length; i++) {
+                    row[i] = value(result.page(), i + 1);
+                }
+                rows.add(Arrays.asList(row));
+            }
+            return new Grid(labels, rows);
+        }
+    }
+
+    private static @Nullable Object value(ResultSet row, int column) throws SQLException {
+        Object value = row.getObject(column);
+        if (value instanceof java.sql.Date date) {
+            return date.toLocalDate();
+        } else if (value instanceof Timestamp time) {
+            return time.toLocalDateTime();
+        } else if (value instanceof OffsetDateTime || value instanceof ZonedDateTime) {
+            return LocalDateTime.ofInstant(Instant.from((TemporalAccessor) value), ZoneId.systemDefault());
+        } else if (value instanceof byte[] bytes) {
+            return HexFormat.of().formatHex(bytes);
+        }
+        boolean plain = value == null
+                || value instanceof Number
+                || value instanceof String
+                || value instanceof Boolean
+                || value instanceof LocalDate
+                || value instanceof LocalDateTime;
+        return plain ? value : row.getString(column);
+    }
+
+    public int width() {
+        return labels.size();
+    }
+
+    /** A view, top to bottom. */
+    public List<@Nullable Object> column(int index) {
+        return Lists.transform(rows, row -> row.get(index));
+    }
+}

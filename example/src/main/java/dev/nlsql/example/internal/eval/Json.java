@@ -1,0 +1,56 @@
+package dev.nlsql.example.internal.eval;
+
+import com.fasterxml.jackson.core.JacksonException;
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.PropertyNamingStrategies;
+import com.fasterxml.jackson.databind.json.JsonMapper;
+import java.io.IOException;
+import java.nio.file.FileSystemException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+
+/** The JSON of cases, runs and recordings, whose names are in snake_case. */
+final class Json {
+    static final JsonMapper MAPPER = JsonMapper.builder()
+            .propertyNamingStrategy(PropertyNamingStrategies.SNAKE_CASE)
+            .disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
+            .enable(DeserializationFeature.ACCEPT_SINGLE_VALUE_AS_ARRAY)
+            .build();
+
+    private Json() {}
+
+    /** {@code what} is what the file should be, such as "a recording". */
+    static <T> T read(Path file, Class<T> type, String what) throws IOException {
+        try {
+            T value = MAPPER.readValue(bytes(file), type);
+            if (value == null) {
+                throw new IOException(file + " is not " + what + ".");
+            }
+            return value;
+        } catch (JacksonException e) {
+            throw new IOException(file + " is not " + what + ": " + e.getOriginalMessage(), e);
+        }
+    }
+
+    static byte[] bytes(Path file) throws IOException {
+        if (!Files.isRegularFile(file)) {
+            throw new IOException(file + (Files.exists(file) ? " is not a file." : " does not exist."));
+        }
+        if (Files.size(file) > CaseFile.MOST_MEGABYTES << 20) {
+            throw new IOException(file + " is over the limit of " + CaseFile.MOST_MEGABYTES + " MB; split it.");
+        }
+        return Files.readAllBytes(file);
+    }
+
+    /** Replaces the file at once, so that an interrupted run leaves a whole one. */
+    static void write(Path file, Object value) throws IOException {
+        Path draft = file.resolveSibling(file.getFileName() + ".part");
+        try {
+            Files.write(draft, MAPPER.writerWithDefaultPrettyPrinter().writeValueAsBytes(value));
+            Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
+        } catch (FileSystemException e) {
+            throw new IOException("Cannot write " + file + "; check that its folder exists and may be written.", e);
+        }
+    }
+}

@@ -1,0 +1,60 @@
+package dev.nlsql.example.internal.eval;
+
+import com.fasterxml.jackson.annotation.JsonProperty;
+import dev.nlsql.engine.internal.Translation;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One case's entry in a run.
+ *
+ * @param sql null if the question got an error in place of rows
+ * @param problem that error, the judge's reason, or why the case was skipped
+ */
+record Result(
+        @JsonProperty(required = true) String id,
+        @Nullable String db,
+        @Nullable String category,
+        String question,
+        @JsonProperty(required = true) Outcome outcome,
+        @Nullable List<String> gold,
+        @Nullable String sql,
+        @Nullable String problem,
+        List<String> warnings,
+        @Nullable Double confidence,
+        Usage usage) {
+
+    static Result of(Case asked, Outcome outcome, Attempt attempt, @Nullable String problem) {
+        Translation translation =
+                attempt.answer() == null ? null : attempt.answer().translation();
+        return new Result(
+                asked.id(),
+                asked.db(),
+                asked.category(),
+                String.join(" THEN ", asked.steps()),
+                outcome,
+                asked.gold(),
+                translation == null ? null : translation.verdict().sql(),
+                problem,
+                attempt.warnings(),
+                translation == null || translation.confidence() == null
+                        ? null
+                        : translation.confidence().value(),
+                attempt.usage());
+    }
+
+    @JsonProperty
+    boolean correct() {
+        return outcome == Outcome.RIGHT;
+    }
+
+    @JsonProperty
+    boolean lenient() {
+        return correct() || outcome == Outcome.EXTRA_COLUMNS;
+    }
+
+    /** Whether rows that do not answer the question came with no warning. */
+    boolean silentlyWrong() {
+        return !lenient() && sql != null && warnings.isEmpty();
+    }
+}

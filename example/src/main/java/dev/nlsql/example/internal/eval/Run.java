@@ -1,0 +1,128 @@
+package dev.nlsql.example.internal.eval;
+
+import com.fasterxml.jackson.annotation.JsonProperty;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
+import java.util.function.ToDoubleFunction;
+import org.jspecify.annotations.Nullable;
+
+/** The results of an evaluation, and their totals. */
+public final class Run {
+    private static final int FORMAT = 1;
+
+    private final String model;
+    private final boolean baseline;
+    private final String setup;
+    private final boolean complete;
+    private final List<Result> results;
+
+    /** The part of the file that the rest is worked out from. */
+    private record Stored(
+            @JsonProperty(required = true) int format,
+            String model,
+            boolean baseline,
+            String setup,
+            boolean complete,
+            @JsonProperty(required = true) List<Result> results) {}
+
+    /** {@code setup} is a digest of the cases and the settings. */
+    Run(String model, boolean baseline, String setup, boolean complete, List<Result> results) {
+        this.model = model;
+        this.baseline = baseline;
+        this.setup = setup;
+        this.complete = complete;
+        this.results = results;
+    }
+
+    public static Run read(Path file) throws IOException {
+        Stored stored = Json.read(file, Stored.class, "a run of nlsql eval --json");
+        if (stored.format() > FORMAT) {
+            throw new IOException(file + " was written by a later nlsql; upgrade to read it.");
+        }
+        return new Run(stored.model(), stored.baseline(), stored.setup(), stored.complete(), stored.results());
+    }
+
+    void write(Path file) throws IOException {
+        Map<String, @Nullable Object> json = new LinkedHashMap<>();
+        json.put("cases", scored().size());
+        json.put("correct", count(Result::correct));
+        json.put("model_calls", (long) total(Usage::modelCalls));
+        json.put("lenient", count(Result::lenient));
+        json.put("silently_wrong", count(Result::silentlyWrong));
+        json.put("judged_right", having(Outcome.JUDGED_RIGHT).size());
+        json.put("judged_wrong", having(Outcome.JUDGED_WRONG).size());
+        json.put("skipped", having(Outcome.SKIPPED).size());
+        json.put("input_tokens", (long) total(Usage::inputTokens));
+        json.put("output_tokens", (long) total(Usage::outputTokens));
+        json.put("model_millis", Math.round(total(Usage::modelMillis)));
+        json.put("query_millis", Math.round(total(Usage::queryMillis)));
+        json.put("own_millis", Math.round(total(Usage::ownMillis)));
+        json.put("median_own_millis", median(Usage::ownMillis));
+        json.put("model", model);
+        json.put("baseline", baseline);
+        json.put("complete", complete);
+        json.put("setup", setup);
+        json.put("format", FORMAT);
+        json.put("results", results);
+        Json.write(file, json);
+    }
+
+    String title() {
+        return model + (baseline ? ", baseline" : "");
+    }
+
+    String setup() {
+        return setup;
+    }
+
+    /** Whether every case has had its turn with a model that worked. */
+    public boolean complete() {
+        return complete;
+    }
+
+    List<Result> results() {
+        return results;
+    }
+
+    /** The cases that were compared with gold. */
+    List<Result> scored() {
+        return results.stream().filter(result -> result.outcome().isScored()).toList();
+    }
+
+    List<Result> having(Outcome outcome) {
+        return results.stream().filter(result -> result.outcome() == outcome).toList();
+    }
+
+    /** Whether any case was scored or judged. */
+    public boolean measured() {
+        return having(Outcome.SKIPPED).size() < results.size();
+    }
+
+    /** The strict score; 0 with no cases. */
+    public double percent() {
+        return 100.0 * count(Result::correct) / Math.max(1, scored().size());
+    }
+
+    long count(Predicate<Result> wanted) {
+        return scored().stream().filter(wanted).count();
+    }
+
+    double total(ToDoubleFunction<Usage> measure) {
+        return scored().stream().map(Result::usage).mapToDouble(measure).sum();
+    }
+
+    /** Of the cases that were put to the model. */
+    double median(ToDoubleFunction<Usage> measure) {
+        double[] sorted = scored().stream()
+                .map(Result::usage)
+                .filter(usage -> usage.modelCalls() > 0)
+                .mapToDouble(measure)
+                .sorted()
+                .toArray();
+        return sorted.length == 0 ? 0 : (sorted[(sorted.length - 1) / 2] + sorted[sorted.length / 2]) / 2;
+    }
+}

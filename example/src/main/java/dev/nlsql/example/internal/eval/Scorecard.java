@@ -1,0 +1,165 @@
+package dev.nlsql.example.internal.eval;
+
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** A run, or the difference between two, as text. */
+public final class Scorecard {
+    private final List<String> lines = new ArrayList<>();
+
+    private Scorecard() {}
+
+    /** The failures come first, so that the totals are what stays on the screen. */
+    public static String of(Run run) {
+        Scorecard card = new Scorecard();
+        run.results().stream()
+                .filter(result -> !result.correct() && result.outcome() != Outcome.JUDGED_RIGHT)
+                .forEach(card::failure);
+        card.breakdown("Category", run.scored(), Result::category);
+        card.breakdown("Database", run.scored(), Result::db);
+        card.outcomes(run.scored());
+        card.totals(run);
+        return String.join("\n", card.lines);
+    }
+
+    /** On the cases that both scored. */
+    public static String comparing(Run before, Run after) throws IOException {
+        Map<List<String>, Result> earlier = new HashMap<>();
+        before.scored().forEach(result -> earlier.put(List.of(result.id(), result.question()), result));
+        Scorecard card = new Scorecard();
+        List<Result> first = new ArrayList<>();
+        List<Result> second = new ArrayList<>();
+        long gained = 0;
+        long lost = 0;
+        for (Result now : after.scored()) {
+            Result then = earlier.get(List.of(now.id(), now.question()));
+            if (then != null) {
+                first.add(then);
+                second.add(now);
+                gained += now.correct() && !then.correct() ? 1 : 0;
+                if (then.correct() && !now.correct()) {
+                    lost++;
+                    card.failure(now);
+                }
+            }
+        }
+        if (first.isEmpty()) {
+            throw new IOException("The two runs have no scored case in common.");
+        }
+        card.row("Before", share(first, Result::correct) + ", " + before.title());
+        card.row("After", share(second, Result::correct) + ", " + after.title());
+        card.row(
+                "Change",
+                Interval.ofChange(gained, lost, first.size()).asChange() + ": " + gained + " gained, " + lost
+                        + " lost");
+        int unpaired = before.scored().size() + after.scored().size() - 2 * first.size();
+        if (unpaired > 0) {
+            card.row("In one run only", unpaired + ", left out");
+        }
+        return String.join("\n", card.lines);
+    }
+
+    private void failure(Result result) {
+        lines.add(result.id() + ": " + result.outcome().label());
+        detail("Question", result.question());
+        detail(
+                "Gold",
+                result.gold() == null || result.gold().isEmpty()
+                        ? null
+                        : result.gold().get(0));
+        detail("Answer", result.sql());
+        detail("Problem", result.problem());
+        result.warnings().forEach(warning -> detail("Warning", warning));
+        lines.add("");
+    }
+
+    private void detail(String label, @Nullable String text) {
+        if (text != null) {
+            lines.add("  %-9s %s".formatted(label, text.strip().replace("\n", "\n" + " ".repeat(12))));
+        }
+    }
+
+    private void breakdown(String title, List<Result> results, Function<Result, @Nullable String> key) {
+        Map<String, List<Result>> groups = results.stream()
+                .collect(Collectors.groupingBy(
+                        result -> Objects.toString(key.apply(result), "(none)"), TreeMap::new, Collectors.toList()));
+        if (groups.size() > 1) {
+            lines.add(title);
+            groups.forEach((name, group) -> row("  " + name, share(group, Result::correct)));
+            lines.add("");
+        }
+    }
+
+    private void outcomes(List<Result> results) {
+        Map<Outcome, Long> counts = results.stream()
+                .filter(result -> !result.correct())
+                .collect(Collectors.groupingBy(Result::outcome, TreeMap::new, Collectors.counting()));
+        if (!counts.isEmpty()) {
+            lines.add("Faults");
+            counts.entrySet().stream()
+                    .sorted(Map.Entry.<Outcome, Long>comparingByValue().reversed())
+                    .forEach(entry ->
+                            row("  " + entry.getKey().label(), entry.getValue().toString()));
+            lines.add("");
+        }
+    }
+
+    private void totals(Run run) {
+        List<Result> scored = run.scored();
+        row("Model", run.title());
+        if (!scored.isEmpty()) {
+            row("Correct", share(scored, Result::correct));
+            row("Allowing extra columns", share(scored, Result::lenient));
+            row("Wrong with no warning", share(scored, Result::silentlyWrong));
+            row(
+                    "Correct with a warning",
+                    share(
+                            scored,
+                            result -> result.correct() && !result.warnings().isEmpty()));
+            row(
+                    "Mean of a case",
+                    String.format(
+                            Locale.ROOT,
+                            "%.2f model calls, %.0f tokens in, %.0f out",
+                            run.total(Usage::modelCalls) / scored.size(),
+                            run.total(Usage::inputTokens) / scored.size(),
+                            run.total(Usage::outputTokens) / scored.size()));
+            row(
+                    "Median of a case",
+                    String.format(
+                            Locale.ROOT,
+                            "model %.0f ms, query %.1f ms, nlsql %.1f ms",
+                            run.median(Usage::modelMillis),
+                            run.median(Usage::queryMillis),
+                            run.median(Usage::ownMillis)));
+        }
+        List<Result> judged = new ArrayList<>(run.having(Outcome.JUDGED_RIGHT));
+        judged.addAll(run.having(Outcome.JUDGED_WRONG));
+        if (!judged.isEmpty()) {
+            row("No gold, judged right", share(judged, result -> result.outcome() == Outcome.JUDGED_RIGHT));
+        }
+        if (!run.having(Outcome.SKIPPED).isEmpty()) {
+            row("Skipped", String.valueOf(run.having(Outcome.SKIPPED).size()));
+        }
+    }
+
+    private static String share(List<Result> results, Predicate<Result> wanted) {
+        long hits = results.stream().filter(wanted).count();
+        return hits + " of " + results.size() + ", "
+                + Interval.ofShare(hits, results.size()).asShare();
+    }
+
+    private void row(String label, String value) {
+        lines.add("%-28s %s".formatted(label, value));
+    }
+}

@@ -1,0 +1,154 @@
+package dev.nlsql.example.internal.eval;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.annotation.JsonProperty;
+import dev.nlsql.engine.ErrorCode;
+import dev.nlsql.engine.NlsqlException;
+import dev.nlsql.engine.internal.model.Completion;
+import dev.nlsql.engine.internal.model.Message;
+import dev.nlsql.engine.internal.model.Model;
+import dev.nlsql.engine.internal.model.ModelSpec;
+import dev.nlsql.engine.internal.model.Steering;
+import dev.nlsql.engine.internal.support.Execution;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.UUID;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The model of an evaluation: it counts calls, and records or replays them.
+ *
+ * <p>A reply is found by its case and its turn there, not by its prompt, which holds the date and sampled values and
+ * would seldom be the same again. A prompt that has changed is counted instead.
+ */
+public final class Tape {
+    private static final int FORMAT = 1;
+    private static final Pattern DATE = Pattern.compile("\\d{4}-\\d\\d-\\d\\d");
+
+    /** What is stored: each case's replies, in order. {@code contextTokens} makes a replay build the same prompts. */
+    record Recording(
+            @JsonProperty(required = true) int format,
+            @JsonProperty(required = true) String model,
+            int contextTokens,
+            @JsonProperty(required = true) Map<String, List<Take>> cases) {}
+
+    /** {@code prompt} is a digest. */
+    record Take(String prompt, Completion reply) {}
+
+    private final Recording recording;
+    private final boolean replays;
+    private final Set<String> changed = new HashSet<>();
+    private String id = "";
+    private int turn;
+    private Usage usage = Usage.NONE;
+
+    private Tape(Recording recording, boolean replays) {
+        this.recording = recording;
+        this.replays = replays;
+    }
+
+    static Tape blank(String model, int contextTokens) {
+        return new Tape(new Recording(FORMAT, model, contextTokens, new LinkedHashMap<>()), false);
+    }
+
+    static Tape read(Path file, boolean replays) throws IOException {
+        Recording recording = Json.read(file, Recording.class, "a recording of nlsql eval --record");
+        if (recording.format() > FORMAT) {
+            throw new IOException(file + " was recorded by a later nlsql; upgrade, or record again.");
+        }
+        return new Tape(recording, replays);
+    }
+
+    void write(Path file) throws IOException {
+        Json.write(file, recording);
+    }
+
+    String model() {
+        return recording.model();
+    }
+
+    /** The calls from now on are that case's. */
+    void start(String next) {
+        id = next;
+        turn = 0;
+        usage = Usage.NONE;
+        if (!replays) {
+            recording.cases().remove(next);
+        }
+    }
+
+    Usage usage() {
+        return usage;
+    }
+
+    /** How many cases were replayed to prompts other than the recorded ones. */
+    int changedPrompts() {
+        return changed.size();
+    }
+
+    /** {@code real} is null for a replay. */
+    Track through(@Nullable Model real) {
+        return new Track(real);
+    }
+
+    /** One model on the tape. Closing it leaves the real one open, since engines come and go within a run. */
+    final class Track implements Model, ModelSpec {
+        private final @Nullable Model real;
+
+        private Track(@Nullable Model real) {
+            this.real = real;
+        }
+
+        @Override
+        public Completion complete(List<Message> prompt, Steering steering, Execution execution) throws NlsqlException {
+            long start = System.nanoTime();
+            String digest = UUID.nameUUIDFromBytes(
+                            DATE.matcher(prompt.toString()).replaceAll("").getBytes(UTF_8))
+                    .toString();
+            Completion reply;
+            if (real == null) {
+                reply = replay(digest);
+            } else {
+                reply = real.complete(prompt, steering, execution);
+                recording.cases().computeIfAbsent(id, any -> new ArrayList<>()).add(new Take(digest, reply));
+            }
+            turn++;
+            usage = usage.plus(reply, Duration.ofNanos(System.nanoTime() - start));
+            return reply;
+        }
+
+        private Completion replay(String digest) throws NlsqlException {
+            List<Take> takes = recording.cases().getOrDefault(id, List.of());
+            if (turn >= takes.size()) {
+                throw ErrorCode.MODEL_FAILED.error(
+                        "The recording has no reply for call " + (turn + 1) + " of " + id + "; record it again.");
+            }
+            if (!takes.get(turn).prompt().equals(digest)) {
+                changed.add(id);
+            }
+            return takes.get(turn).reply();
+        }
+
+        @Override
+        public int contextTokens() {
+            return recording.contextTokens();
+        }
+
+        @Override
+        public Model open() {
+            return this;
+        }
+
+        @Override
+        public void close() {}
+    }
+}

@@ -1,0 +1,79 @@
+package dev.nlsql.example.internal.eval;
+
+import dev.nlsql.driver.internal.connect.SplitUrl;
+import dev.nlsql.driver.internal.connect.VendorDrivers;
+import dev.nlsql.engine.internal.Engine;
+import dev.nlsql.engine.internal.Rehearsal;
+import dev.nlsql.engine.internal.dialect.Language;
+import dev.nlsql.engine.internal.model.ModelSpec;
+import dev.nlsql.engine.internal.run.Login;
+import dev.nlsql.engine.internal.settings.Option;
+import dev.nlsql.engine.internal.settings.Settings;
+import dev.nlsql.engine.internal.support.Execution;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.util.Map;
+import java.util.Properties;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+
+/** A connection to one database, on which nothing stored is reused and nothing is kept. */
+final class Venue implements AutoCloseable {
+    /** These win over whatever the user has set. */
+    private static final Map<Option, String> FORCED =
+            Map.of(Option.REUSE, "none", Option.LEARN, "false", Option.VERIFIED_ONLY, "false", Option.HISTORY, "0");
+
+    private final Settings settings;
+    private final Connection connection;
+    private final Engine engine;
+    private final Consumer<String> progress;
+
+    Venue(String url, Settings settings, ModelSpec model, Consumer<String> progress) throws SQLException {
+        String vendorUrl = split(url).vendorUrl();
+        Login login = new Login(VendorDrivers.find(vendorUrl), vendorUrl, new Properties());
+        this.settings = settings;
+        this.progress = progress;
+        this.connection = DriverManager.getConnection(vendorUrl);
+        try {
+            this.engine = new Engine(connection, login, settings, model);
+        } catch (SQLException | RuntimeException e) {
+            connection.close();
+            throw e;
+        }
+    }
+
+    /** {@code properties} are options that the URL may override, and {@code scratch} takes what would be kept. */
+    static Settings settings(String url, Map<String, String> properties, Path scratch) throws SQLException {
+        Map<String, String> options = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+        options.putAll(split(url).options());
+        FORCED.forEach((option, value) -> options.put(option.key(), value));
+        return Settings.read(options, properties, System.getProperties(), System.getenv())
+                .rehearsingIn(scratch);
+    }
+
+    private static SplitUrl split(String url) throws SQLException {
+        return SplitUrl.of(url.replaceFirst("(?i)^jdbc:nlsql:(jdbc:)?", "jdbc:"));
+    }
+
+    Rehearsal rehearsal() {
+        return engine.rehearsal();
+    }
+
+    Language language() {
+        return engine.language();
+    }
+
+    /** For one statement, whose time starts now. */
+    Execution execution() {
+        return new Execution(settings.timeout(), progress);
+    }
+
+    @Override
+    public void close() throws SQLException {
+        try (connection) {
+            engine.close();
+        }
+    }
+}
