@@ -92,6 +92,26 @@
       <artifactId>opentelemetry-sdk-trace</artifactId>
       <version>${opentelemetry.version}</version>
     </dependency>
+    <dependency>
+      <groupId>org.hipparchus</groupId>
+      <artifactId>hipparchus-stat</artifactId>
+      <version>4.1</version>
+    </dependency>
+    <dependency>
+      <groupId>com.github.servicenow.stl4j</groupId>
+      <artifactId>stl-decomp-4j</artifactId>
+      <version>1.0.5</version>
+    </dependency>
+    <dependency>
+      <groupId>org.knowm.xchart</groupId>
+      <artifactId>xchart</artifactId>
+      <version>4.0.3</version>
+    </dependency>
+    <dependency>
+      <groupId>io.modelcontextprotocol.sdk</groupId>
+      <artifactId>mcp-json-jackson2</artifactId>
+      <version>${mcp.version}</version>
+    </dependency>
     <!-- Spans go out through the JDK's HTTP client, which spares OkHttp and Kotlin. -->
     <dependency>
       <groupId>io.opentelemetry</groupId>

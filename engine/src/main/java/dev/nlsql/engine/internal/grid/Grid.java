@@ -1,7 +1,9 @@
 package dev.nlsql.engine.internal.grid;
 
 import com.google.common.collect.Lists;
+import dev.nlsql.engine.internal.dialect.Literals;
 import dev.nlsql.engine.internal.run.Rows;
+import java.math.BigDecimal;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
@@ -9,6 +11,7 @@ import java.sql.Timestamp;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
+import java.time.LocalTime;
 import java.time.OffsetDateTime;
 import java.time.ZoneId;
 import java.time.ZonedDateTime;
@@ -17,6 +20,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -71,5 +75,28 @@ public record Grid(List<String> labels, List<List<@Nullable Object>> rows) {
     /** A view, top to bottom. */
     public List<@Nullable Object> column(int index) {
         return Lists.transform(rows, row -> row.get(index));
+    }
+
+    /** Whether it holds numbers, and nothing else but NULL. */
+    public boolean isNumeric(int column) {
+        return column(column).stream().allMatch(value -> value == null || value instanceof Number)
+                && column(column).stream().anyMatch(Objects::nonNull);
+    }
+
+    /** Not a number for anything but a finite number. */
+    public static double number(@Nullable Object value) {
+        return value instanceof Number number && Double.isFinite(number.doubleValue())
+                ? number.doubleValue()
+                : Double.NaN;
+    }
+
+    /** As people write it: a number with no exponent, and a midnight as its date. */
+    public static String text(@Nullable Object value) {
+        if (value instanceof LocalDateTime time) {
+            return Literals.clock(time.toLocalTime().equals(LocalTime.MIDNIGHT) ? time.toLocalDate() : time);
+        }
+        return Double.isNaN(number(value))
+                ? Objects.toString(value, "NULL")
+                : new BigDecimal(String.valueOf(value)).stripTrailingZeros().toPlainString();
     }
 }

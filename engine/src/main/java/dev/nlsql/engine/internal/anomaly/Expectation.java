@@ -1,0 +1,57 @@
+package dev.nlsql.engine.internal.anomaly;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.IntToDoubleFunction;
+
+/** A way to say what a value should be from those before it. Medians keep earlier anomalies out of it. */
+interface Expectation {
+    /** Not a number if too little came before. Gaps in the values are not numbers either. */
+    double at(double[] values, int index);
+
+    static List<Expectation> suiting(List<Integer> cycles) {
+        List<Expectation> all = new ArrayList<>(List.of(level(5), level(31), trend(12)));
+        for (int cycle : cycles) {
+            all.add(seasonal(cycle, Math.max(5, Math.min(cycle, 31))));
+        }
+        return all;
+    }
+
+    private static Expectation level(int width) {
+        return (values, index) -> index < 3 ? Double.NaN : median(Math.min(width, index), back -> values[index - back]);
+    }
+
+    /** A line whose slope is the median of those between values half the width apart. */
+    private static Expectation trend(int most) {
+        return (values, index) -> {
+            int width = Math.min(most, index);
+            int half = width / 2;
+            if (width < 4) {
+                return Double.NaN;
+            }
+            double slope = median(width - half, back -> (values[index - back] - values[index - back - half]) / half);
+            return median(width, back -> values[index - back] + slope * back);
+        };
+    }
+
+    /** The same point of earlier cycles, each moved by how far the latest values have stood from that cycle's. */
+    private static Expectation seasonal(int cycle, int width) {
+        return (values, index) -> median(Math.min(5, (index - 2) / cycle), cycles -> {
+            int then = index - cycles * cycle;
+            return values[then] + median(Math.min(width, then), back -> values[index - back] - values[then - back]);
+        });
+    }
+
+    /** Of the terms from 1 to {@code count} that are numbers. It runs for every point, so it copies nothing twice. */
+    private static double median(int count, IntToDoubleFunction term) {
+        double[] terms = new double[Math.max(0, count)];
+        int numbers = 0;
+        for (int i = 1; i <= count; i++) {
+            terms[numbers] = term.applyAsDouble(i);
+            numbers += Double.isNaN(terms[numbers]) ? 0 : 1;
+        }
+        Arrays.sort(terms, 0, numbers);
+        return numbers == 0 ? Double.NaN : (terms[(numbers - 1) / 2] + terms[numbers / 2]) / 2;
+    }
+}

@@ -1,0 +1,170 @@
+package dev.nlsql.engine.internal.cause;
+
+import com.google.common.collect.Lists;
+import dev.nlsql.engine.internal.grid.Grid;
+import dev.nlsql.engine.internal.series.Cadence;
+import dev.nlsql.engine.internal.series.Layout;
+import dev.nlsql.engine.internal.series.Misshapen;
+import dev.nlsql.engine.internal.series.Notation;
+import java.time.LocalDateTime;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.ToDoubleFunction;
+import java.util.stream.IntStream;
+import org.hipparchus.stat.StatUtils;
+import org.jspecify.annotations.Nullable;
+
+/** The period to explain and those before it, by every combination of the dimensions' values. */
+public final class Cube {
+    private static final int MOST_BEFORE = 4;
+    private static final int MOST_DIMENSIONS = 12;
+
+    final List<String> dimensions;
+    final List<Leaf> leaves;
+    final int periods;
+    final Leaf total;
+    private final boolean ratio;
+
+    private Cube(List<String> dimensions, List<Leaf> leaves, int periods, boolean ratio) {
+        this.dimensions = dimensions;
+        this.leaves = leaves;
+        this.periods = periods;
+        this.ratio = ratio;
+        Leaf sums = Leaf.sum(leaves, periods);
+        leaves.forEach(leaf -> weigh(leaf, sums));
+        this.total = Leaf.sum(leaves, periods);
+    }
+
+    /** {@code at} names the period, which is otherwise the last. */
+    public static Cube of(Grid grid, @Nullable String at, LocalDateTime now, Consumer<String> warn) throws Misshapen {
+        Layout layout = Layout.of(grid);
+        List<Integer> columns = dimensions(layout, warn);
+        var all = layout.periods(warn);
+        LocalDateTime period = at == null ? all.lastKey() : layout.find(at, all.navigableKeySet());
+        List<LocalDateTime> compared = Lists.reverse(all.headMap(period, true).descendingKeySet().stream()
+                .limit(MOST_BEFORE + 1)
+                .toList());
+        Notation notation = layout.notation();
+        if (compared.size() < 2) {
+            throw Misshapen.data("The result has no period before " + notation.show(period) + " to compare it with.");
+        }
+        warn.accept("%s is compared with %s."
+                .formatted(
+                        notation.show(period),
+                        compared.size() == 2
+                                ? notation.show(compared.get(0))
+                                : "the mean of the " + (compared.size() - 1) + " periods from "
+                                        + notation.show(compared.get(0))));
+        if (notation.isCalendar() && Cadence.of(List.copyOf(all.keySet()), true).holds(period, now)) {
+            warn.accept(
+                    notation.show(period) + " is not over, so its totals are too low. Name a finished period with AT.");
+        }
+        List<Leaf> leaves =
+                leaves(layout, columns, compared.stream().map(all::get).toList(), warn);
+        Cube cube =
+                new Cube(columns.stream().map(grid.labels()::get).toList(), leaves, compared.size(), layout.isRatio());
+        if (!Double.isFinite(cube.total.change)) {
+            throw Misshapen.data(
+                    "The denominators of " + notation.show(period) + ", or of the periods before it, add up to 0.");
+        }
+        return cube;
+    }
+
+    /** Whole numbers may be codes. Others are measures, which are not analysed. */
+    private static List<Integer> dimensions(Layout layout, Consumer<String> warn) throws Misshapen {
+        Grid grid = layout.grid();
+        List<Integer> columns = new ArrayList<>();
+        for (int column : layout.others()) {
+            if (grid.column(column).stream().anyMatch(value -> Math.abs(Grid.number(value) % 1) > 0)) {
+                warn.accept(grid.labels().get(column) + " holds fractions, so it was not taken as a dimension.");
+            } else {
+                columns.add(column);
+            }
+        }
+        if (columns.isEmpty() || columns.size() > MOST_DIMENSIONS) {
+            throw Misshapen.query("The result (%s) has %d dimensions, and from 1 to %d can be searched."
+                    .formatted(String.join(", ", grid.labels()), columns.size(), MOST_DIMENSIONS));
+        }
+        return columns;
+    }
+
+    private static List<Leaf> leaves(
+            Layout layout, List<Integer> columns, List<List<List<@Nullable Object>>> periods, Consumer<String> warn) {
+        Map<List<@Nullable Object>, Leaf> leaves = new LinkedHashMap<>();
+        int repeated = 0;
+        int unknown = 0;
+        for (int period = 0; period < periods.size(); period++) {
+            Set<Leaf> met = new HashSet<>();
+            for (List<@Nullable Object> row : periods.get(period)) {
+                List<@Nullable Object> values = new ArrayList<>(columns.size());
+                columns.forEach(column -> values.add(row.get(column)));
+                Leaf leaf = leaves.computeIfAbsent(values, any -> new Leaf(values, periods.size()));
+                double amount = Grid.number(row.get(layout.value()));
+                double denominator = layout.isRatio() ? Grid.number(row.get(layout.denominator())) : 0;
+                repeated += met.add(leaf) ? 0 : 1;
+                unknown += Double.isNaN(amount + denominator) ? 1 : 0;
+                leaf.amounts[period] += Double.isNaN(amount) ? 0 : amount;
+                leaf.denominators[period] += Double.isNaN(denominator) ? 0 : denominator;
+            }
+        }
+        if (repeated > 0) {
+            warn.accept(
+                    "Duplicate rows, which were added to another of the same period and segment: " + repeated + ".");
+        }
+        if (unknown > 0) {
+            warn.accept("Rows whose NULL was counted as 0: " + unknown + ".");
+        }
+        return List.copyOf(leaves.values());
+    }
+
+    /**
+     * A ratio's change is counted in the numerator's units, beyond what the overall rate would give. So a segment
+     * counts when its own rate moves, and also when it grows or shrinks with a rate unlike the others'.
+     */
+    private void weigh(Leaf leaf, Leaf sums) {
+        double actual = Leaf.actual(leaf.amounts);
+        double baseline = Leaf.baseline(leaf.amounts);
+        if (!ratio) {
+            leaf.change = actual - baseline;
+            leaf.weight = (Math.abs(actual) + Math.abs(baseline)) / 2;
+            return;
+        }
+        double rate = Leaf.baseline(sums.amounts) / Leaf.baseline(sums.denominators);
+        double growth = Leaf.actual(sums.denominators) / Leaf.baseline(sums.denominators);
+        double atThatRate = rate * Leaf.actual(leaf.denominators);
+        leaf.change = growth == 0
+                ? Double.NaN
+                : actual - atThatRate - growth * (baseline - rate * Leaf.baseline(leaf.denominators));
+        leaf.weight = (Math.abs(actual) + Math.abs(actual - leaf.change)) / 2;
+    }
+
+    /** Null for a ratio of nothing. */
+    @Nullable
+    Double measure(Leaf sum, ToDoubleFunction<double[]> when) {
+        double measure = when.applyAsDouble(sum.amounts) / (ratio ? when.applyAsDouble(sum.denominators) : 1);
+        return Double.isFinite(measure) ? measure : null;
+    }
+
+    /** The variance of a change by chance, for each unit of weight, going by the earlier periods; 0 with only one. */
+    double noise() {
+        int before = periods - 1;
+        double[] ratios = leaves.stream()
+                .filter(leaf -> before > 1 && Leaf.baseline(leaf.amounts) != 0)
+                .mapToDouble(leaf -> {
+                    double mean = Leaf.baseline(leaf.amounts);
+                    double overall = Leaf.baseline(total.amounts);
+                    double[] apart = IntStream.range(0, before)
+                            .mapToDouble(
+                                    i -> leaf.amounts[i] - (overall == 0 ? mean : mean * total.amounts[i] / overall))
+                            .toArray();
+                    return StatUtils.sumSq(apart) / (before - 1) / Math.abs(mean);
+                })
+                .toArray();
+        return ratios.length == 0 ? 0 : StatUtils.mean(ratios) * (1 + 1.0 / before);
+    }
+}

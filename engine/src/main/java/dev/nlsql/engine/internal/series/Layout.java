@@ -1,0 +1,127 @@
+package dev.nlsql.engine.internal.series;
+
+import com.google.common.collect.Lists;
+import dev.nlsql.engine.internal.grid.Grid;
+import java.sql.JDBCType;
+import java.time.LocalDateTime;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.NavigableSet;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The part that each column of a result plays, by its index.
+ *
+ * @param denominator -1 unless the measure is a ratio, whose numerator is then {@code value}
+ * @param others those that are neither the time nor the measure
+ */
+public record Layout(Grid grid, int time, Notation notation, int value, int denominator, List<Integer> others) {
+
+    /** The measure is the last column of numbers. The time is the first of dates, else of text, else the very first. */
+    public static Layout of(Grid grid) throws Misshapen {
+        if (grid.rows().isEmpty()) {
+            throw Misshapen.data("The result has no rows.");
+        }
+        List<String> labels = grid.labels().stream()
+                .map(label -> label.toLowerCase(Locale.ROOT))
+                .toList();
+        boolean ratio = labels.contains("numerator") && labels.contains("denominator");
+        int denominator = ratio ? labels.indexOf("denominator") : -1;
+        List<Integer> others = IntStream.range(0, grid.width()).boxed().collect(Collectors.toList());
+        int time = time(grid);
+        others.remove((Integer) time);
+        int value = ratio ? labels.indexOf("numerator") : measure(grid, others);
+        for (int column : ratio ? List.of(value, denominator) : List.of(value)) {
+            if (grid.column(column).stream().allMatch(Objects::isNull)) {
+                throw Misshapen.data("Every value of " + grid.labels().get(column) + " is NULL.");
+            } else if (!grid.isNumeric(column)) {
+                throw Misshapen.query("The column " + grid.labels().get(column) + " does not hold numbers.");
+            }
+            others.remove((Integer) column);
+        }
+        return new Layout(grid, time, Notation.of(grid.column(time)).orElseThrow(), value, denominator, others);
+    }
+
+    private static int time(Grid grid) throws Misshapen {
+        for (List<JDBCType> types : List.of(List.of(JDBCType.DATE, JDBCType.TIMESTAMP), List.of(JDBCType.VARCHAR))) {
+            for (int column = 0; column < grid.width(); column++) {
+                if (!grid.isNumeric(column)
+                        && Notation.of(grid.column(column))
+                                .filter(notation -> types.contains(notation.type()))
+                                .isPresent()) {
+                    return column;
+                }
+            }
+        }
+        if (grid.width() > 1 && Notation.of(grid.column(0)).isPresent()) {
+            return 0;
+        }
+        throw Misshapen.query("The result (" + String.join(", ", grid.labels()) + ") has no time column: dates,"
+                + " timestamps, text such as 2025-03, or whole numbers in its first column.");
+    }
+
+    private static int measure(Grid grid, List<Integer> columns) throws Misshapen {
+        return Lists.reverse(columns).stream()
+                .filter(column ->
+                        grid.isNumeric(column) || grid.column(column).stream().allMatch(Objects::isNull))
+                .min(Comparator.comparing(column -> !grid.isNumeric(column)))
+                .orElseThrow(() -> Misshapen.query(
+                        "The result (" + String.join(", ", grid.labels()) + ") has no numbers beside its time."));
+    }
+
+    public boolean isRatio() {
+        return denominator >= 0;
+    }
+
+    /** The rows of each period, in order of time. Those with no time are left out, with a warning. */
+    public NavigableMap<LocalDateTime, List<List<@Nullable Object>>> periods(Consumer<String> warn) {
+        Map<@Nullable Object, List<List<@Nullable Object>>> byValue = new HashMap<>();
+        grid.rows()
+                .forEach(row -> byValue.computeIfAbsent(row.get(time), any -> new ArrayList<>())
+                        .add(row));
+        NavigableMap<LocalDateTime, List<List<@Nullable Object>>> periods = new TreeMap<>();
+        byValue.forEach((period, rows) -> {
+            LocalDateTime start = notation.read(period);
+            if (start == null) {
+                warn.accept("Rows left out since their " + grid.labels().get(time) + " is NULL: " + rows.size() + ".");
+            } else {
+                periods.computeIfAbsent(start, any -> new ArrayList<>()).addAll(rows);
+            }
+        });
+        return periods;
+    }
+
+    /** Not a number for NULL, and for a ratio of nothing. */
+    double measure(List<@Nullable Object> row) {
+        double measure = Grid.number(row.get(value)) / (isRatio() ? Grid.number(row.get(denominator)) : 1);
+        return Double.isFinite(measure) ? measure : Double.NaN;
+    }
+
+    /** The one of these periods that somebody typed, or that holds the time that they typed. */
+    public LocalDateTime find(String typed, NavigableSet<LocalDateTime> periods) throws Misshapen {
+        String text = typed.strip();
+        Cadence cadence = Cadence.of(List.copyOf(periods), notation.isCalendar());
+        boolean coarser = notation.isCalendar()
+                && periods.stream()
+                                .filter(one -> notation.show(one).startsWith(text))
+                                .count()
+                        > 1
+                && periods.stream().noneMatch(one -> notation.show(one).equals(text));
+        return notation.typed(text)
+                .filter(any -> !coarser)
+                .flatMap(at -> Optional.ofNullable(periods.floor(at)).filter(start -> cadence.holds(start, at)))
+                .orElseThrow(() -> Misshapen.data("'%s' is not one period of the result, which runs from %s to %s."
+                        .formatted(text, notation.show(periods.first()), notation.show(periods.last()))));
+    }
+}

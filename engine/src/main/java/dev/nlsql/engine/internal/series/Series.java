@@ -1,0 +1,146 @@
+package dev.nlsql.engine.internal.series;
+
+import dev.nlsql.engine.internal.grid.Grid;
+import java.time.LocalDateTime;
+import java.time.ZoneId;
+import java.time.zone.ZoneRules;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One value for each of some evenly spaced periods.
+ *
+ * <p>A period with no row, or with NULL, is not a number. The first and the last are numbers.
+ */
+public final class Series {
+    private static final int MOST_PERIODS = 500_000;
+
+    private final Cadence cadence;
+    private final Notation notation;
+    private final double[] values;
+
+    private Series(Cadence cadence, Notation notation, double[] values) {
+        this.cadence = cadence;
+        this.notation = notation;
+        this.values = values;
+    }
+
+    /** A last period that is still under way {@code now} is left out. */
+    public static Series of(Grid grid, int fewest, LocalDateTime now, Consumer<String> warn) throws Misshapen {
+        Layout layout = Layout.of(grid);
+        Notation notation = layout.notation();
+        NavigableMap<LocalDateTime, Double> known = measures(layout, warn);
+        requireAtLeast(fewest, known.size());
+        Cadence cadence = Cadence.of(List.copyOf(known.keySet()), notation.isCalendar());
+        if (notation.isCalendar() && cadence.holds(known.lastKey(), now)) {
+            warn.accept("The last period, " + notation.show(known.lastKey()) + ", is not over, so it was left out.");
+            known.pollLastEntry();
+            requireAtLeast(fewest, known.size());
+        }
+        long span = cadence.index(known.lastKey()) + 1;
+        if (span > Math.min(MOST_PERIODS, 3L * known.size())) {
+            throw uneven("most periods between its first and its last have no value");
+        }
+        double[] values = new double[(int) span];
+        Arrays.fill(values, Double.NaN);
+        for (Map.Entry<LocalDateTime, Double> period : known.entrySet()) {
+            int index = (int) cadence.index(period.getKey());
+            if (!Double.isNaN(values[index])) {
+                throw uneven(notation.show(period.getKey()) + " falls in the same period as the time before it");
+            }
+            values[index] = period.getValue();
+        }
+        if (layout.others().stream().anyMatch(grid::isNumeric)) {
+            warn.accept("Of several columns of numbers, " + grid.labels().get(layout.value()) + " was analysed.");
+        }
+        return new Series(cadence, notation, values);
+    }
+
+    private static NavigableMap<LocalDateTime, Double> measures(Layout layout, Consumer<String> warn) throws Misshapen {
+        NavigableMap<LocalDateTime, Double> known = new TreeMap<>();
+        for (var period : layout.periods(warn).entrySet()) {
+            List<List<@Nullable Object>> rows = period.getValue();
+            if (rows.size() > 1) {
+                String shown = layout.notation().show(period.getKey());
+                if (rows.size() > 2 || !followsChangeOfClocks(period.getKey())) {
+                    throw Misshapen.query("The period " + shown + " has " + rows.size()
+                            + " rows, and duplicate periods are not merged.");
+                }
+                warn.accept("The clocks changed at " + shown + ", so its two rows were averaged.");
+            }
+            rows.stream()
+                    .mapToDouble(layout::measure)
+                    .filter(Double::isFinite)
+                    .average()
+                    .ifPresent(measure -> known.put(period.getKey(), measure));
+        }
+        return known;
+    }
+
+    /** Drivers give moments in this machine's zone, where an hour a year comes twice and another not at all. */
+    private static boolean followsChangeOfClocks(LocalDateTime time) {
+        ZoneRules rules = ZoneId.systemDefault().getRules();
+        return rules.getTransition(time) != null
+                || rules.getValidOffsets(time.minusHours(1)).isEmpty();
+    }
+
+    private static void requireAtLeast(int fewest, int periods) throws Misshapen {
+        if (periods < fewest) {
+            throw Misshapen.data("The result has too few finished periods with a value: " + periods + ".");
+        }
+    }
+
+    private static Misshapen uneven(String sign) {
+        return Misshapen.query("The result's times are not evenly spaced: " + sign + ".");
+    }
+
+    public Cadence cadence() {
+        return cadence;
+    }
+
+    public Notation notation() {
+        return notation;
+    }
+
+    /** The period with this number, which may lie past the end, as the result spells it. */
+    public Object period(int index) {
+        return notation.write(cadence.at(index));
+    }
+
+    public double[] values() {
+        return values.clone();
+    }
+
+    public long gaps() {
+        return Arrays.stream(values).filter(Double::isNaN).count();
+    }
+
+    public boolean isConstant() {
+        return Arrays.stream(values).allMatch(value -> Double.isNaN(value) || value == values[0]);
+    }
+
+    /** With a straight line across each gap. */
+    public double[] filled() {
+        double[] filled = values();
+        for (int known = 0, i = 1; i < filled.length; i++) {
+            if (!Double.isNaN(filled[i])) {
+                for (int gap = known + 1; gap < i; gap++) {
+                    filled[gap] = filled[known] + (filled[i] - filled[known]) * (gap - known) / (i - known);
+                }
+                known = i;
+            }
+        }
+        return filled;
+    }
+
+    /** The lengths that seasons may have, shortest first: the calendar's, or for numbered periods what repeats. */
+    public List<Integer> cycles() {
+        return (cadence.calendar() ? cadence.cycles() : Seasons.guess(filled()))
+                .stream().filter(cycle -> 2 * cycle <= values.length).toList();
+    }
+}
