@@ -1,4 +1,5 @@
 package dev.nlsql.engine.internal.anomaly;
+import java.util.BitSet;
 
 import java.util.Comparator;
 import java.util.List;
@@ -21,10 +22,16 @@ public final class Detector {
     /** How many of the latest errors show whether the series is in a restless spell. */
     private static final int SPELL = Integer.getInteger("spell", 40);
 
-    private final double[] values;
+    /** By what part of the range so far a value must leave it. */
+private static final double RECORD = Integer.getInteger("rec", 5) / 100.0;
+
+private final double[] values;
     private final List<Track> tracks;
     private final StreamingStatistics seen = new StreamingStatistics();
-    private boolean whole = true;
+    /** Values well outside the range of all before them, which no habit of the series excuses. */
+private final BitSet unprecedented = new BitSet();
+
+private boolean whole = true;
     private int taken;
 
     /** {@code score} is not negative. */
@@ -56,7 +63,9 @@ public final class Detector {
             track.errors.add(value - track.expected[taken]);
         }
         if (!Double.isNaN(value)) {
-            seen.addValue(value);
+            double margin = RECORD * (seen.getMax() - seen.getMin());
+unprecedented.set(taken, taken >= SPELL && (value > seen.getMax() + margin || value < seen.getMin() - margin));
+seen.addValue(value);
             whole &= value == Math.rint(value);
         }
         taken++;
@@ -69,8 +78,8 @@ public final class Detector {
                 .min(Comparator.comparingDouble(track -> track.errors.typical() * doubt(track.errors)))
                 .filter(track -> !Double.isNaN(values[index] - track.expected[index]))
                 .map(track -> {
-                    double usual = Math.max(
-                            track.errors.usual() * doubt(track.errors), Math.max(lately(track, index), grain()));
+                    double spread = unprecedented.get(index) ? track.errors.middling() : track.errors.usual();
+double usual = Math.max(spread * doubt(track.errors), Math.max(lately(track, index), grain()));
                     double score = Math.abs(values[index] - track.expected[index]) / usual;
                     return new Verdict(index, values[index], track.expected[index], Math.min(score, HIGHEST_SCORE));
                 });

@@ -11,7 +11,8 @@ final class Spread {
 
     private final ResizableDoubleArray sizes = new ResizableDoubleArray();
     private int counted;
-    private double usual;
+    private double middling;
+private double usual;
     private double typical;
 
     void add(double error) {
@@ -24,7 +25,13 @@ final class Spread {
         return sizes.getNumElements();
     }
 
-    /** By the middle of the errors or by their tail, whichever is wider, so that a series' habits are not news. */
+    /** By the middle of the errors alone. */
+double middling() {
+update();
+return middling;
+}
+
+/** By the middle of the errors or by their tail, whichever is wider, so that a series' habits are not news. */
     double usual() {
         update();
         return usual;
@@ -45,7 +52,8 @@ final class Spread {
             Arrays.sort(sorted);
             int rare = Math.max(
                     Math.min(Integer.getInteger("rare", 8), count / 3), count / Integer.getInteger("per", 300));
-            usual = Math.max(deviation(sorted, count / 2), deviation(sorted, rare));
+            middling = deviation(sorted, count / 2);
+usual = Math.max(middling, deviation(sorted, rare));
             typical = StatUtils.mean(sorted, 0, count - Math.max(count / 20, Math.min(2, count / 4)));
         }
     }

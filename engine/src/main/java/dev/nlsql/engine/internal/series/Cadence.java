@@ -103,7 +103,7 @@ public record Cadence(LocalDateTime origin, Unit unit, long step, boolean calend
     }
 
     /** How many periods make a day, a week and a year, where that is more than one. */
-    List<Integer> cycles() {
+    public List<Integer> cycles() {
         return DoubleStream.of(DAY, 7 * DAY, seconds() >= DAY ? YEAR : 0)
                 .map(cycle -> cycle / seconds())
                 .filter(periods -> periods >= 2 && (periods > 50 || Math.abs(periods - Math.rint(periods)) < 0.1))

@@ -1,0 +1,31 @@
+package dev.nlsql.it;
+import java.util.concurrent.Callable;
+import java.nio.file.Path;
+import com.google.gson.JsonObject;
+import java.util.List;
+import java.util.Arrays;
+
+/** What the benchmarks of the analyses share. */
+final class Benchmarks {
+    private Benchmarks() {}
+
+    static Path data(String name) {
+        return Path.of(System.getProperty("benchmark.data"), name);
+    }
+
+    static List<JsonObject> records(String name) {
+        return CaseFile.records(CaseFile.text(data(name)));
+    }
+
+    /** The time of a first run, and the median of nine more. */
+    static String millis(Callable<?> work) throws Exception {
+        double[] times = new double[10];
+        for (int i = 0; i < times.length; i++) {
+            long start = System.nanoTime();
+            work.call();
+            times[i] = (System.nanoTime() - start) / 1e6;
+        }
+        Arrays.sort(times, 1, times.length);
+        return "%.0f ms at first, then %.0f ms".formatted(times[0], times[5]);
+    }
+}
