@@ -1,14 +1,15 @@
 package dev.nlsql.it;
-import java.util.Comparator;
-import java.util.stream.DoubleStream;
-import java.util.TreeMap;
+
 import dev.nlsql.engine.internal.grid.Grid;
 import java.util.ArrayList;
-import java.util.function.ToDoubleFunction;
+import java.util.Comparator;
 import java.util.HashSet;
-import java.util.Map;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.ToDoubleFunction;
+import java.util.stream.DoubleStream;
 
 /**
  * The plain method of Bhagwan and others (2014), for a ratio: in each dimension, the most surprising values until they
@@ -22,8 +23,12 @@ record Adtributor(double each, double together) {
 
     /** The rows are a time, the dimensions, a numerator and a denominator. */
     Set<Set<String>> causes(Grid grid, long at) {
-        List<Object> before = grid.column(0).stream().distinct().filter(time -> (Long) time < at)
-                .sorted(Comparator.comparingLong(time -> -(Long) time)).limit(4).toList();
+        List<Object> before = grid.column(0).stream()
+                .distinct()
+                .filter(time -> (Long) time < at)
+                .sorted(Comparator.comparingLong(time -> -(Long) time))
+                .limit(4)
+                .toList();
         Set<Set<String>> best = Set.of();
         double mostSurprise = 0;
         for (int dimension = 1; dimension < grid.width() - 2; dimension++) {
@@ -53,20 +58,27 @@ record Adtributor(double each, double together) {
             boolean now = row.get(0).equals(at);
             for (int i = 0; i < 2 && (now || before.contains(row.get(0))); i++) {
                 double amount = Grid.number(row.get(grid.width() - 2 + i)) / (now ? 1 : before.size());
-                sums.computeIfAbsent(grid.labels().get(dimension) + "=" + row.get(dimension), any -> new double[4])[now ? 2 + i : i] += amount;
+                sums.computeIfAbsent(grid.labels().get(dimension) + "=" + row.get(dimension), any -> new double[4])[
+                        now ? 2 + i : i] += amount;
                 all[now ? 2 + i : i] += amount;
             }
         }
-        ToDoubleFunction<double[]> effect = sum -> ((sum[2] - sum[0]) * all[1] - (sum[3] - sum[1]) * all[0]) / (all[1] * (all[1] + sum[3] - sum[1]));
+        ToDoubleFunction<double[]> effect = sum ->
+                ((sum[2] - sum[0]) * all[1] - (sum[3] - sum[1]) * all[0]) / (all[1] * (all[1] + sum[3] - sum[1]));
         double total = sums.values().stream().mapToDouble(effect).sum();
         List<Element> elements = new ArrayList<>();
-        sums.forEach((condition, sum) -> elements.add(new Element(condition, effect.applyAsDouble(sum) / total,
+        sums.forEach((condition, sum) -> elements.add(new Element(
+                condition,
+                effect.applyAsDouble(sum) / total,
                 divergence(sum[0] / all[0], sum[2] / all[2]) + divergence(sum[1] / all[1], sum[3] / all[3]))));
         elements.sort(Comparator.comparingDouble(Element::surprise).reversed());
         return elements;
     }
 
     private static double divergence(double p, double q) {
-        return DoubleStream.of(p, q).filter(share -> share > 0).map(share -> share * Math.log(2 * share / (p + q)) / 2).sum();
+        return DoubleStream.of(p, q)
+                .filter(share -> share > 0)
+                .map(share -> share * Math.log(2 * share / (p + q)) / 2)
+                .sum();
     }
 }

@@ -1,17 +1,19 @@
 package dev.nlsql.it;
+
 import static org.assertj.core.api.Assertions.assertThat;
-import com.google.gson.JsonElement;
-import org.junit.jupiter.api.Test;
+
 import com.google.gson.JsonArray;
+import com.google.gson.JsonElement;
+import com.google.gson.JsonObject;
+import com.google.gson.JsonParser;
+import dev.nlsql.engine.internal.anomaly.Detector;
+import dev.nlsql.engine.internal.series.Cadence;
+import java.time.LocalDateTime;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.time.LocalDateTime;
-import com.google.gson.JsonObject;
 import java.util.List;
-import dev.nlsql.engine.internal.series.Cadence;
-import com.google.gson.JsonParser;
+import org.junit.jupiter.api.Test;
 
-import dev.nlsql.engine.internal.anomaly.Detector;
 /** The Numenta Anomaly Benchmark's standard profile. Each value is judged before the next is seen. */
 class AnomaliesBenchmark {
     private static final double FALSE_ALARM = 0.11;
@@ -24,21 +26,39 @@ class AnomaliesBenchmark {
 
     @Test
     void measure() {
-        JsonObject windows = JsonParser.parseString(CaseFile.text(Benchmarks.data("nab/windows.json"))).getAsJsonObject();
-        List<Scored> all = windows.entrySet().stream().map(one -> judge(one.getKey(), one.getValue().getAsJsonArray())).toList();
+        JsonObject windows = JsonParser.parseString(CaseFile.text(Benchmarks.data("nab/windows.json")))
+                .getAsJsonObject();
+        List<Scored> all = windows.entrySet().stream()
+                .map(one -> judge(one.getKey(), one.getValue().getAsJsonArray()))
+                .toList();
         int count = all.stream().mapToInt(one -> one.windows.size()).sum();
         for (double threshold : new double[] {4, 4.5, 5, 5.5, 6, 7, 8, 10}) {
             double raw = all.stream().mapToDouble(one -> score(one, threshold)).sum();
-            System.out.printf("threshold %.1f%s: %.1f%n", threshold, threshold == Detector.THRESHOLD ? " (the product's)" : "", 100 * (raw + count) / (2 * count));
+            System.out.printf(
+                    "threshold %.1f%s: %.1f%n",
+                    threshold,
+                    threshold == Detector.THRESHOLD ? " (the product's)" : "",
+                    100 * (raw + count) / (2 * count));
         }
         assertThat(count).isEqualTo(116);
     }
 
     private static Scored judge(String name, JsonArray windows) {
-        List<String[]> lines = CaseFile.text(Benchmarks.data("nab/data/" + name)).lines().skip(1).map(line -> line.split(",", -1)).toList();
+        List<String[]> lines = CaseFile.text(Benchmarks.data("nab/data/" + name))
+                .lines()
+                .skip(1)
+                .map(line -> line.split(",", -1))
+                .toList();
         List<String> times = lines.stream().map(line -> line[0]).toList();
-        List<LocalDateTime> first = times.stream().limit(100).distinct().sorted().map(time -> LocalDateTime.parse(time.replace(' ', 'T'))).toList();
-        Detector detector = new Detector(lines.stream().mapToDouble(line -> Double.parseDouble(line[1])).toArray(), Cadence.of(first, true).cycles());
+        List<LocalDateTime> first = times.stream()
+                .limit(100)
+                .distinct()
+                .sorted()
+                .map(time -> LocalDateTime.parse(time.replace(' ', 'T')))
+                .toList();
+        Detector detector = new Detector(
+                lines.stream().mapToDouble(line -> Double.parseDouble(line[1])).toArray(),
+                Cadence.of(first, true).cycles());
         Scored scored = new Scored();
         scored.scores = new double[lines.size()];
         for (int i = 0; i < lines.size(); i++) {
@@ -46,7 +66,9 @@ class AnomaliesBenchmark {
             scored.scores[i] = detector.judge(i).map(Detector.Verdict::score).orElse(0.0);
         }
         for (JsonElement window : windows) {
-            scored.windows.add(window.getAsJsonArray().asList().stream().mapToInt(end -> times.indexOf(end.getAsString().substring(0, 19))).toArray());
+            scored.windows.add(window.getAsJsonArray().asList().stream()
+                    .mapToInt(end -> times.indexOf(end.getAsString().substring(0, 19)))
+                    .toArray());
         }
         return scored;
     }
@@ -64,7 +86,8 @@ class AnomaliesBenchmark {
                 continue;
             }
             if (latest == null || i > latest[1]) {
-                score += FALSE_ALARM * (latest == null ? -1 : sigmoid((double) (i - latest[1]) / (latest[1] - latest[0])));
+                score += FALSE_ALARM
+                        * (latest == null ? -1 : sigmoid((double) (i - latest[1]) / (latest[1] - latest[0])));
             } else if (!Arrays.equals(found, latest)) {
                 found = latest;
                 score += 1 + sigmoid((i - latest[1] - 1.0) / (latest[1] - latest[0] + 1)) / sigmoid(-1);

@@ -1,9 +1,10 @@
 package dev.nlsql.it;
-import java.util.concurrent.Callable;
-import java.nio.file.Path;
+
 import com.google.gson.JsonObject;
-import java.util.List;
+import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.List;
+import java.util.concurrent.Callable;
 
 /** What the benchmarks of the analyses share. */
 final class Benchmarks {

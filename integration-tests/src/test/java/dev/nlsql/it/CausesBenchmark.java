@@ -1,36 +1,42 @@
 package dev.nlsql.it;
-import java.util.stream.Collectors;
-import static org.assertj.core.api.Assertions.assertThat;
-import dev.nlsql.engine.internal.cause.Cube;
-import java.time.LocalDateTime;
-import com.google.gson.JsonObject;
-import java.util.stream.IntStream;
-import java.util.stream.DoubleStream;
-import java.util.List;
-import java.sql.Connection;
-import java.util.stream.Stream;
-import java.sql.DriverManager;
-import dev.nlsql.engine.internal.grid.Grid;
-import java.util.ArrayList;
-import dev.nlsql.engine.internal.series.Misshapen;
-import dev.nlsql.engine.internal.cause.Causes;
-import java.util.Comparator;
-import org.junit.jupiter.api.Test;
-import java.util.function.Function;
-import dev.nlsql.engine.internal.dialect.Dialects;
-import java.util.Set;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.google.gson.JsonObject;
+import dev.nlsql.engine.internal.cause.Causes;
+import dev.nlsql.engine.internal.cause.Cube;
+import dev.nlsql.engine.internal.dialect.Dialects;
 import dev.nlsql.engine.internal.dialect.Language;
+import dev.nlsql.engine.internal.grid.Grid;
+import dev.nlsql.engine.internal.series.Misshapen;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.time.LocalDateTime;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.DoubleStream;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
 /** Real incidents with labelled causes. Both methods' thresholds were chosen on the even-numbered ones. */
 class CausesBenchmark {
     private record Incident(Grid grid, long at, Set<Set<String>> causes) {}
 
     @Test
     void measure() throws Exception {
-        List<Incident> all = Benchmarks.records("rootcause/cases.jsonl").stream().map(CausesBenchmark::incident).toList();
+        List<Incident> all = Benchmarks.records("rootcause/cases.jsonl").stream()
+                .map(CausesBenchmark::incident)
+                .toList();
         List<Incident> even = half(all, 0);
-        Adtributor tuned = DoubleStream.of(0.05, 0.1, 0.2, 0.3, 0.5).boxed()
-                .flatMap(each -> DoubleStream.of(0.3, 0.5, 0.67, 0.8, 0.9).mapToObj(together -> new Adtributor(each, together)))
+        Adtributor tuned = DoubleStream.of(0.05, 0.1, 0.2, 0.3, 0.5)
+                .boxed()
+                .flatMap(each ->
+                        DoubleStream.of(0.3, 0.5, 0.67, 0.8, 0.9).mapToObj(together -> new Adtributor(each, together)))
                 .max(Comparator.comparingDouble(method -> f1(even, one -> method.causes(one.grid(), one.at()))))
                 .orElseThrow();
         try (Connection connection = DriverManager.getConnection("jdbc:sqlite::memory:")) {
@@ -39,7 +45,8 @@ class CausesBenchmark {
                 double ours = f1(part, one -> causes(one, language));
                 double theirs = f1(part, one -> tuned.causes(one.grid(), one.at()));
                 double published = f1(part, one -> new Adtributor(0.1, 0.67).causes(one.grid(), one.at()));
-                System.out.printf("%d incidents: F1 %.3f; Adtributor %.3f (%.2f times); tuned as %s %.3f (%.2f times)%n",
+                System.out.printf(
+                        "%d incidents: F1 %.3f; Adtributor %.3f (%.2f times); tuned as %s %.3f (%.2f times)%n",
                         part.size(), ours, published, ours / published, tuned, theirs, ours / theirs);
                 assertThat(ours).isGreaterThan(published);
             }
@@ -47,13 +54,22 @@ class CausesBenchmark {
     }
 
     private static List<Incident> half(List<Incident> all, int parity) {
-        return IntStream.range(0, all.size()).filter(i -> i % 2 == parity).mapToObj(all::get).toList();
+        return IntStream.range(0, all.size())
+                .filter(i -> i % 2 == parity)
+                .mapToObj(all::get)
+                .toList();
     }
 
     private static Incident incident(JsonObject one) {
-        List<List<String>> lines = CaseFile.text(Benchmarks.data("rootcause/" + one.get("file").getAsString())).lines().map(line -> List.of(line.split(",", -1))).toList();
+        List<List<String>> lines = CaseFile.text(
+                        Benchmarks.data("rootcause/" + one.get("file").getAsString()))
+                .lines()
+                .map(line -> List.of(line.split(",", -1)))
+                .toList();
         List<String> header = lines.get(0);
-        List<String> dimensions = header.stream().filter(name -> !Set.of("min", "value", "cnt").contains(name)).toList();
+        List<String> dimensions = header.stream()
+                .filter(name -> !Set.of("min", "value", "cnt").contains(name))
+                .toList();
         List<List<Object>> rows = new ArrayList<>();
         for (List<String> line : lines.subList(1, lines.size())) {
             List<Object> row = new ArrayList<>(List.of(Long.valueOf(line.get(header.indexOf("min")))));
@@ -61,9 +77,13 @@ class CausesBenchmark {
             Stream.of("value", "cnt").forEach(name -> row.add(Double.valueOf(line.get(header.indexOf(name)))));
             rows.add(row);
         }
-        List<String> labels = Stream.of(List.of("min"), dimensions, List.of("numerator", "denominator")).flatMap(List::stream).toList();
+        List<String> labels = Stream.of(List.of("min"), dimensions, List.of("numerator", "denominator"))
+                .flatMap(List::stream)
+                .toList();
         Set<Set<String>> causes = one.getAsJsonArray("causes").asList().stream()
-                .map(cause -> cause.getAsJsonObject().entrySet().stream().map(part -> part.getKey() + "=" + part.getValue().getAsString()).collect(Collectors.toSet()))
+                .map(cause -> cause.getAsJsonObject().entrySet().stream()
+                        .map(part -> part.getKey() + "=" + part.getValue().getAsString())
+                        .collect(Collectors.toSet()))
                 .collect(Collectors.toSet());
         return new Incident(new Grid(labels, rows), one.get("timestamp").getAsLong(), causes);
     }
@@ -72,7 +92,10 @@ class CausesBenchmark {
         try {
             Cube cube = Cube.of(incident.grid(), String.valueOf(incident.at()), LocalDateTime.MAX, warning -> {});
             return Causes.of(cube, language, warning -> {}).stream()
-                    .map(cause -> Set.of(cause.condition().replace(" = ", "=").replaceAll("['\"]", "").split(" AND ")))
+                    .map(cause -> Set.of(cause.condition()
+                            .replace(" = ", "=")
+                            .replaceAll("['\"]", "")
+                            .split(" AND ")))
                     .collect(Collectors.toSet());
         } catch (Misshapen e) {
             return Set.of();

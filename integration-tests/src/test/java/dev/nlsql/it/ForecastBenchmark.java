@@ -1,16 +1,18 @@
 package dev.nlsql.it;
+
 import static org.assertj.core.api.Assertions.assertThat;
-import dev.nlsql.engine.internal.series.Series;
-import dev.nlsql.engine.internal.grid.Grid;
+
 import com.google.gson.Gson;
-import org.junit.jupiter.params.ParameterizedTest;
+import com.google.gson.JsonObject;
+import dev.nlsql.engine.internal.forecast.Forecast;
+import dev.nlsql.engine.internal.grid.Grid;
+import dev.nlsql.engine.internal.series.Series;
 import java.time.LocalDateTime;
 import java.util.DoubleSummaryStatistics;
-import org.junit.jupiter.params.provider.CsvSource;
-import com.google.gson.JsonObject;
-import java.util.stream.IntStream;
-import dev.nlsql.engine.internal.forecast.Forecast;
 import java.util.List;
+import java.util.stream.IntStream;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** M4's hourly and weekly series. They have no dates, so they are given some at their own spacing. */
 class ForecastBenchmark {
@@ -26,19 +28,28 @@ class ForecastBenchmark {
             double[] test = new Gson().fromJson(one.get("test"), double[].class);
             int season = one.get("season").getAsInt();
             double scale = IntStream.range(season, train.length)
-                    .mapToDouble(i -> Math.abs(train[i] - train[i - season])).average().orElseThrow();
+                    .mapToDouble(i -> Math.abs(train[i] - train[i - season]))
+                    .average()
+                    .orElseThrow();
             List<List<Object>> rows = IntStream.range(0, train.length)
-                    .mapToObj(i -> List.<Object>of(LocalDateTime.of(1950, 1, 2, 0, 0).plusHours((long) i * hoursApart), train[i]))
+                    .mapToObj(i -> List.<Object>of(
+                            LocalDateTime.of(1950, 1, 2, 0, 0).plusHours((long) i * hoursApart), train[i]))
                     .toList();
-            Series series = Series.of(new Grid(List.of("time", "value"), rows), Forecast.FEWEST, LocalDateTime.MAX, warning -> {});
+            Series series = Series.of(
+                    new Grid(List.of("time", "value"), rows), Forecast.FEWEST, LocalDateTime.MAX, warning -> {});
             List<Forecast.Point> points = Forecast.of(series, test.length).points();
             for (int i = 0; i < test.length; i++) {
                 scaled.accept(Math.abs(test[i] - points.get(i).value()) / scale);
                 naive.accept(Math.abs(test[i] - train[train.length - season + i % season]) / scale);
-                covered.accept(test[i] >= points.get(i).low() && test[i] <= points.get(i).high() ? 100 : 0);
+                covered.accept(
+                        test[i] >= points.get(i).low()
+                                        && test[i] <= points.get(i).high()
+                                ? 100
+                                : 0);
             }
         }
-        System.out.printf("%s, %d series: MASE %.3f (seasonal naive %.3f), coverage %.1f%%%n",
+        System.out.printf(
+                "%s, %d series: MASE %.3f (seasonal naive %.3f), coverage %.1f%%%n",
                 name, all.size(), scaled.getAverage(), naive.getAverage(), covered.getAverage());
         assertThat(scaled.getAverage()).isLessThan(naive.getAverage());
     }

@@ -1,23 +1,25 @@
 package dev.nlsql.it;
+
 import static org.assertj.core.api.Assertions.assertThat;
-import java.util.Optional;
-import java.sql.ResultSet;
-import java.util.HashMap;
-import com.google.gson.JsonObject;
-import java.util.List;
-import dev.nlsql.engine.internal.grid.Agreement;
-import java.util.Map;
-import java.sql.Connection;
-import java.util.stream.Stream;
+
 import com.google.gson.JsonElement;
-import java.sql.DriverManager;
-import java.nio.file.Path;
+import com.google.gson.JsonObject;
+import dev.nlsql.engine.internal.dialect.Dialects;
+import dev.nlsql.engine.internal.grid.Agreement;
 import dev.nlsql.engine.internal.grid.Grid;
 import java.nio.file.Files;
-import org.junit.jupiter.api.Test;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.ResultSet;
 import java.sql.SQLException;
-import dev.nlsql.engine.internal.dialect.Dialects;
 import java.sql.Statement;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 
 /** Marks Spider's published predictions as {@code nlsql eval} does, and compares that with the marks that they came with. */
 class ScorerBenchmark {
@@ -30,21 +32,27 @@ class ScorerBenchmark {
         List<JsonObject> predictions;
         try (Stream<Path> files = Files.list(Benchmarks.data("spider/predictions"))) {
             predictions = files.flatMap(file -> CaseFile.records(CaseFile.text(file)).stream())
-                    .filter(one -> one.has("correct") && !one.has("too_slow") && !questions.get(one.get("id")).has("data_missing"))
+                    .filter(one -> one.has("correct")
+                            && !one.has("too_slow")
+                            && !questions.get(one.get("id")).has("data_missing"))
                     .toList();
         }
         int agreed = 0;
         for (JsonObject prediction : predictions) {
             JsonObject question = questions.get(prediction.get("id"));
             String gold = question.getAsJsonArray("gold").get(0).getAsString();
-            String url = "jdbc:sqlite:file:" + Benchmarks.data("spider/databases/" + question.get("db").getAsString() + ".sqlite") + "?immutable=1";
+            String url = "jdbc:sqlite:file:"
+                    + Benchmarks.data("spider/databases/" + question.get("db").getAsString() + ".sqlite")
+                    + "?immutable=1";
             try (Connection connection = DriverManager.getConnection(url)) {
                 Grid expected = run(connection, gold).orElseThrow();
                 boolean ordered = Agreement.orders(gold, Dialects.of(connection).language());
                 Optional<Agreement> mark = prediction.get("runs").getAsBoolean()
-                        ? run(connection, prediction.get("sql").getAsString()).map(actual -> Agreement.of(expected, actual, ordered))
+                        ? run(connection, prediction.get("sql").getAsString())
+                                .map(actual -> Agreement.of(expected, actual, ordered))
                         : Optional.empty();
-                if (mark.equals(Optional.of(Agreement.SAME)) == prediction.get("correct").getAsBoolean()) {
+                if (mark.equals(Optional.of(Agreement.SAME))
+                        == prediction.get("correct").getAsBoolean()) {
                     agreed++;
                 } else {
                     System.out.println(mark + " for " + prediction + " against " + gold);
@@ -57,7 +65,8 @@ class ScorerBenchmark {
 
     private Optional<Grid> run(Connection connection, String sql) throws SQLException {
         return results.computeIfAbsent(connection.getMetaData().getURL() + sql, any -> {
-            try (Statement statement = connection.createStatement(); ResultSet rows = statement.executeQuery(sql)) {
+            try (Statement statement = connection.createStatement();
+                    ResultSet rows = statement.executeQuery(sql)) {
                 return Optional.of(Grid.read(rows));
             } catch (SQLException e) {
                 return Optional.empty();

@@ -1,6 +1,6 @@
 package dev.nlsql.engine.internal.anomaly;
-import java.util.BitSet;
 
+import java.util.BitSet;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -20,18 +20,18 @@ public final class Detector {
     private static final int FEWEST_ERRORS = 4;
 
     /** How many of the latest errors show whether the series is in a restless spell. */
-    private static final int SPELL = Integer.getInteger("spell", 40);
+    private static final int SPELL = 40;
 
     /** By what part of the range so far a value must leave it. */
-private static final double RECORD = Integer.getInteger("rec", 5) / 100.0;
+    private static final double RECORD = 0.05;
 
-private final double[] values;
+    private final double[] values;
     private final List<Track> tracks;
     private final StreamingStatistics seen = new StreamingStatistics();
     /** Values well outside the range of all before them, which no habit of the series excuses. */
-private final BitSet unprecedented = new BitSet();
+    private final BitSet unprecedented = new BitSet();
 
-private boolean whole = true;
+    private boolean whole = true;
     private int taken;
 
     /** {@code score} is not negative. */
@@ -64,8 +64,9 @@ private boolean whole = true;
         }
         if (!Double.isNaN(value)) {
             double margin = RECORD * (seen.getMax() - seen.getMin());
-unprecedented.set(taken, taken >= SPELL && (value > seen.getMax() + margin || value < seen.getMin() - margin));
-seen.addValue(value);
+            unprecedented.set(
+                    taken, taken >= SPELL && (value > seen.getMax() + margin || value < seen.getMin() - margin));
+            seen.addValue(value);
             whole &= value == Math.rint(value);
         }
         taken++;
@@ -79,7 +80,7 @@ seen.addValue(value);
                 .filter(track -> !Double.isNaN(values[index] - track.expected[index]))
                 .map(track -> {
                     double spread = unprecedented.get(index) ? track.errors.middling() : track.errors.usual();
-double usual = Math.max(spread * doubt(track.errors), Math.max(lately(track, index), grain()));
+                    double usual = Math.max(spread * doubt(track.errors), Math.max(lately(track, index), grain()));
                     double score = Math.abs(values[index] - track.expected[index]) / usual;
                     return new Verdict(index, values[index], track.expected[index], Math.min(score, HIGHEST_SCORE));
                 });

@@ -12,7 +12,7 @@ final class Spread {
     private final ResizableDoubleArray sizes = new ResizableDoubleArray();
     private int counted;
     private double middling;
-private double usual;
+    private double usual;
     private double typical;
 
     void add(double error) {
@@ -26,12 +26,12 @@ private double usual;
     }
 
     /** By the middle of the errors alone. */
-double middling() {
-update();
-return middling;
-}
+    double middling() {
+        update();
+        return middling;
+    }
 
-/** By the middle of the errors or by their tail, whichever is wider, so that a series' habits are not news. */
+    /** By the middle of the errors or by their tail, whichever is wider, so that a series' habits are not news. */
     double usual() {
         update();
         return usual;
@@ -50,10 +50,9 @@ return middling;
             counted = count;
             double[] sorted = sizes.getElements();
             Arrays.sort(sorted);
-            int rare = Math.max(
-                    Math.min(Integer.getInteger("rare", 8), count / 3), count / Integer.getInteger("per", 300));
+            int rare = Math.max(Math.min(8, count / 3), count / 300);
             middling = deviation(sorted, count / 2);
-usual = Math.max(middling, deviation(sorted, rare));
+            usual = Math.max(middling, deviation(sorted, rare));
             typical = StatUtils.mean(sorted, 0, count - Math.max(count / 20, Math.min(2, count / 4)));
         }
     }

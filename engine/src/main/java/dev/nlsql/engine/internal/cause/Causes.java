@@ -24,16 +24,16 @@ public final class Causes {
     private static final int MOST = 8;
 
     /** The least part of the whole change that a cause must account for, beyond moving with the rest. */
-    private static final double LEAST_SHARE = Double.parseDouble(System.getProperty("share", "0.15"));
+    private static final double LEAST_SHARE = 0.15;
 
     /** The least gain of a further cause, as a part of the first one's. */
-    private static final double LEAST_GAIN = Double.parseDouble(System.getProperty("gain", "0.1"));
+    private static final double LEAST_GAIN = 0.1;
 
     private final Cube cube;
     private final Language language;
     private final boolean level;
 
-    /** @param share of the whole change; null if the total did not change */
+    /** A segment, with its share of the whole change, which is null if the total did not change. */
     public record Cause(
             String condition,
             @Nullable Double baseline,
@@ -54,9 +54,7 @@ public final class Causes {
     private List<Cause> search(Consumer<String> warn) {
         Segments segments = new Segments(cube);
         // The largest of many segments' chance gains grows with the logarithm of their number.
-        double leastGain = Math.max(
-                cube.noise() * (Double.parseDouble(System.getProperty("sig", "6")) + 2 * Math.log(segments.count())),
-                1e-12 * cube.total.weight);
+        double leastGain = Math.max(cube.noise() * (6 + 2 * Math.log(segments.count())), 1e-12 * cube.total.weight);
         BitSet open = new BitSet();
         open.set(0, cube.leaves.size());
         List<Cause> causes = new ArrayList<>();

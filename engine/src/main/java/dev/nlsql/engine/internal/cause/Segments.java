@@ -19,7 +19,7 @@ final class Segments {
     private static final int MOST_FIXED = 3;
 
     /** Each further dimension must explain so much more, or noise would always narrow a cause. */
-    private static final double FOR_EACH_DIMENSION = Double.parseDouble(System.getProperty("dim", "1.1"));
+    private static final double FOR_EACH_DIMENSION = 1.03;
 
     private final Cube cube;
     private final List<Grouping> groupings = new ArrayList<>();

@@ -18,9 +18,9 @@ public enum Agreement {
     /** Rows are compared as a list if {@code ordered}, and otherwise as a bag. */
     public static Agreement of(Grid expected, Grid actual, boolean ordered) {
         if (expected.rows().isEmpty() && actual.rows().isEmpty()) {
-return SAME;
-}
-Codes codes = new Codes(expected, actual);
+            return SAME;
+        }
+        Codes codes = new Codes(expected, actual);
         List<int[]> wanted = codes.columns(expected);
         List<int[]> given = codes.columns(actual);
         Pairing.As rows = ordered ? Pairing.As.LIST : Pairing.As.BAG;

@@ -1,9 +1,8 @@
 package dev.nlsql.engine.internal.grid;
-import dev.nlsql.engine.internal.knowledge.Memo;
-import java.util.function.Supplier;
 
 import com.google.common.collect.Lists;
 import dev.nlsql.engine.internal.dialect.Literals;
+import dev.nlsql.engine.internal.knowledge.Memo;
 import dev.nlsql.engine.internal.run.Rows;
 import java.math.BigDecimal;
 import java.sql.ResultSet;
@@ -23,6 +22,7 @@ import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,31 +33,31 @@ public record Grid(List<String> labels, List<List<@Nullable Object>> rows) {
     /** Reads the rows to their end, and closes them. */
     public static Grid read(Rows result) throws SQLException {
         try (result) {
-    return read(result::page, result::next);
-}
-}
-
-/** Reads a result set to its end. */
-public static Grid read(ResultSet result) throws SQLException {
-    return read(() -> result, result::next);
-}
-
-private static Grid read(Supplier<ResultSet> page, Memo.Work<Boolean> next) throws SQLException {
-    ResultSetMetaData columns = page.get().getMetaData();
-    List<String> labels = new ArrayList<>();
-    for (int i = 1; i <= columns.getColumnCount(); i++) {
-        labels.add(columns.getColumnLabel(i));
-    }
-    List<List<@Nullable Object>> rows = new ArrayList<>();
-    while (next.get()) {
-        @Nullable Object[] row = new Object[labels.size()];
-        for (int i = 0; i < row.length; i++) {
-            row[i] = value(page.get(), i + 1);
+            return read(result::page, result::next);
         }
-        rows.add(Arrays.asList(row));
     }
-    return new Grid(labels, rows);
-}
+
+    /** Reads a result set to its end. */
+    public static Grid read(ResultSet result) throws SQLException {
+        return read(() -> result, result::next);
+    }
+
+    private static Grid read(Supplier<ResultSet> page, Memo.Work<Boolean> next) throws SQLException {
+        ResultSetMetaData columns = page.get().getMetaData();
+        List<String> labels = new ArrayList<>();
+        for (int i = 1; i <= columns.getColumnCount(); i++) {
+            labels.add(columns.getColumnLabel(i));
+        }
+        List<List<@Nullable Object>> rows = new ArrayList<>();
+        while (next.get()) {
+            @Nullable Object[] row = new Object[labels.size()];
+            for (int i = 0; i < row.length; i++) {
+                row[i] = value(page.get(), i + 1);
+            }
+            rows.add(Arrays.asList(row));
+        }
+        return new Grid(labels, rows);
+    }
 
     private static @Nullable Object value(ResultSet row, int column) throws SQLException {
         Object value = row.getObject(column);
