@@ -19,7 +19,7 @@ public final class Faults {
     }
 
     /** What the warehouse raised as it ran some SQL: ours if the SQL is at fault, and otherwise as it is. */
-    static SQLException ofRunning(String sql, SQLException failure, Dialect dialect) {
+    public static SQLException ofRunning(String sql, SQLException failure, Dialect dialect) {
         return dialect.fault(failure, null)
                 .<SQLException>map(fault -> showingSql(fault.code().error(fault.getMessage(), failure), sql))
                 .orElse(failure);

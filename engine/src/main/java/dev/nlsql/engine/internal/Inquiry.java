@@ -72,7 +72,7 @@ final class Inquiry {
     Outcome answer(Question question, @Nullable Fetch fetch, Gate gate) throws SQLException {
         try {
             Outcome outcome = resolve(question, parts.reuse() == Recall.Reuse.ALL, fetch, gate);
-            return outcome.with(tab.settle(outcome.translation()));
+            return outcome.with(tab.settle(outcome.translation()).cautioned());
         } catch (Clarification.Needed needed) {
             throw needed.clarification().error(question);
         }

@@ -1,5 +1,7 @@
 package dev.nlsql.engine.internal;
 
+import java.util.Locale;
+
 import dev.nlsql.engine.internal.check.Verdict;
 import dev.nlsql.engine.internal.confidence.Confidence;
 import java.time.Duration;
@@ -23,14 +25,25 @@ public record Translation(
         @Nullable Confidence confidence,
         Cost cost) {
 
-    /** With more warnings, which come first. */
+    private static final double UNSURE = 0.7;
+
+/** With more warnings, which come first. */
     public Translation warning(List<String> more) {
         List<String> all =
                 Stream.concat(more.stream(), warnings.stream()).distinct().toList();
         return new Translation(verdict, explanation, source, all, confidence, cost);
     }
 
-    /** The warnings that do not come from the checks of this SQL. */
+    /** With a last warning if its confidence is low, since few people look at the figure. */
+Translation cautioned() {
+    if (confidence == null || confidence.value() >= UNSURE) {
+        return this;
+    }
+    String caution = String.format(Locale.ROOT, "Confidence in this answer is low (%.2f), so check its SQL. EXPLAIN ASK gives the reasons.", confidence.value());
+    return new Translation(verdict, explanation, source, Stream.concat(warnings.stream(), Stream.of(caution)).toList(), confidence, cost);
+}
+
+/** The warnings that do not come from the checks of this SQL. */
     List<String> ownWarnings() {
         return warnings.stream()
                 .filter(Predicate.not(verdict.warnings()::contains))

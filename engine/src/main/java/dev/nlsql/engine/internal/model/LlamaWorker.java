@@ -107,9 +107,9 @@ final class LlamaWorker {
         folder.delete();
     }
 
-    /** A request has the three parts of a {@link Steering}, and then a role and a text for each message. */
+    /** A request has the two parts of a {@link Steering}, and then a role and a text for each message. */
     private List<String> answer(List<String> request) {
-        List<String> rolesAndTexts = request.subList(3, request.size());
+        List<String> rolesAndTexts = request.subList(2, request.size());
         String system = "";
         List<Pair<String, String>> turns = new ArrayList<>();
         for (int i = 0; i < rolesAndTexts.size(); i += 2) {
@@ -125,20 +125,17 @@ final class LlamaWorker {
         return inputTokens > room
                 ? List.of(TOO_LONG, String.valueOf(inputTokens), String.valueOf(room))
                 : generate(
-                        parameters(prompt, request.get(1), Integer.parseInt(request.get(2))),
+                        parameters(prompt, Integer.parseInt(request.get(1))),
                         Boolean.parseBoolean(request.get(0)),
                         inputTokens);
     }
 
-    private InferenceParameters parameters(String prompt, String grammar, int variant) {
+    private InferenceParameters parameters(String prompt,  int variant) {
         InferenceParameters parameters = new InferenceParameters(prompt)
                 .setCachePrompt(true)
                 .setTemperature(variant == 0 ? temperature : Math.max(temperature, VARIED_TEMPERATURE))
                 .setNPredict(outputTokens + SPARE_TOKENS / 2);
-        if (variant != 0) {
-            parameters.setSeed(variant);
-        }
-        return grammar.isEmpty() ? parameters : parameters.setGrammar(grammar);
+        return variant == 0 ? parameters : parameters.setSeed(variant);
     }
 
     /** The binding returns a filled template as JNI's modified UTF-8, so a NUL or an emoji would cut it short. */

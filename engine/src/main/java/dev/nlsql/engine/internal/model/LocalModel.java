@@ -41,7 +41,7 @@ final class LocalModel implements Model {
         try {
             List<String> request = new ArrayList<>(List.of(
                     String.valueOf(steering.query()),
-                    steering.grammar() == null ? "" : steering.grammar().get(),
+                    
                     String.valueOf(steering.variant())));
             for (Message message : prompt) {
                 request.add(message.role().name().toLowerCase(Locale.ROOT));

@@ -1,5 +1,7 @@
 package dev.nlsql.engine.internal.translate;
 
+import java.util.stream.Stream;
+
 import dev.nlsql.engine.internal.check.Verdict;
 import dev.nlsql.engine.internal.knowledge.Snapshot;
 import dev.nlsql.engine.internal.reply.Reply;
@@ -11,4 +13,8 @@ import java.util.List;
  * @param snapshot what it was checked against
  * @param doubts reasons to think that it is wrong, besides the checks' findings
  */
-record Attempt(Reply.Sql reply, Verdict.Passed query, Snapshot snapshot, List<String> doubts) {}
+record Attempt(Reply.Sql reply, Verdict.Passed query, Snapshot snapshot, List<String> doubts) {
+    Attempt doubting(String doubt) {
+        return new Attempt(reply, query, snapshot, Stream.concat(doubts.stream(), Stream.of(doubt)).toList());
+    }
+}

@@ -1,5 +1,10 @@
 package dev.nlsql.engine.internal.translate;
 
+import dev.nlsql.engine.internal.Faults;
+import dev.nlsql.engine.internal.grid.Grid;
+
+import dev.nlsql.engine.internal.translate.Panel.Candidate;
+
 import dev.nlsql.engine.NlsqlException;
 import dev.nlsql.engine.internal.Answered;
 import dev.nlsql.engine.internal.Runner;
@@ -62,38 +67,61 @@ public final class Translator {
     /** Translates, and does not run the query. */
     public Translation explain(Brief brief, Snapshot snapshot) throws SQLException, Clarification.Needed {
         Dialogue dialogue = dialogue(brief, snapshot);
-        return repairs(brief, dialogue)
-                .until((attempt, mayDoubt) -> translation(brief, attempt, dialogue, Evidence.Run.NOT_RUN, ""));
+        Panel.Writer writer = one -> repairs(brief, one).until((attempt, mayDoubt) -> new Candidate(attempt, one, null));
+Candidate chosen = new Panel(candidates()).choose(dialogue, writer);
+execution.trail().passed(chosen.attempt().query());
+return translation(brief, chosen.attempt(), chosen.dialogue(), Evidence.Run.NOT_RUN, "");
     }
 
     /** Translates and runs, so that a failure in mid-query or a filter that matches nothing is repaired too. */
     public Answered ask(Brief brief, Snapshot snapshot, Fetch fetch) throws SQLException, Clarification.Needed {
         Dialogue dialogue = dialogue(brief, snapshot);
-        return repairs(brief, dialogue).until((attempt, mayDoubt) -> {
-            // The caller's rows cannot be read twice, so the reviewer's come from a run of their own.
-            String preview = reviews() && shares("rows") ? preview(attempt) : null;
-            Runner.Outcome outcome = run(attempt, fetch);
-            try {
-                List<String> mendable = outcome.misses().stream()
-                        .filter(Miss::mendable)
-                        .map(Miss::message)
-                        .toList();
-                if (mayDoubt && !mendable.isEmpty()) {
-                    throw new Doubt(mendable);
-                }
-                Evidence.Run run = new Evidence.Run(
-                        !outcome.rows().page().isBeforeFirst(), outcome.misses().size());
-                String result = preview != null ? preview : shares("schema") ? "" : Reviewing.outline(run.empty());
-                return outcome.as(translation(brief, attempt, dialogue, run, result));
-            } catch (SQLException | RuntimeException | Doubt e) {
-                try (Rows unused = outcome.rows()) {
-                    throw e;
-                }
-            }
-        });
-    }
+        if (candidates() == 1) {
+    return repairs(brief, dialogue).until((attempt, mayDoubt) -> answer(brief, attempt, dialogue, fetch, mayDoubt));
+}
+Candidate chosen = new Panel(candidates()).choose(dialogue, one -> repairs(brief, one).until((attempt, mayDoubt) ->
+    new Candidate(attempt, one, Grid.read(run(attempt, Panel.COMPARED, mayDoubt).rows()))));
+Verdict.Passed query = chosen.attempt().query();
+execution.trail().passed(query);
+try {
+    return answer(brief, chosen.attempt(), chosen.dialogue(), fetch, false);
+} catch (SQLException e) {
+    throw Faults.ofRunning(query.sql(), e, snapshot.schema().dialect());
+} catch (Doubt unasked) {
+    throw new IllegalStateException("A doubt was raised where none may be", unasked);
+}
+}
 
-    private Dialogue dialogue(Brief brief, Snapshot snapshot) throws SQLException {
+private Answered answer(Brief brief, Attempt attempt, Dialogue dialogue, Fetch fetch, boolean mayDoubt) throws SQLException, Doubt {
+    // The caller's rows cannot be read twice, so the reviewer's come from a run of their own.
+    String preview = reviews() && shares("rows") ? preview(attempt) : null;
+    Runner.Outcome outcome = run(attempt, fetch, mayDoubt);
+    try {
+        Evidence.Run run = new Evidence.Run(!outcome.rows().page().isBeforeFirst(), outcome.misses().size());
+        String result = preview != null ? preview : shares("schema") ? "" : Reviewing.outline(run.empty());
+        return outcome.as(translation(brief, attempt, dialogue, run, result));
+    } catch (SQLException | RuntimeException e) {
+        try (Rows unused = outcome.rows()) {
+            throw e;
+        }
+    }
+}
+
+private Runner.Outcome run(Attempt attempt, Fetch fetch, boolean mayDoubt) throws SQLException, Doubt {
+    Runner.Outcome outcome = run(attempt, fetch);
+    List<String> mendable = outcome.misses().stream().filter(Miss::mendable).map(Miss::message).toList();
+    if (mayDoubt && !mendable.isEmpty()) {
+        outcome.rows().close();
+        throw new Doubt(mendable);
+    }
+    return outcome;
+}
+
+private int candidates() {
+    return settings.number(Option.CANDIDATES).orElseThrow();
+}
+
+private Dialogue dialogue(Brief brief, Snapshot snapshot) throws SQLException {
         long start = System.nanoTime();
         return new Dialogue(model, prompt(brief, snapshot, budget, execution), start, execution);
     }

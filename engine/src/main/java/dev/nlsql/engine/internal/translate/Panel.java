@@ -1,0 +1,112 @@
+package dev.nlsql.engine.internal.translate;
+
+import java.util.ArrayList;
+import dev.nlsql.engine.internal.dialect.Language;
+import java.util.Collections;
+import java.util.Objects;
+import dev.nlsql.engine.internal.grid.Grid;
+import dev.nlsql.engine.internal.run.Fetch;
+import dev.nlsql.engine.internal.grid.Agreement;
+import java.sql.ResultSet;
+import dev.nlsql.engine.internal.sql.Token;
+import java.sql.SQLException;
+import org.jspecify.annotations.Nullable;
+import java.util.List;
+import dev.nlsql.engine.NlsqlException;
+import dev.nlsql.engine.ErrorCode;
+import java.util.Comparator;
+import java.util.Locale;
+
+/**
+ * Thorough mode: has several queries written for one step, and picks the one whose result most of them share.
+ *
+ * <p>It stops as soon as one result has a majority. Queries that may not run, or give no rows, agree only if they are
+ * the same token for token.
+ */
+final class Panel {
+    /** Results are compared on so many rows at most. */
+    static final Fetch COMPARED = new Fetch(1_000, 0, ResultSet.TYPE_FORWARD_ONLY);
+
+    private final int size;
+    private final List<Dialogue> dialogues = new ArrayList<>();
+    private final List<Candidate> candidates = new ArrayList<>();
+
+    /** A query that passed, with its first rows if it was run. */
+    record Candidate(Attempt attempt, Dialogue dialogue, @Nullable Grid rows) {
+        private boolean agreesWith(Candidate other) {
+            if (rows == null || other.rows == null || isEmpty() || other.isEmpty()) {
+                return tokens().equals(other.tokens());
+            }
+            boolean ordered = Agreement.orders(attempt.query().sql(), language());
+            return Agreement.of(rows, other.rows, ordered) == Agreement.SAME;
+        }
+
+        private boolean isEmpty() {
+            return rows != null && rows.rows().isEmpty();
+        }
+
+        private List<String> tokens() {
+            return language().lex(attempt.query().sql()).stream()
+                    .map(token -> token.kind() == Token.Kind.STRING
+                            ? token.span().text()
+                            : token.span().text().toLowerCase(Locale.ROOT))
+                    .toList();
+        }
+
+        private Language language() {
+            return attempt.snapshot().schema().dialect().language();
+        }
+    }
+
+    /** Takes a dialogue to its query. */
+    interface Writer {
+        Candidate in(Dialogue dialogue) throws SQLException, Clarification.Needed;
+    }
+
+    Panel(int size) {
+        this.size = size;
+    }
+
+    /** The winner's dialogue bears the cost of them all, and its attempt a doubt unless it had a majority. */
+    Candidate choose(Dialogue first, Writer writer) throws SQLException, Clarification.Needed {
+        NlsqlException failure = null;
+        while (dialogues.size() < size && (candidates.isEmpty() || 2 * votes(leader()) <= size)) {
+            Dialogue dialogue = dialogues.isEmpty() ? first : first.variant(dialogues.size());
+            dialogues.add(dialogue);
+            try {
+                candidates.add(writer.in(dialogue));
+            } catch (NlsqlException e) {
+                // The first reply is the model's best, so its word stands if it declines or cannot be reached.
+                if (e.code() == ErrorCode.CANCELLED || (dialogues.size() == 1 && e.code() != ErrorCode.INVALID_SQL)) {
+                    throw e;
+                }
+                failure = failure == null ? e : failure;
+            } catch (Clarification.Needed needed) {
+                if (dialogues.size() == 1) {
+                    throw needed;
+                }
+            }
+        }
+        if (candidates.isEmpty()) {
+            throw Objects.requireNonNull(failure);
+        }
+        Candidate winner = leader();
+        winner.dialogue().pays(dialogues);
+        if (2 * votes(winner) > size) {
+            return winner;
+        }
+        String doubt = "Of %d queries written for this question, only %d %s, so check its SQL."
+                .formatted(size, votes(winner), winner.rows() == null ? "read like this one" : "gave this result");
+        return new Candidate(winner.attempt().doubting(doubt), winner.dialogue(), winner.rows());
+    }
+
+    /** Among equals, one that has rows, and then the earliest. */
+    private Candidate leader() {
+        return Collections.max(
+                candidates, Comparator.comparingLong(this::votes).thenComparing(candidate -> !candidate.isEmpty()));
+    }
+
+    private long votes(Candidate candidate) {
+        return candidates.stream().filter(candidate::agreesWith).count();
+    }
+}
