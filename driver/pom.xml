@@ -121,6 +121,10 @@
                     <exclude>META-INF/README.txt</exclude>
                     <exclude>META-INF/native-image/**</exclude>
                     <exclude>META-INF/proguard/**</exclude>
+                    <exclude>META-INF/services/io.micrometer.*</exclude>
+                    <exclude>META-INF/services/io.modelcontextprotocol.*</exclude>
+                    <exclude>META-INF/services/reactor.*</exclude>
+                    <exclude>OSGI-INF/**</exclude>
                     <exclude>*.proto</exclude>
                     <exclude>assets/**</exclude>
                     <exclude>codegen/**</exclude>
@@ -149,8 +153,40 @@
                   <shadedPattern>dev.nlsql.shaded.com.fasterxml</shadedPattern>
                 </relocation>
                 <relocation>
+                  <pattern>com.github.servicenow</pattern>
+                  <shadedPattern>dev.nlsql.shaded.com.github.servicenow</shadedPattern>
+                </relocation>
+                <relocation>
                   <pattern>com.google</pattern>
                   <shadedPattern>dev.nlsql.shaded.com.google</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>io.modelcontextprotocol</pattern>
+                  <shadedPattern>dev.nlsql.shaded.io.modelcontextprotocol</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>org.hipparchus</pattern>
+                  <shadedPattern>dev.nlsql.shaded.org.hipparchus</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>org.knowm</pattern>
+                  <shadedPattern>dev.nlsql.shaded.org.knowm</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>org.reactivestreams</pattern>
+                  <shadedPattern>dev.nlsql.shaded.org.reactivestreams</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>reactor.adapter</pattern>
+                  <shadedPattern>dev.nlsql.shaded.reactor.adapter</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>reactor.core</pattern>
+                  <shadedPattern>dev.nlsql.shaded.reactor.core</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>reactor.util</pattern>
+                  <shadedPattern>dev.nlsql.shaded.reactor.util</shadedPattern>
                 </relocation>
                 <relocation>
                   <pattern>com.jayway</pattern>

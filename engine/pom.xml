@@ -111,6 +111,13 @@
       <groupId>io.modelcontextprotocol.sdk</groupId>
       <artifactId>mcp-json-jackson2</artifactId>
       <version>${mcp.version}</version>
+      <exclusions>
+        <!-- Tools' replies are read as text, and held to no schema. -->
+        <exclusion>
+          <groupId>com.networknt</groupId>
+          <artifactId>json-schema-validator</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
     <!-- Spans go out through the JDK's HTTP client, which spares OkHttp and Kotlin. -->
     <dependency>

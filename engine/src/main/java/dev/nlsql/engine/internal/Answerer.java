@@ -77,7 +77,11 @@ final class Answerer implements Teacher.Earlier, AutoCloseable {
                 new Models(settings, given));
     }
 
-    Teacher teacher() {
+    Models models() {
+    return parts.models();
+}
+
+Teacher teacher() {
         return parts.teacher();
     }
 

@@ -142,7 +142,12 @@ public final class Engine implements AutoCloseable {
         return new Rehearsal(this, answerer, lookout);
     }
 
-    public Curator curator() {
+    /** For one analysis. */
+public Analyst analyst(Execution execution) {
+    return new Analyst(this, answerer.models(), settings, execution);
+}
+
+public Curator curator() {
         return new Curator(lookout, teacher(), settings);
     }
 

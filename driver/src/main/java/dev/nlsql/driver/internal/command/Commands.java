@@ -1,4 +1,5 @@
 package dev.nlsql.driver.internal.command;
+import dev.nlsql.engine.internal.analysis.Order;
 
 import dev.nlsql.driver.Answer;
 import dev.nlsql.driver.internal.result.Listing;
@@ -41,7 +42,12 @@ record Commands(Engine engine, MetadataColumns metadataColumns, Call call) {
         Slice slice = call.columnsOnly()
                 ? Slice.NONE
                 : command.paging().resolve(call.arguments()).atMost(call.fetch().maxRows());
-        if (isQuery(command)) {
+        Order order = command.order(call.arguments());
+if (isQuery(command) && order != null) {
+    Analyses.Listed listed = new Analyses(this, command, order).listed(slice);
+    return new LocalResultSet(call.owner(), listed.listing(), listed.answer());
+}
+if (isQuery(command)) {
             return slice.limit() == 0 ? columns(command) : rows(command, slice);
         }
         Listing<?> listing = listing(command);
@@ -89,13 +95,13 @@ record Commands(Engine engine, MetadataColumns metadataColumns, Call call) {
     }
 
     /** One row, with the columns that follow the query's own. */
-    Listing<Answer> metadata(Command command, Translation translation) {
-        return new Listing<>(List.of(announced(translation)), metadataColumns.fields(command.metadata()));
+    Listing<Answer> metadata(Command command, Translation translation) throws SQLException {
+List<String> steps = command.kind() == Kind.ASK ? command.steps(call.arguments()) : List.of();
+return new Listing<>(List.of(announced(translation, steps)), metadataColumns.fields(command.metadata()));
     }
 
     /** Puts the SQL, its explanation and the doubts about it among the statement's warnings. */
-    private Answer announced(Translation translation) {
-        Answer answer = TranslatedAnswer.of(translation);
+    private Answer announced(Translation translation, List<String> steps) { Answer answer = TranslatedAnswer.of(translation, steps);
         call.owner().warn(answer.sql() + "\n\n" + answer.explanation());
         answer.warnings().forEach(call.owner()::warn);
         return answer;
@@ -132,7 +138,7 @@ record Commands(Engine engine, MetadataColumns metadataColumns, Call call) {
     private Listing<Answer> explanation(Question question) throws SQLException {
         return call.columnsOnly()
                 ? new Listing<>(List.of(), Explanations.ANSWER)
-                : Explanations.of(announced(engine.explain(question, call.execution())));
+                : Explanations.of(announced(engine.explain(question, call.execution()), question.steps()));
     }
 
     private Listing<?> misfits(Fit fit) {

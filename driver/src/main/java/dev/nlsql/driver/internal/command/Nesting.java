@@ -1,4 +1,5 @@
 package dev.nlsql.driver.internal.command;
+import dev.nlsql.engine.internal.analysis.Order;
 
 import dev.nlsql.catalog.internal.TableName;
 import dev.nlsql.driver.Answer;
@@ -62,7 +63,7 @@ final class Nesting {
             call.arguments().get(parameter);
         }
         for (Nest.Inner inner : nest.commands()) {
-            inner.command().steps(call.arguments());
+            inner.command().steps(call.arguments()); inner.command().order(call.arguments());
             inner.command().paging().resolve(call.arguments());
         }
     }
@@ -90,7 +91,15 @@ final class Nesting {
             append(values, values);
             return;
         }
-        Embedded part = commands.embed(command);
+        Order order = command.order(call.arguments());
+if (order != null) {
+    Analyses.Listed listed = new Analyses(commands, command, order).listed(slice);
+    answers.add(listed.answer());
+    String values = subqueries.of(listed.listing(), command.kind());
+    append(values, values);
+    return;
+}
+Embedded part = commands.embed(command);
         refuseCapture(part, inner);
         Listing<Answer> metadata = commands.metadata(command, part.translation());
         BoundSql query = part.query();

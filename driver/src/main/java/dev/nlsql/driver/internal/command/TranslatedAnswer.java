@@ -1,4 +1,6 @@
 package dev.nlsql.driver.internal.command;
+import dev.nlsql.engine.internal.analysis.Suggestion;
+import dev.nlsql.engine.internal.analysis.Analysis;
 
 import dev.nlsql.catalog.internal.TableName;
 import dev.nlsql.driver.Answer;
@@ -31,7 +33,7 @@ record TranslatedAnswer(
         long millis)
         implements Answer {
 
-    static Answer of(Translation translation) {
+    static Answer of(Translation translation, List<String> steps) {
         Verdict.Passed verdict = translation.verdict();
         return new TranslatedAnswer(
                 verdict.sql(),
@@ -42,7 +44,7 @@ record TranslatedAnswer(
                 tables(verdict),
                 lineage(verdict),
                 List.copyOf(translation.warnings()),
-                Optional.empty(),
+                steps.isEmpty() ? Optional.empty() : Suggestion.of(steps.get(steps.size() - 1)).map(Analysis::label),
                 translation.confidence() == null
                         ? OptionalDouble.empty()
                         : OptionalDouble.of(translation.confidence().value()),

@@ -1,4 +1,5 @@
 package dev.nlsql.driver.internal.result;
+import java.util.stream.Stream;
 
 import java.sql.JDBCType;
 import java.sql.Timestamp;
@@ -10,7 +11,10 @@ public enum ColumnType {
     INTEGER(JDBCType.INTEGER, Integer.class, 10, 11),
     BIGINT(JDBCType.BIGINT, Long.class, 19, 20),
     DOUBLE(JDBCType.DOUBLE, Double.class, 17, 25),
-    /** A field gives an {@link java.time.Instant}. */
+    BINARY(JDBCType.VARBINARY, byte[].class, Integer.MAX_VALUE, Integer.MAX_VALUE),
+/** A field gives a {@link java.time.LocalDate}. */
+DATE(JDBCType.DATE, java.sql.Date.class, 10, 10),
+/** A field gives an {@link java.time.Instant} or a {@link java.time.LocalDateTime}. */
     TIMESTAMP(JDBCType.TIMESTAMP, Timestamp.class, 35, 35);
 
     private final JDBCType jdbcType;
@@ -25,7 +29,11 @@ public enum ColumnType {
         this.displaySize = displaySize;
     }
 
-    public JDBCType jdbcType() {
+    public static ColumnType of(JDBCType type) {
+    return Stream.of(values()).filter(one -> one.jdbcType == type).findFirst().orElseThrow();
+}
+
+public JDBCType jdbcType() {
         return jdbcType;
     }
 

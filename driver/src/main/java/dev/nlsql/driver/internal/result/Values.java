@@ -1,4 +1,5 @@
 package dev.nlsql.driver.internal.result;
+import java.util.HexFormat;
 
 import dev.nlsql.engine.ErrorCode;
 import dev.nlsql.engine.NlsqlException;
@@ -28,7 +29,7 @@ import org.jspecify.annotations.Nullable;
 /** Converts a value held in memory to the type that a getter returns. A conversion that would lose digits is refused. */
 final class Values {
     private static final Map<Class<?>, Function<Object, Object>> CONVERSIONS = Map.ofEntries(
-            Map.entry(String.class, Object::toString),
+            Map.entry(String.class, value -> value instanceof byte[] bytes ? HexFormat.of().formatHex(bytes) : value.toString()),
             Map.entry(Reader.class, value -> new StringReader(value.toString())),
             Map.entry(byte[].class, Values::bytes),
             Map.entry(InputStream.class, value -> new ByteArrayInputStream(bytes(value))),
@@ -61,7 +62,13 @@ final class Values {
             return type.isPrimitive() ? (T) Array.get(Array.newInstance(type, 1), 0) : null;
         }
         Class<?> boxed = MethodType.methodType(type).wrap().returnType();
-        if (value instanceof Instant instant && boxed != Instant.class) {
+        if (value instanceof LocalDate date && boxed != LocalDate.class) {
+    return convert(boxed == String.class || boxed.isAssignableFrom(Date.class) ? Date.valueOf(date) : date.atStartOfDay(), type, column);
+}
+if (value instanceof LocalDateTime time && boxed != LocalDateTime.class) {
+    return convert(time.atZone(ZoneId.systemDefault()).toInstant(), type, column);
+}
+if (value instanceof Instant instant && boxed != Instant.class) {
             Function<Instant, Object> moment = MOMENTS.get(boxed);
             return moment == null ? convert(Timestamp.from(instant), type, column) : (T) moment.apply(instant);
         }
@@ -88,7 +95,7 @@ final class Values {
     }
 
     private static byte[] bytes(Object value) {
-        return value.toString().getBytes(StandardCharsets.UTF_8);
+        return value instanceof byte[] bytes ? bytes : value.toString().getBytes(StandardCharsets.UTF_8);
     }
 
     private static NlsqlException unreadable(String column, Class<?> type) {

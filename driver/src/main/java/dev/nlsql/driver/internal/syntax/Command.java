@@ -1,4 +1,5 @@
 package dev.nlsql.driver.internal.syntax;
+import dev.nlsql.engine.internal.analysis.Order;
 
 import dev.nlsql.engine.NlsqlException;
 import java.util.ArrayList;
@@ -11,8 +12,9 @@ import org.jspecify.annotations.Nullable;
  *
  * @param steps the text after the keywords, then each one after THEN; empty for a kind that takes none
  * @param second the text after AS or BECAUSE
+ * @param analysis the clause after FOR
  */
-public record Command(Kind kind, List<Text> steps, @Nullable Text second, Metadata metadata, Paging paging)
+public record Command(Kind kind, List<Text> steps, @Nullable Text second, @Nullable For analysis, Metadata metadata, Paging paging)
         implements Request {
     /** What the statement says of the metadata columns. */
     public enum Metadata {
@@ -23,13 +25,13 @@ public record Command(Kind kind, List<Text> steps, @Nullable Text second, Metada
 
     @Override
     public List<Parameter> parameters() {
-        return Stream.concat(texts().stream().flatMap(Text::parameters), paging.parameters())
-                .toList();
+        Stream<Parameter> periods = analysis != null && analysis.periods() instanceof Parameter count ? Stream.of(count) : Stream.empty();
+return Stream.of(texts().stream().flatMap(Text::parameters), periods, paging.parameters()).flatMap(each -> each).toList();
     }
 
     @Override
     public List<Text> texts() {
-        return Stream.concat(steps.stream(), Stream.ofNullable(second)).toList();
+        return Stream.concat(steps.stream(), Stream.ofNullable(analysis == null ? second : analysis.text())).toList();
     }
 
     /** The steps, with their parameters filled in. */
@@ -45,7 +47,12 @@ public record Command(Kind kind, List<Text> steps, @Nullable Text second, Metada
         return second == null ? null : second.resolve(arguments);
     }
 
-    /** Whether the statement is ours and not plain SQL. It reads no further than the first keyword, or two after EXPLAIN. */
+    /** The analysis, with its parameters filled in. */
+public @Nullable Order order(Arguments arguments) throws NlsqlException {
+    return analysis == null ? null : analysis.resolve(arguments);
+}
+
+/** Whether the statement is ours and not plain SQL. It reads no further than the first keyword, or two after EXPLAIN. */
     public static boolean startsIn(@Nullable String sql) {
         if (sql == null) {
             return false;

@@ -1,4 +1,5 @@
 package dev.nlsql.driver.internal.syntax;
+import dev.nlsql.engine.internal.analysis.Analysis;
 
 import com.google.errorprone.annotations.FormatMethod;
 import dev.nlsql.engine.ErrorCode;
@@ -64,7 +65,19 @@ final class Faults {
         return fault("The text at %s is not in single quotes; write %s '...', or ? for a parameter.", position, after);
     }
 
-    static NlsqlException noSql(Scanner scanner, Kind kind) {
+    static NlsqlException unknownAnalysis(Scanner scanner) {
+    if (unpairedQuote(scanner)) {
+        return apostrophe(scanner);
+    }
+    String position = scanner.position();
+    String next = scanner.word()
+        .flatMap(typed -> Spelling.likely(typed, Stream.of(Analysis.values()).map(Analysis::name).toList()))
+        .map(meant -> "did you mean " + meant + "?")
+        .orElse("write " + For.SYNTAX + ".");
+    return fault("Expected an analysis at %s; %s", position, next);
+}
+
+static NlsqlException noSql(Scanner scanner, Kind kind) {
         return scanner.atEnd() || scanner.sees(";")
                 ? fault("The SQL is missing at %s; add AS 'SELECT ...'.", scanner.position())
                 : leftOver(scanner, kind);
@@ -143,9 +156,9 @@ final class Faults {
                     "%s at %s cannot follow %s; nest it, as in SELECT * FROM (%s%s) a %s ...",
                     clause.get(), position, kind.phrase(), kind.phrase(), hasText ? " '...'" : "", clause.get());
         } else if (scanner.seesKeyword("FOR")) {
-            return fault(
-                    "FOR at %s is not supported after %s in this version; %s.",
-                    position, kind.phrase(), hasText ? "say it inside the text" : "remove it");
+    return kind.operand().analysed()
+        ? fault("FOR at %s is out of place; the syntax is %s, with one analysis.", position, kind.syntax())
+        : fault("FOR at %s cannot follow %s; only ASK and NLSQL RUN take an analysis.", position, kind.phrase());
         } else if (hasText && (scanner.sees("'") || scanner.sees("?"))) {
             return fault(
                     "Expected || at %s; join the parts of a text with ||, or put it all in one pair of quotes.",

@@ -10,7 +10,7 @@ public enum Kind {
     ASK("ASK", Operand.QUESTION, "Answers a question: the rows, then the metadata columns."),
     EXPLAIN_ASK("EXPLAIN ASK", Operand.QUESTION, "Shows the checked SQL for a question, without running it."),
     CHECK("NLSQL CHECK", Operand.TEXT, "Checks the given SQL, without running it."),
-    RUN("NLSQL RUN", Operand.TEXT, "Checks the given SQL and runs it read-only, with no model call."),
+    RUN("NLSQL RUN", Operand.QUERY, "Checks the given SQL and runs it read-only, with no model call."),
     TEACH("NLSQL TEACH", Operand.LESSON, "Saves a question and its SQL as verified; {name} in both is a slot."),
     APPROVE("NLSQL APPROVE", Operand.CHAIN, "Saves a question's present translation as verified."),
     REJECT("NLSQL REJECT", Operand.OBJECTION, "Marks a question's present translation as wrong."),
@@ -40,7 +40,8 @@ public enum Kind {
         CHAIN(" text [THEN text]..."),
         LESSON(" text [THEN text]... AS text"),
         OBJECTION(" text [THEN text]... [BECAUSE text]"),
-        QUESTION(" text [THEN text]... [WITH METADATA | WITHOUT METADATA] [LIMIT, OFFSET or FETCH]");
+        QUERY(" text [FOR analysis] [WITH METADATA | WITHOUT METADATA]"),
+QUESTION(" text [THEN text]... [FOR analysis] [WITH METADATA | WITHOUT METADATA] [LIMIT, OFFSET or FETCH]");
 
         private final String syntax;
 
@@ -49,8 +50,9 @@ public enum Kind {
         }
 
         boolean chains() {
-            return this != NONE && this != TEXT;
-        }
+            return this != NONE && this != TEXT && this != QUERY; }
+
+boolean analysed() { return this == QUERY || this == QUESTION; }
     }
 
     private final String phrase;

@@ -1,4 +1,6 @@
 package dev.nlsql.driver.internal.syntax;
+import java.util.stream.Stream;
+import dev.nlsql.engine.internal.analysis.Analysis;
 
 import dev.nlsql.driver.internal.syntax.Command.Metadata;
 import dev.nlsql.driver.internal.syntax.Kind.Operand;
@@ -46,10 +48,20 @@ final class Parser {
     private Command command(Kind kind) throws NlsqlException {
         List<Text> steps = steps(kind);
         Text second = second(kind);
-        Metadata metadata = kind.operand() == Operand.QUESTION ? metadata() : Metadata.AS_CONFIGURED;
+        For analysis = kind.operand().analysed() && scanner.acceptKeyword("FOR") ? analysis() : null;
+Metadata metadata = kind.operand().analysed() ? metadata() : Metadata.AS_CONFIGURED;
         Paging paging = kind.reads() ? new PagingParser(scanner).paging() : Paging.NONE;
-        return new Command(kind, steps, second, metadata, paging);
-    }
+        return new Command(kind, steps, second, analysis, metadata, paging); }
+
+private For analysis() throws NlsqlException {
+    Analysis analysis = Stream.of(Analysis.values()).filter(one -> scanner.acceptKeyword(one.name())).findFirst().orElseThrow(() -> Faults.unknownAnalysis(scanner));
+    return switch (analysis) {
+        case FORECAST -> new For(analysis, new PagingParser(scanner).optionalCount(), null);
+        case CAUSES -> new For(analysis, null, scanner.acceptKeyword("AT") ? text("AT") : null);
+        case PYTHON -> new For(analysis, null, text("PYTHON"));
+        default -> new For(analysis, null, null);
+    };
+}
 
     private boolean semicolons() {
         boolean any = false;

@@ -46,7 +46,7 @@ public final class Lookout implements AutoCloseable {
             Option.CANDIDATES,
             Option.MIN_CONFIDENCE,
             Option.VERIFIED_ONLY,
-            Option.HISTORY,
+            Option.CHART, Option.PYTHON, Option.PYTHON_COMMAND, Option.PYTHON_IMAGE, Option.PYTHON_SECONDS, Option.PYTHON_MEGABYTES, Option.REPORT_MODEL, Option.REPORT_STEPS, Option.REPORT_TOOLS, Option.HISTORY,
             Option.AUDIT_FILE,
             Option.AUDIT_LITERALS,
             Option.AUDIT_MEGABYTES,

@@ -1,4 +1,5 @@
 package dev.nlsql.engine.internal.prompt;
+import dev.nlsql.engine.internal.analysis.Suggestion;
 
 import static java.util.stream.Collectors.joining;
 
@@ -36,7 +37,7 @@ final class Request {
         this.text = (Preamble.lacksSchemaTables(brief.open(), budget) ? Preamble.SCHEMA_TABLES : "")
                 + brief.previousSql().map(this::history).orElse("")
                 + rejected()
-                + columns(dialect)
+                + columns(dialect) + Suggestion.advice(brief.open())
                 + "Today is " + today + ".\n"
                 + task(dialect.name())
                 + clarified();

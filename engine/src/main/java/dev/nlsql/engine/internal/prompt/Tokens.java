@@ -9,7 +9,7 @@ import java.util.List;
  * <p>Letters share a token for as long as they go on like an English word, so a hash costs far more than prose of the same
  * length. Each digit and mark is a token. The count of whole lines is the sum of their counts.
  */
-final class Tokens {
+public final class Tokens {
     /** What a chat template adds to each message. */
     static final int PER_MESSAGE = 6;
 
@@ -36,7 +36,7 @@ final class Tokens {
                 .toArray();
     }
 
-    static int of(String text) {
+    public static int of(String text) {
         int tokens = 0;
         int piece = 0;
         int unfamiliarWords = 0;
@@ -93,7 +93,7 @@ final class Tokens {
     }
 
     /** The text, or as much of its start as fits in so many tokens with a mark of the cut. */
-    static String cut(String text, int most) {
+    public static String cut(String text, int most) {
         if (of(text) <= most) {
             return text;
         }

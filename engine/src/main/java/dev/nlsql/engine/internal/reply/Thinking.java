@@ -4,14 +4,14 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** The reasoning that some models write inline, whose drafts must not be taken for the answer. */
-final class Thinking {
+public final class Thinking {
     private static final Pattern TAG =
             Pattern.compile(SqlText.QUOTED + "|(?i:<(?<slash>/?)(?:think|thinking|thought|reasoning)>)");
 
     private Thinking() {}
 
     /** A closing tag alone ends reasoning that the chat template opened. A tag in quotes is only text. */
-    static String remove(String reply) {
+    public static String remove(String reply) {
         StringBuilder answer = new StringBuilder();
         int from = 0;
         boolean thinking = false;

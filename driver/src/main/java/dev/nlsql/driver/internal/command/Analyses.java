@@ -1,0 +1,78 @@
+package dev.nlsql.driver.internal.command;
+import java.sql.JDBCType;
+import dev.nlsql.driver.internal.result.ColumnType;
+import java.sql.SQLException;
+import java.sql.Types;
+import java.util.ArrayList;
+import dev.nlsql.engine.internal.Translation;
+import dev.nlsql.engine.internal.Embedded;
+import dev.nlsql.engine.internal.run.Rows;
+import dev.nlsql.driver.internal.result.Slice;
+import dev.nlsql.engine.internal.Analyst;
+import java.util.Set;
+import dev.nlsql.driver.internal.result.Field;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import dev.nlsql.engine.internal.dialect.Language;
+import java.sql.ResultSetMetaData;
+import dev.nlsql.engine.internal.analysis.Analysed;
+
+import dev.nlsql.engine.internal.analysis.Outcome;
+import dev.nlsql.engine.internal.analysis.Order;
+import dev.nlsql.engine.internal.dialect.Language.Heading;
+import dev.nlsql.engine.internal.Question;
+import dev.nlsql.driver.internal.result.Listing;
+import dev.nlsql.driver.internal.syntax.Command;
+import dev.nlsql.driver.internal.syntax.Kind;
+import dev.nlsql.driver.Answer;
+/** A command with a {@code FOR}, as a listing: the analysis's columns, then the metadata of the query that it rests on. */
+record Analyses(Commands commands, Command command, Order order) {
+    /** The answer stands apart, since an analysis may have no rows. */
+    record Listed(Listing<List<@Nullable Object>> listing, Answer answer) {}
+
+Listed listed(Slice slice) throws SQLException {
+    Listed whole = commands.call().columnsOnly() || slice.limit() == 0 ? describe() : run();
+    return new Listed(whole.listing().sliced(slice), whole.answer());
+}
+
+private Listed run() throws SQLException {
+        Call call = commands.call();
+        List<String> steps = command.steps(call.arguments());
+        Analyst analyst = commands.engine().analyst(call.execution());
+        Analysed analysed = command.kind() == Kind.ASK ? analyst.ask(Question.of(steps), order) : analyst.run(steps.get(0), order);
+        return listed(analysed.outcome(), analysed.translation());
+    }
+
+    /** The columns alone, for which no query runs. */
+    private Listed describe() throws SQLException {
+        Embedded embedded = commands.embed(command);
+        try (Rows none = commands.engine().shape(embedded.query(), commands.call().execution())) {
+            return listed(new Outcome(order.analysis().columns(period(none.page().getMetaData())), List.of()), embedded.translation());
+        }
+    }
+
+    /** The type that the time column will most likely turn out to have. SQLite keeps dates as text. */
+    private JDBCType period(ResultSetMetaData columns) throws SQLException {
+        Language language = commands.engine().language();
+        boolean hasDates = !language.typeName(JDBCType.DATE).equals(language.typeName(JDBCType.VARCHAR));
+        for (int column = 1; hasDates && column <= columns.getColumnCount(); column++) {
+            int type = columns.getColumnType(column);
+            if (type == Types.DATE || type == Types.TIMESTAMP || type == Types.TIMESTAMP_WITH_TIMEZONE) {
+                return type == Types.DATE ? JDBCType.DATE : JDBCType.TIMESTAMP;
+            }
+        }
+        return Set.of(Types.SMALLINT, Types.INTEGER, Types.BIGINT).contains(columns.getColumnType(1)) || (hasDates && columns.isSigned(1)) ? JDBCType.BIGINT : JDBCType.VARCHAR;
+    }
+
+    private Listed listed(Outcome outcome, Translation translation) throws SQLException {
+        Listing<Answer> metadata = commands.metadata(command, translation);
+        Answer answer = metadata.items().get(0);
+        List<Field<List<@Nullable Object>>> fields = new ArrayList<>();
+        for (Heading column : outcome.columns()) {
+            int index = fields.size();
+            fields.add(new Field<>(column.name(), ColumnType.of(column.type()), row -> row.get(index)));
+        }
+        metadata.fields().forEach(field -> fields.add(new Field<>(field.name(), field.type(), row -> field.value().apply(answer))));
+        return new Listed(new Listing<>(outcome.rows(), fields), answer);
+    }
+}

@@ -1,0 +1,194 @@
+package dev.nlsql.engine.internal.chart;
+import java.time.ZoneOffset;
+import java.util.stream.Stream;
+import com.google.common.collect.Lists;
+import java.time.LocalTime;
+import java.util.Iterator;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.LinkedHashSet;
+import dev.nlsql.engine.internal.prompt.Quoting;
+import java.util.stream.IntStream;
+import static java.util.stream.Collectors.joining;
+import java.util.Set;
+import java.time.LocalDateTime;
+import java.util.Locale;
+import java.io.UncheckedIOException;
+import java.io.IOException;
+import java.io.ByteArrayOutputStream;
+import java.util.function.Consumer;
+import java.util.Optional;
+import java.util.function.BiConsumer;
+import java.util.List;
+import java.util.Collection;
+
+import dev.nlsql.engine.internal.chart.Plot.Mark;
+import dev.nlsql.engine.internal.chart.Plot.Scale;
+import java.awt.Color;
+import java.awt.Font;
+import java.awt.Graphics2D;
+import java.awt.RenderingHints;
+import java.awt.image.BufferedImage;
+import javax.imageio.ImageIO;
+import javax.imageio.stream.ImageOutputStream;
+import javax.imageio.stream.MemoryCacheImageOutputStream;
+import org.knowm.xchart.CategoryChart;
+import org.knowm.xchart.CategorySeries.CategorySeriesRenderStyle;
+import org.knowm.xchart.HorizontalBarChart;
+import org.knowm.xchart.PieChart;
+import org.knowm.xchart.XYChart;
+import org.knowm.xchart.XYSeries.XYSeriesRenderStyle;
+import org.knowm.xchart.style.AxesChartStyler;
+import org.knowm.xchart.style.PieStyler;
+import org.knowm.xchart.style.Styler;
+import org.knowm.xchart.style.markers.SeriesMarkers;
+import org.knowm.xchart.style.markers.Marker;
+import java.text.DecimalFormat;
+import java.text.DecimalFormatSymbols;
+import java.util.TimeZone;
+/** A plot as a PNG. */
+record Picture(Plot plot, Font font) {
+    private static final int WIDTH = 960;
+    private static final int HEIGHT = 540;
+    private static final int LONGEST_NAME = 36;
+    private static final int MOST_DOTS = 60;
+
+    /** Okabe and Ito's colours, which the colour-blind can tell apart. */
+    private static final List<Color> COLOURS = Stream.of(0x0072B2, 0xE69F00, 0x009E73, 0xD55E00, 0x56B4E9, 0xCC79A7, 0xF0E442, 0x777777).map(Color::new).toList();
+
+    static Optional<byte[]> of(Plot plot, Consumer<String> warn) {
+        String text = Stream.concat(Stream.of(plot.x(), plot.y()), plot.marks().stream().flatMap(mark -> Stream.of(mark.place().toString(), mark.series()))).distinct().map(Picture::name).collect(joining());
+        return Fonts.showing(text, warn).map(font -> new Picture(plot, font).png());
+    }
+
+    private byte[] png() {
+        int height = plot.kind() == Kind.NUMBER ? HEIGHT / 2 : plot.isSideways() ? Math.max(HEIGHT, 80 + plot.places().size() * Math.max(26, 10 * plot.series().size())) : HEIGHT;
+        BufferedImage image = new BufferedImage(WIDTH, height, BufferedImage.TYPE_INT_RGB);
+        Graphics2D canvas = image.createGraphics();
+        if (plot.kind() == Kind.NUMBER) {
+            number(canvas, height);
+        } else if (plot.kind() == Kind.PIE) {
+            pie().paint(canvas, WIDTH, height);
+        } else if (plot.scale() != Scale.CATEGORY) {
+            points().paint(canvas, WIDTH, height);
+        } else if (plot.isSideways()) {
+            sideways().paint(canvas, WIDTH, height);
+        } else {
+            upright().paint(canvas, WIDTH, height);
+        }
+        canvas.dispose();
+        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+        try (ImageOutputStream out = new MemoryCacheImageOutputStream(bytes)) {
+            ImageIO.write(image, "png", out);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        return bytes.toByteArray();
+    }
+
+    private void number(Graphics2D canvas, int height) {
+        canvas.setRenderingHint(RenderingHints.KEY_TEXT_ANTIALIASING, RenderingHints.VALUE_TEXT_ANTIALIAS_ON);
+        canvas.fillRect(0, 0, WIDTH, height);
+        centred(canvas, digits(plot.marks().get(0).value()), 72, COLOURS.get(0), height / 2);
+        centred(canvas, name(plot.y()), 22, Color.DARK_GRAY, height / 2 + 56);
+    }
+
+    private void centred(Graphics2D canvas, String text, float size, Color colour, int baseline) {
+        canvas.setFont(font.deriveFont(size));
+        canvas.setColor(colour);
+        canvas.drawString(text, (WIDTH - canvas.getFontMetrics().stringWidth(text)) / 2, baseline);
+    }
+
+    private PieChart pie() {
+        PieChart chart = new PieChart(WIDTH, HEIGHT);
+        style(chart.getStyler()).setLegendVisible(true);
+        chart.getStyler().setLabelType(PieStyler.LabelType.Percentage).setLabelsFont(font).setClockwiseDirectionType(PieStyler.ClockwiseDirectionType.CLOCKWISE);
+        List<String> names = names(plot.places());
+        IntStream.range(0, names.size()).forEach(i -> chart.addSeries(names.get(i), plot.marks().get(i).value()));
+        return chart;
+    }
+
+    private XYChart points() {
+        XYChart chart = new XYChart(WIDTH, HEIGHT);
+        axes(chart.getStyler()).setYAxisTickLabelsFormattingFunction(Picture::digits);
+        chart.setXAxisTitle(name(plot.x()));
+        chart.setYAxisTitle(name(plot.y()));
+        boolean scatter = plot.kind() == Kind.SCATTER;
+        chart.getStyler().setDefaultSeriesRenderStyle(scatter ? XYSeriesRenderStyle.Scatter : XYSeriesRenderStyle.Line).setMarkerSize(6);
+        if (plot.scale() == Scale.TIME) {
+            boolean days = plot.places().stream().allMatch(time -> ((LocalDateTime) time).toLocalTime().equals(LocalTime.MIDNIGHT));
+            chart.getStyler().setTimezone(TimeZone.getTimeZone(ZoneOffset.UTC)).setDatePattern(days ? "yyyy-MM-dd" : "MM-dd HH:mm").setXAxisTickMarkSpacingHint(120);
+        } else {
+            chart.getStyler().setXAxisTickLabelsFormattingFunction(Picture::digits);
+        }
+        eachSeries((name, marks) -> chart.addSeries(name,
+                        marks.stream().map(mark -> mark.place() instanceof LocalDateTime time ? java.util.Date.from(time.toInstant(ZoneOffset.UTC)) : mark.place()).toList(),
+                        marks.stream().map(Mark::value).toList())
+                .setMarker(scatter || marks.size() <= MOST_DOTS ? SeriesMarkers.CIRCLE : SeriesMarkers.NONE));
+        return chart;
+    }
+
+    private CategoryChart upright() {
+        CategoryChart chart = new CategoryChart(WIDTH, HEIGHT);
+        axes(chart.getStyler()).setYAxisTickLabelsFormattingFunction(Picture::digits).setPlotGridVerticalLinesVisible(false);
+        chart.setXAxisTitle(name(plot.x()));
+        chart.setYAxisTitle(name(plot.y()));
+        chart.getStyler().setStacked(plot.kind() == Kind.STACKED_BAR).setAvailableSpaceFill(plot.kind() == Kind.HISTOGRAM ? 0.98 : 0.8)
+                .setDefaultSeriesRenderStyle(plot.kind() == Kind.LINE ? CategorySeriesRenderStyle.Line : CategorySeriesRenderStyle.Bar);
+        if (plot.isCrowded()) {
+            chart.getStyler().setXAxisLabelRotation(45).setXAxisLabelAlignment(AxesChartStyler.TextAlignment.Right);
+        }
+        eachSeries((name, marks) -> chart.addSeries(name, names(plot.places()), values(marks)));
+        return chart;
+    }
+
+    private HorizontalBarChart sideways() {
+        HorizontalBarChart chart = new HorizontalBarChart(WIDTH, HEIGHT);
+        axes(chart.getStyler()).setXAxisTickLabelsFormattingFunction(Picture::digits).setPlotGridHorizontalLinesVisible(false);
+        chart.setXAxisTitle(name(plot.y()));
+        chart.setYAxisTitle(name(plot.x()));
+        eachSeries((name, marks) -> chart.addSeries(name, Lists.reverse(values(marks)), Lists.reverse(names(plot.places()))));
+        return chart;
+    }
+
+    private void eachSeries(BiConsumer<String, List<Mark>> add) {
+        Iterator<String> names = names(plot.series().keySet()).iterator();
+        plot.series().values().forEach(marks -> add.accept(names.next(), marks));
+    }
+
+    /** One for each place. A line has a gap where there is none, and a bar no length. */
+    private List<Double> values(List<Mark> marks) {
+        Map<Object, Double> known = marks.stream().filter(mark -> !Double.isNaN(mark.value())).collect(Collectors.toMap(Mark::place, Mark::value));
+        return plot.places().stream().map(place -> known.getOrDefault(place, plot.kind() == Kind.LINE ? Double.NaN : 0)).toList();
+    }
+
+    private AxesChartStyler axes(AxesChartStyler styler) {
+        style(styler).setLegendVisible(plot.series().size() > 1);
+        return styler.setAxisTitleFont(font).setAxisTickLabelsFont(font.deriveFont(13f)).setPlotGridLinesColor(new Color(0xE0E0E0)).setPlotTicksMarksVisible(false);
+    }
+
+    private Styler style(Styler styler) {
+        return styler.setChartBackgroundColor(Color.WHITE).setLegendBorderColor(Color.WHITE).setPlotBorderVisible(false).setChartPadding(16)
+                .setLegendFont(font).setSeriesColors(COLOURS.toArray(Color[]::new)).setSeriesMarkers(new Marker[] {SeriesMarkers.CIRCLE}).setLocale(Locale.ROOT);
+    }
+
+    /** XChart needs names that differ, which shortened ones may not. */
+    private static List<String> names(Collection<?> values) {
+        Set<String> names = new LinkedHashSet<>();
+        for (Object value : values) {
+            String name = value.toString().isBlank() ? "(blank)" : name(value.toString());
+            if (!names.add(name)) {
+                names.add(name + " (" + (names.size() + 1) + ")");
+            }
+        }
+        return List.copyOf(names);
+    }
+
+    private static String name(String text) {
+        return Quoting.line(text, LONGEST_NAME);
+    }
+
+    private static String digits(double number) {
+        return new DecimalFormat(Math.abs(number) < 1 ? "0.########" : "#,##0.##", DecimalFormatSymbols.getInstance(Locale.ROOT)).format(number == 0 ? 0 : number);
+    }
+}

@@ -1,0 +1,49 @@
+package dev.nlsql.engine.internal.chart;
+import java.util.stream.Collectors;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import java.util.LinkedHashMap;
+import java.util.List;
+import dev.nlsql.engine.internal.series.Roles;
+import java.util.Map;
+
+/**
+ * What a chart shows, for both the picture and the specification.
+ *
+ * @param legend the title over the series' names
+ */
+record Plot(Kind kind, Scale scale, String x, String y, String legend, List<Mark> marks) {
+    static final int MOST_CATEGORIES = 30;
+
+    /** What a mark's place is: a LocalDateTime, a Double or a String. */
+    enum Scale { TIME, NUMBER, CATEGORY }
+
+    /** The value is not a number for NULL. */
+    record Mark(Object place, String series, double value) {}
+
+    /** Whether a second key splits the first one's rows into series, and does not merely describe them. */
+    static boolean splits(Roles roles) {
+        List<Integer> keys = roles.keys();
+        return keys.size() > 1 && roles.grid().column(keys.get(0)).stream().distinct().count() < roles.grid().rows().size();
+    }
+
+    Plot with(List<Mark> others) {
+        return new Plot(kind, scale, x, y, legend, others);
+    }
+
+    /** Bars lie down where their names would not fit side by side. */
+boolean isSideways() {
+    return (kind == Kind.BAR || kind == Kind.GROUPED_BAR) && isCrowded() && !places().stream().allMatch(place -> place.toString().matches("\\d{4}.{0,16}"));
+}
+
+boolean isCrowded() {
+    return places().size() * places().stream().mapToInt(place -> 2 + place.toString().getBytes(UTF_8).length).max().orElse(0) > 90;
+}
+
+List<Object> places() {
+        return marks.stream().map(Mark::place).distinct().toList();
+    }
+
+    Map<String, List<Mark>> series() {
+        return marks.stream().collect(Collectors.groupingBy(Mark::series, LinkedHashMap::new, Collectors.toList()));
+    }
+}

@@ -1,0 +1,152 @@
+package dev.nlsql.engine.internal.python;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import dev.nlsql.engine.internal.settings.Option;
+import java.util.concurrent.ExecutionException;
+import java.util.Optional;
+import dev.nlsql.engine.internal.settings.Settings;
+import java.util.concurrent.atomic.AtomicBoolean;
+import dev.nlsql.engine.ErrorCode;
+import java.util.concurrent.FutureTask;
+import dev.nlsql.engine.internal.prompt.Quoting;
+import dev.nlsql.engine.NlsqlException;
+import java.time.Duration;
+import dev.nlsql.engine.internal.support.Execution;
+import java.util.List;
+import java.util.Map;
+import dev.nlsql.engine.internal.grid.Grid;
+import java.io.UncheckedIOException;
+import java.io.IOException;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.google.common.io.Resources;
+import com.google.common.io.ByteStreams;
+import dev.nlsql.engine.internal.dialect.Literals;
+/** Runs code on a result, in a new sandbox each time. What comes back is the code's to forge, and is read as such. */
+record Interpreter(Settings settings, Execution execution) {
+    private static final int MOST_CHARACTERS = 100_000;
+    private static final int MOST_BYTES = 8 << 20;
+    private static final int MOST_COMPLAINT = 20_000;
+    private static final ObjectMapper JSON = new ObjectMapper();
+
+    /** What the code printed and drew. */
+    record Output(String text, Optional<byte[]> png) {}
+
+    /** The code failed. The message holds no value of the result's, while the detail may. */
+    static final class Failure extends Exception {
+        final ErrorCode code;
+        final String detail;
+
+        Failure(ErrorCode code, String message, String detail) {
+            super(message, null, false, false);
+            this.code = code;
+            this.detail = detail;
+        }
+    }
+
+    /** Shows that the sandbox, Python and its libraries all work, before a model is paid for code. */
+    void probe() throws NlsqlException {
+        try {
+            run("", new Grid(List.of(), List.of()));
+        } catch (Failure e) {
+            throw ErrorCode.UNSUPPORTED.error("Python does not start in its sandbox, and is never run without one. It needs pandas and matplotlib, and bubblewrap needs user namespaces. " + e.getMessage() + " " + e.detail);
+        }
+    }
+
+    Output run(String code, Grid grid) throws Failure, NlsqlException {
+        Sandbox sandbox = Sandbox.of(settings, script());
+        int seconds = settings.number(Option.PYTHON_SECONDS).orElseThrow();
+        Process process = start(sandbox);
+        AtomicBoolean stopped = new AtomicBoolean();
+        Runnable stop = () -> {
+            stopped.set(true);
+            end(process, sandbox);
+        };
+        try (Execution.Registration unused = execution.onStop(stop, Duration.ofSeconds(seconds))) {
+            FutureTask<String> complaint = new FutureTask<>(() -> complaint(process));
+            Thread reader = new Thread(complaint, "nlsql-python");
+            reader.setDaemon(true);
+            reader.start();
+            send(job(code, grid, seconds), process);
+            byte[] reply = process.getInputStream().readNBytes(MOST_BYTES + 1);
+            if (reply.length > MOST_BYTES) {
+                throw new Failure(ErrorCode.LIMIT_EXCEEDED, "The output is over " + (MOST_BYTES >> 20) + " MB.", "");
+            }
+            String said = complaint.get();
+            if (!stopped.get()) {
+                return read(reply, said);
+            }
+        } catch (IOException | ExecutionException e) {
+            if (!stopped.get()) {
+                throw new Failure(ErrorCode.UNANSWERABLE, "The process gave no outcome that can be read.", "");
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw ErrorCode.CANCELLED.error("The statement's thread was interrupted.", e);
+        } finally {
+            end(process, sandbox);
+        }
+        execution.checkpoint();
+        throw new Failure(ErrorCode.LIMIT_EXCEEDED, "It ran for over " + seconds + " s (nlsql.python.seconds).", "");
+    }
+
+    private Output read(byte[] reply, String complaint) throws Failure, IOException {
+        if (reply.length == 0) {
+            throw new Failure(ErrorCode.UNANSWERABLE, "The process ended early.", complaint);
+        }
+        JsonNode outcome = JSON.readTree(reply);
+        String error = outcome.path("error").asText();
+        if (error.equals("MemoryError")) {
+            throw new Failure(ErrorCode.LIMIT_EXCEEDED, "It needed over " + settings.number(Option.PYTHON_MEGABYTES).orElseThrow() + " MB (nlsql.python.megabytes).", "");
+        } else if (!error.isEmpty()) {
+            throw new Failure(ErrorCode.UNANSWERABLE, "It raised " + (error.matches("[A-Z][A-Za-z]{0,20}Error") ? error : "an exception") + " on line " + outcome.path("line").asInt() + ".", Quoting.line(outcome.path("message").asText(), 1_000));
+        }
+        return new Output(outcome.path("output").asText().stripTrailing(), Optional.ofNullable(outcome.path("png").binaryValue()));
+    }
+
+    private Map<String, Object> job(String code, Grid grid, int seconds) {
+        return Map.of("code", code, "labels", Frame.labels(grid), "times", Frame.times(grid), "rows", Frame.rows(grid), "seconds", seconds, "characters", MOST_CHARACTERS, "megabytes", settings.number(Option.PYTHON_MEGABYTES).orElseThrow());
+    }
+
+    private static void send(Map<String, Object> job, Process process) {
+        try {
+            JSON.writeValue(process.getOutputStream(), job);
+        } catch (IOException endedEarly) {
+            // What it said as it ended is the cause.
+        }
+    }
+
+    /** The last line of the start of its standard error. The rest is read so that the process is not blocked. */
+    private static String complaint(Process process) throws IOException {
+        String start = new String(process.getErrorStream().readNBytes(MOST_COMPLAINT), UTF_8).strip();
+        ByteStreams.exhaust(process.getErrorStream());
+        return Quoting.line(start.substring(start.lastIndexOf('\n') + 1), 1_000);
+    }
+
+    private static Process start(Sandbox sandbox) throws NlsqlException {
+        try {
+            return new ProcessBuilder(sandbox.command()).start();
+        } catch (IOException e) {
+            throw ErrorCode.UNSUPPORTED.error("The sandbox's program, " + sandbox.command().get(0) + ", cannot be started, and Python is never run without it. Install it, or choose the other with nlsql.python.", e);
+        }
+    }
+
+    private static void end(Process process, Sandbox sandbox) {
+        if (process.isAlive() && !sandbox.kill().isEmpty()) {
+            try {
+                new ProcessBuilder(sandbox.kill()).redirectErrorStream(true).redirectOutput(ProcessBuilder.Redirect.DISCARD).start();
+            } catch (IOException e) {
+                // The runner ends itself a few seconds past its limit.
+            }
+        }
+        process.destroyForcibly();
+    }
+
+    private static String script() {
+        try {
+            return Resources.toString(Resources.getResource(Interpreter.class, "runner.py"), UTF_8);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}

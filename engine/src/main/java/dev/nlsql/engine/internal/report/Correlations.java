@@ -1,0 +1,60 @@
+package dev.nlsql.engine.internal.report;
+import java.util.Objects;
+import java.time.LocalDateTime;
+import java.util.ArrayList;
+import dev.nlsql.engine.internal.series.Roles;
+import java.util.Locale;
+import dev.nlsql.engine.internal.prompt.Quoting;
+import java.util.stream.IntStream;
+import java.util.Comparator;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import dev.nlsql.engine.internal.grid.Grid;
+
+import org.hipparchus.stat.correlation.PearsonsCorrelation;
+import org.hipparchus.stat.correlation.SpearmansCorrelation;
+/** How the measures of a result move together. */
+final class Correlations {
+    private static final int FEWEST = 5;
+    private static final int MOST_MEASURES = 5;
+
+    private Correlations() {}
+
+    /** A sentence for each pair. */
+    static List<String> in(Grid grid) {
+        Roles roles = Roles.of(grid);
+        List<Integer> measures = roles.measures().stream().limit(MOST_MEASURES).toList();
+        List<String> found = new ArrayList<>();
+        for (int i = 0; i < measures.size(); i++) {
+            for (int other : measures.subList(i + 1, measures.size())) {
+                found.add(between(roles, measures.get(i), other));
+            }
+        }
+        return found.isEmpty() ? List.of("A correlation needs two columns of numbers.") : found;
+    }
+
+    private static String between(Roles roles, int one, int other) {
+        List<List<@Nullable Object>> rows = roles.grid().rows().stream()
+                .filter(row -> !Double.isNaN(Grid.number(row.get(one)) + Grid.number(row.get(other))))
+                .sorted(Comparator.comparing(row -> Objects.requireNonNullElse(roles.time(row), LocalDateTime.MAX)))
+                .toList();
+        double[] x = rows.stream().mapToDouble(row -> Grid.number(row.get(one))).toArray();
+        double[] y = rows.stream().mapToDouble(row -> Grid.number(row.get(other))).toArray();
+        String pair = Quoting.line(roles.grid().labels().get(one) + " and " + roles.grid().labels().get(other));
+        if (rows.size() < FEWEST || Double.isNaN(pearson(x, y))) {
+            return pair + " have too few rows, or too little variation, to be correlated.";
+        }
+        String levels = String.format(Locale.ROOT, "%s correlate at %.2f over %d rows (by rank, %.2f)", pair, pearson(x, y), rows.size(), new SpearmansCorrelation().correlation(x, y));
+        // Any two series that grow correlate, so their changes say more.
+        double ofChanges = roles.hasTime() && roles.categories().isEmpty() ? pearson(changes(x), changes(y)) : Double.NaN;
+        return levels + (Double.isNaN(ofChanges) ? "." : String.format(Locale.ROOT, ", and their changes from period to period at %.2f.", ofChanges));
+    }
+
+    private static double pearson(double[] x, double[] y) {
+        return new PearsonsCorrelation().correlation(x, y);
+    }
+
+    private static double[] changes(double[] values) {
+        return IntStream.range(1, values.length).mapToDouble(i -> values[i] - values[i - 1]).toArray();
+    }
+}

@@ -1,0 +1,23 @@
+package dev.nlsql.engine.internal.report;
+import dev.nlsql.engine.internal.analysis.Subject;
+import dev.nlsql.engine.internal.analysis.Analysis;
+import java.sql.SQLException;
+import dev.nlsql.catalog.internal.Catalog;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import dev.nlsql.engine.internal.prompt.Hit;
+
+import dev.nlsql.engine.internal.analysis.Outcome;
+/** What a report can ask of its connection. Each question goes the way of {@code ASK}. */
+public interface Desk {
+    /** An analysis, with the result that it was made from. */
+    record Work(Subject subject, Outcome outcome) {}
+
+    /** With no analysis, the outcome is empty. */
+    Work ask(String question, @Nullable Analysis analysis) throws SQLException;
+
+    List<Hit> search(String words) throws SQLException;
+
+    /** The tables in scope. */
+    Catalog catalog() throws SQLException;
+}

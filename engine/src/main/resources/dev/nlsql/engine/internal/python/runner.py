@@ -1,0 +1,95 @@
+"""Runs a model's code on one result, inside the sandbox: a job as JSON in, its outcome as JSON out."""
+
+import base64
+import contextlib
+import io
+import json
+import os
+import resource
+import signal
+import sys
+import traceback
+import warnings
+from typing import Any
+
+CODE_FILE = "<code>"
+
+
+class Bounded(io.StringIO):
+    """Collects what the code prints, and fails it past a limit."""
+
+    def __init__(self, most: int) -> None:
+        super().__init__()
+        self.most = most
+
+    def write(self, text: str) -> int:
+        if self.tell() + len(text) > self.most:
+            raise OverflowError(f"the code printed more than {self.most} characters")
+        return super().write(text)
+
+
+def namespace(job: dict[str, Any]) -> dict[str, Any]:
+    import matplotlib.font_manager
+    import matplotlib.pyplot as plt
+    import numpy as np
+    import pandas as pd
+
+    installed = {font.name for font in matplotlib.font_manager.fontManager.ttflist}
+    plt.rcParams["font.family"] = ["DejaVu Sans", *sorted(name for name in installed if "Sans CJK" in name)[:1]]
+    frame = pd.DataFrame(job["rows"], columns=job["labels"])
+    for label in job["times"]:
+        frame[label] = pd.to_datetime(frame[label], errors="coerce")
+    # Whatever the code does to show or save a figure, it stays open to be returned.
+    vars(plt).update(show=lambda *_, **__: None, close=lambda *_, **__: None, savefig=lambda *_, **__: None)
+    return {"__name__": "__main__", "df": frame, "pd": pd, "np": np, "plt": plt}
+
+
+def limit(megabytes: int) -> None:
+    """Hard limits, which the code cannot raise again."""
+    size = megabytes << 20
+    for kind, most in (resource.RLIMIT_AS, size), (resource.RLIMIT_NPROC, 0), (resource.RLIMIT_CORE, 0):
+        resource.setrlimit(kind, (most, most))
+
+
+def picture(plt: Any) -> str | None:
+    if not plt.get_fignums():
+        return None
+    png = io.BytesIO()
+    plt.gcf().savefig(png, format="png", dpi=110, bbox_inches="tight")
+    return base64.b64encode(png.getvalue()).decode()
+
+
+def run(job: dict[str, Any]) -> dict[str, Any]:
+    names = namespace(job)
+    plt = names["plt"]
+    output = Bounded(job["characters"])
+    limit(job["megabytes"])
+    try:
+        with contextlib.redirect_stdout(output), contextlib.suppress(SystemExit):
+            exec(compile(job["code"], CODE_FILE, "exec"), names)
+        return {"output": output.getvalue(), "png": picture(plt)}
+    except Exception as failure:
+        names.clear()
+        lines = [frame.lineno for frame in traceback.extract_tb(failure.__traceback__) if frame.filename == CODE_FILE]
+        kind = next(kind for kind in type(failure).__mro__ if kind.__module__ == "builtins")
+        return {
+            "error": kind.__name__,
+            "message": str(failure)[:1000],
+            "line": lines[-1] if lines else getattr(failure, "lineno", None),
+        }
+
+
+def main() -> None:
+    # Only the outcome may reach standard output, whatever a library writes there.
+    reply = os.fdopen(os.dup(1), "w")
+    os.dup2(2, 1)
+    warnings.simplefilter("ignore")
+    job = json.load(sys.stdin.buffer)
+    # The driver ends the process first, unless it has itself been killed.
+    signal.alarm(job["seconds"] + 5)
+    json.dump(run(job), reply)
+    reply.close()
+
+
+if __name__ == "__main__":
+    main()
