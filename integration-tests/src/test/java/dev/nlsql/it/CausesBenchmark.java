@@ -23,7 +23,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
-/** Real incidents with labelled causes. Both methods' thresholds were chosen on the even-numbered ones. */
+/** Real incidents with labelled causes. Adtributor is also tuned on the even-numbered ones, for the odd ones. */
 class CausesBenchmark {
     private record Incident(Grid grid, long at, Set<Set<String>> causes) {}
 

@@ -118,7 +118,7 @@ class CommandTest {
             ASK 'how many                    => The quote at 1:5 is never closed
             ASK 'what's new'                 => An apostrophe ends the text before 1:11; double it
             ASK 'what's Bob's total'         => An apostrophe ends the text before 1:11
-            ASK 'the stores' for 2025'       => An apostrophe ends the text before 1:18
+            ASK 'the stores' for 2025'       => An apostrophe ends the text before 1:22
             ASK 'the stores' with sales'     => An apostrophe ends the text
             ASK 'a' 'b'                      => Expected || at 1:9
             ASK 'how many'?                  => Expected || at 1:15
@@ -129,7 +129,11 @@ class CommandTest {
             NLSQL TEACH 'q'                  => The SQL is missing at 1:16
             NLSQL TEACH 'q' AS SELECT 1      => write AS '...'
             NLSQL REMEMBER 'a' THEN 'b'      => the syntax is NLSQL REMEMBER text.
-            ASK 'q' for chart                => FOR at 1:9 is not supported
+            ASK 'q' for chrat                => at 1:13; did you mean CHART?
+            ASK 'q' FOR                      => write SUMMARY, CHART, FORECAST [n]
+            ASK 'q' FOR PYTHON               => PYTHON '...'
+            ASK 'q' LIMIT 1 FOR CHART        => FOR at 1:17 is out of place
+            NLSQL CHECK 'q' FOR CHART        => only ASK and NLSQL RUN take an analysis
             ASK 'q' order by 1               => ORDER at 1:9 cannot follow ASK; nest it
             ASK 'q' LIMIT ten                => Expected a number of rows at 1:15
             ASK 'q' LIMIT -2                 => Expected a number of rows at 1:15
@@ -142,7 +146,7 @@ class CommandTest {
             ASK 'q' please                   => Unexpected "please" at 1:9; the syntax is ASK text [THEN
             ASK ' '                          => text is empty
             ASK 'sales in ' || ?             => The ? at 1:20 is a parameter, which needs a PreparedStatement
-            NLSQL RUN 'x' WITH METADATA      => the syntax is NLSQL RUN text.
+            NLSQL CHECK 'x' WITH METADATA    => the syntax is NLSQL CHECK text.
             NLSQL HELP me                    => Unexpected "me" at 1:12
             NLSQL                            => NLSQL HELP lists
             NLSQL SHOW TABELS                => at 1:7; did you mean NLSQL SHOW TABLES?

@@ -51,18 +51,19 @@ record Picture(Plot plot, Font font) {
     private static final int WIDTH = 960;
     private static final int HEIGHT = 540;
     private static final int LONGEST_NAME = 36;
-    private static final int MOST_DOTS = 60;
+    private static final int LONGEST_SLANTING = 16;
+private static final int MOST_DOTS = 60;
 
     /** Okabe and Ito's colours, which the colour-blind can tell apart. */
     private static final List<Color> COLOURS = Stream.of(0x0072B2, 0xE69F00, 0x009E73, 0xD55E00, 0x56B4E9, 0xCC79A7, 0xF0E442, 0x777777).map(Color::new).toList();
 
     static Optional<byte[]> of(Plot plot, Consumer<String> warn) {
         String text = Stream.concat(Stream.of(plot.x(), plot.y()), plot.marks().stream().flatMap(mark -> Stream.of(mark.place().toString(), mark.series()))).distinct().map(Picture::name).collect(joining());
-        return Fonts.showing(text, warn).map(font -> new Picture(plot, font).png());
+        return Fonts.showing(text, warn).map(font -> new Picture(plot.withPeriodsNamed(), font).png());
     }
 
     private byte[] png() {
-        int height = plot.kind() == Kind.NUMBER ? HEIGHT / 2 : plot.isSideways() ? Math.max(HEIGHT, 80 + plot.places().size() * Math.max(26, 10 * plot.series().size())) : HEIGHT;
+        int height = plot.kind() == Kind.NUMBER ? HEIGHT / 2 : plot.isSideways() ? Math.max(HEIGHT, 80 + plot.places().size() * Math.max(26, 10 * plot.series().size())) : plot.scale() == Scale.CATEGORY && plot.isCrowded() ? HEIGHT + 100 : HEIGHT;
         BufferedImage image = new BufferedImage(WIDTH, height, BufferedImage.TYPE_INT_RGB);
         Graphics2D canvas = image.createGraphics();
         if (plot.kind() == Kind.NUMBER) {
@@ -110,17 +111,13 @@ record Picture(Plot plot, Font font) {
 
     private XYChart points() {
         XYChart chart = new XYChart(WIDTH, HEIGHT);
-        axes(chart.getStyler()).setYAxisTickLabelsFormattingFunction(Picture::digits);
-        chart.setXAxisTitle(name(plot.x()));
+        axes(chart.getStyler()).setYAxisTickLabelsFormattingFunction(Picture::digits).setXAxisTickMarkSpacingHint(120); chart.setXAxisTitle(name(plot.x()));
         chart.setYAxisTitle(name(plot.y()));
         boolean scatter = plot.kind() == Kind.SCATTER;
         chart.getStyler().setDefaultSeriesRenderStyle(scatter ? XYSeriesRenderStyle.Scatter : XYSeriesRenderStyle.Line).setMarkerSize(6);
         if (plot.scale() == Scale.TIME) {
             boolean days = plot.places().stream().allMatch(time -> ((LocalDateTime) time).toLocalTime().equals(LocalTime.MIDNIGHT));
-            chart.getStyler().setTimezone(TimeZone.getTimeZone(ZoneOffset.UTC)).setDatePattern(days ? "yyyy-MM-dd" : "MM-dd HH:mm").setXAxisTickMarkSpacingHint(120);
-        } else {
-            chart.getStyler().setXAxisTickLabelsFormattingFunction(Picture::digits);
-        }
+            chart.getStyler().setTimezone(TimeZone.getTimeZone(ZoneOffset.UTC)).setDatePattern(days ? "yyyy-MM-dd" : "MM-dd HH:mm"); }
         eachSeries((name, marks) -> chart.addSeries(name,
                         marks.stream().map(mark -> mark.place() instanceof LocalDateTime time ? java.util.Date.from(time.toInstant(ZoneOffset.UTC)) : mark.place()).toList(),
                         marks.stream().map(Mark::value).toList())
@@ -130,13 +127,15 @@ record Picture(Plot plot, Font font) {
 
     private CategoryChart upright() {
         CategoryChart chart = new CategoryChart(WIDTH, HEIGHT);
-        axes(chart.getStyler()).setYAxisTickLabelsFormattingFunction(Picture::digits).setPlotGridVerticalLinesVisible(false);
+        axes(chart.getStyler()).setYAxisTickLabelsFormattingFunction(Picture::digits).setPlotGridVerticalLinesVisible(false).setXAxisTickMarkSpacingHint(1).setMarkerSize(6);
         chart.setXAxisTitle(name(plot.x()));
         chart.setYAxisTitle(name(plot.y()));
-        chart.getStyler().setStacked(plot.kind() == Kind.STACKED_BAR).setAvailableSpaceFill(plot.kind() == Kind.HISTOGRAM ? 0.98 : 0.8)
+        chart.getStyler().setOverlapped(plot.kind() == Kind.LINE).setStacked(plot.kind() == Kind.STACKED_BAR).setAvailableSpaceFill(plot.kind() == Kind.HISTOGRAM ? 0.98 : 0.8)
                 .setDefaultSeriesRenderStyle(plot.kind() == Kind.LINE ? CategorySeriesRenderStyle.Line : CategorySeriesRenderStyle.Bar);
         if (plot.isCrowded()) {
-            chart.getStyler().setXAxisLabelRotation(45).setXAxisLabelAlignment(AxesChartStyler.TextAlignment.Right);
+            // XChart drops a slanting name that would reach past the picture's edge.
+boolean slants = plot.places().get(0).toString().length() <= LONGEST_SLANTING;
+chart.getStyler().setXAxisLabelRotation(slants ? 45 : 90).setXAxisLabelAlignment(slants ? AxesChartStyler.TextAlignment.Right : AxesChartStyler.TextAlignment.Centre);
         }
         eachSeries((name, marks) -> chart.addSeries(name, names(plot.places()), values(marks)));
         return chart;
@@ -144,10 +143,10 @@ record Picture(Plot plot, Font font) {
 
     private HorizontalBarChart sideways() {
         HorizontalBarChart chart = new HorizontalBarChart(WIDTH, HEIGHT);
-        axes(chart.getStyler()).setXAxisTickLabelsFormattingFunction(Picture::digits).setPlotGridHorizontalLinesVisible(false);
+        axes(chart.getStyler()).setXAxisTickLabelsFormattingFunction(Picture::digits).setPlotGridHorizontalLinesVisible(false).setYAxisTickMarkSpacingHint(1).setXAxisTickMarkSpacingHint(1);
         chart.setXAxisTitle(name(plot.y()));
         chart.setYAxisTitle(name(plot.x()));
-        eachSeries((name, marks) -> chart.addSeries(name, Lists.reverse(values(marks)), Lists.reverse(names(plot.places()))));
+        eachSeries((name, marks) -> chart.addSeries(name, values(marks), names(plot.places())));
         return chart;
     }
 
@@ -184,9 +183,12 @@ record Picture(Plot plot, Font font) {
         return List.copyOf(names);
     }
 
-    private static String name(String text) {
-        return Quoting.line(text, LONGEST_NAME);
-    }
+    /** Long names often differ only at their ends, so it is the middle that goes. */
+private static String name(String text) {
+    int length = text.codePointCount(0, text.length());
+    return Quoting.line(length <= LONGEST_NAME ? text
+        : text.substring(0, text.offsetByCodePoints(0, LONGEST_NAME - 13)) + "..." + text.substring(text.offsetByCodePoints(0, length - 10)));
+}
 
     private static String digits(double number) {
         return new DecimalFormat(Math.abs(number) < 1 ? "0.########" : "#,##0.##", DecimalFormatSymbols.getInstance(Locale.ROOT)).format(number == 0 ? 0 : number);

@@ -1,4 +1,9 @@
 package dev.nlsql.engine.internal.chart;
+import java.util.Comparator;
+import java.time.YearMonth;
+import dev.nlsql.engine.internal.series.Cadence;
+import java.time.LocalDateTime;
+import dev.nlsql.engine.internal.grid.Grid;
 import java.util.stream.Collectors;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import java.util.LinkedHashMap;
@@ -30,7 +35,24 @@ record Plot(Kind kind, Scale scale, String x, String y, String legend, List<Mark
         return new Plot(kind, scale, x, y, legend, others);
     }
 
-    /** Bars lie down where their names would not fit side by side. */
+    /** A line over a few periods with no gap, as one over categories: an axis of time would label days in between. */
+Plot withPeriodsNamed() {
+    if (kind != Kind.LINE || scale != Scale.TIME || places().size() > MOST_CATEGORIES) {
+        return this;
+    }
+    List<LocalDateTime> times = places().stream().map(LocalDateTime.class::cast).sorted().toList();
+    Cadence cadence = Cadence.of(times, true);
+    if (!cadence.at(times.size() - 1L).equals(times.get(times.size() - 1))) {
+        return this;
+    }
+    boolean months = cadence.unit() == Cadence.Unit.MONTHS;
+    return new Plot(kind, Scale.CATEGORY, x, y, legend, marks.stream()
+        .sorted(Comparator.comparing(mark -> (LocalDateTime) mark.place()))
+        .map(mark -> new Mark(months ? YearMonth.from((LocalDateTime) mark.place()).toString() : Grid.text(mark.place()), mark.series(), mark.value()))
+        .toList());
+}
+
+/** Bars lie down where their names would not fit side by side. */
 boolean isSideways() {
     return (kind == Kind.BAR || kind == Kind.GROUPED_BAR) && isCrowded() && !places().stream().allMatch(place -> place.toString().matches("\\d{4}.{0,16}"));
 }

@@ -86,7 +86,7 @@ record Preamble(Piece piece, List<String> notices) {
     private static String guidance(Idiom idiom, boolean advises, int budget) {
         return budget >= Detail.AMPLE
                 ? FORM + "\n" + idiom.fully() + idiom.pitfalls() + "\n" + (advises ? ADVICE : "") + SCHEMA_TABLES
-                : BRIEF_FORM + idiom.briefly() + (advises ? BRIEF_ADVICE : "");
+                : BRIEF_FORM + (advises ? BRIEF_ADVICE : "");
     }
 
     /** Whether the question needs to be told of {@link #SCHEMA_TABLES}, which a small budget leaves out. */

@@ -38,7 +38,7 @@ final class Request {
                 + brief.previousSql().map(this::history).orElse("")
                 + rejected()
                 + columns(dialect) + Suggestion.advice(brief.open())
-                + "Today is " + today + ".\n"
+                + date(dialect, today)
                 + task(dialect.name())
                 + clarified();
     }
@@ -51,7 +51,16 @@ final class Request {
         return notices;
     }
 
-    private String history(String sql) {
+    /** A small model that is told the date filters by it, so it is told only where a question may need it. */
+private String date(Dialect dialect, LocalDate today) {
+    String date = "Today is " + today + ".\n";
+    if (budget >= Detail.AMPLE) {
+        return date;
+    }
+    return steps.stream().anyMatch(TimeWords::mayNeedToday) ? date + Idiom.of(dialect.name()).briefly() : "";
+}
+
+private String history(String sql) {
         List<String> lines = steps.subList(0, brief.settled()).stream()
                 .map(step -> "- " + Quoting.line(step, LONGEST_STEP) + "\n")
                 .toList();

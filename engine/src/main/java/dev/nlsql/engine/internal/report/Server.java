@@ -1,4 +1,5 @@
 package dev.nlsql.engine.internal.report;
+import java.util.function.Function;
 import com.google.common.base.Throwables;
 import java.util.Objects;
 import java.util.concurrent.ExecutionException;
@@ -29,6 +30,7 @@ final class Server implements AutoCloseable {
 
     private final McpAsyncClient client;
     private final Execution execution;
+private final CompletableFuture<Void> ended = new CompletableFuture<>();
 
     /**
      * An entry of the servers' file.
@@ -49,9 +51,13 @@ final class Server implements AutoCloseable {
             protected ProcessBuilder getProcessBuilder() {
                 ProcessBuilder builder = new ProcessBuilder();
                 builder.environment().clear();
-                return builder;
-            }
-        };
+                return builder; }
+
+/** The SDK only logs that a process did not start or has ended, and would wait for its reply. */
+@Override
+public Mono<Void> connect(Function<Mono<McpSchema.JSONRPCMessage>, Mono<McpSchema.JSONRPCMessage>> handler) {
+    return super.connect(handler).doOnError(ended::completeExceptionally).doOnSuccess(started -> watch(this));
+} };
         this.execution = execution;
         // Replies are only ever read as text, so no schema is checked.
         this.client = McpClient.async(transport).requestTimeout(PATIENCE).initializationTimeout(PATIENCE)
@@ -59,7 +65,16 @@ final class Server implements AutoCloseable {
                 .build();
     }
 
-    List<McpSchema.Tool> tools() throws NlsqlException, IOException {
+    private void watch(StdioClientTransport transport) {
+    Thread watcher = new Thread(() -> {
+        transport.awaitForExit();
+        ended.completeExceptionally(new IOException("Its process has ended."));
+    }, "nlsql-mcp");
+    watcher.setDaemon(true);
+    watcher.start();
+}
+
+List<McpSchema.Tool> tools() throws NlsqlException, IOException {
         return await(client.initialize().then(client.listTools())).tools();
     }
 
@@ -75,7 +90,8 @@ final class Server implements AutoCloseable {
     private <T> T await(Mono<T> request) throws NlsqlException, IOException {
         CompletableFuture<T> reply = request.single().toFuture();
         try (Execution.Registration unused = execution.onStop(() -> reply.cancel(true))) {
-            return reply.get();
+            CompletableFuture.anyOf(reply, ended).get();
+return reply.get();
         } catch (CancellationException | ExecutionException e) {
             execution.checkpoint();
             throw new IOException(Throwables.getRootCause(e).getMessage(), e);

@@ -1,0 +1,45 @@
+package dev.nlsql.it;
+import static org.assertj.core.api.Assertions.assertThat;
+import java.sql.SQLException;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+
+import java.sql.Connection;
+import dev.nlsql.driver.Answer;
+/** nlsql.candidates: several queries for one question, and the result that most agree on. */
+class ThoroughIT {
+    private static final String SALES = "SELECT count(*) AS n FROM sales";
+    private static final String STORES = "SELECT count(*) AS n FROM stores";
+    private static final String ALSO_SALES = "SELECT count(id) AS sales FROM sales";
+
+    private static Answer answer(String... replies) throws SQLException {
+        try (ScriptedModel model = new ScriptedModel().reply(replies);
+                Connection connection = TestWarehouse.POSTGRESQL.shop().nlsql(model.options(), Map.of("nlsql.candidates", "3", "nlsql.repairs", "0"))) {
+            Answer answer = Asking.answer(connection, "ASK 'how many sales'");
+            assertThat(model.prompts()).hasSize(replies.length).doesNotHaveDuplicates();
+            assertThat(answer.modelCalls()).isEqualTo(replies.length);
+            return answer;
+        }
+    }
+
+    @Test
+    void stopsAtAMajority() throws SQLException {
+        assertThat(answer(SALES, ALSO_SALES).sql()).isEqualTo(SALES);
+    }
+
+    @Test
+    void theFirstQueryCanBeOutvoted() throws SQLException {
+        Answer answer = answer(STORES, SALES, ALSO_SALES);
+
+        assertThat(answer.sql()).isEqualTo(SALES);
+        assertThat(answer.warnings()).noneMatch(warning -> warning.startsWith("Of 3"));
+    }
+
+    @Test
+    void saysWhenThereIsNoMajority() throws SQLException {
+        Answer answer = answer("SELECT nothing FROM sales", SALES, STORES);
+
+        assertThat(answer.sql()).isEqualTo(SALES);
+        assertThat(answer.warnings()).anyMatch(warning -> warning.startsWith("Of 3 queries written for this question, only 1 gave this result"));
+    }
+}
