@@ -1,26 +1,28 @@
 package dev.nlsql.it;
-import java.util.ArrayList;
-import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.util.List;
-import java.sql.PreparedStatement;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.provider.EnumSource;
-import static org.assertj.core.api.Assertions.assertThat;
-import java.time.LocalDate;
-import java.sql.ResultSet;
-import java.util.Random;
-import java.util.Map;
-import static dev.nlsql.it.Results.table;
-import java.sql.SQLException;
-import java.util.EnumMap;
-import static dev.nlsql.it.Results.assertFails;
 
-import dev.nlsql.it.TestWarehouse.Database;
-import dev.nlsql.driver.Answer;
-import java.sql.Statement;
-import java.sql.Connection;
+import static dev.nlsql.it.Results.assertFails;
+import static dev.nlsql.it.Results.table;
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
+
+import dev.nlsql.driver.Answer;
+import dev.nlsql.it.TestWarehouse.Database;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
+
 /** Forecasts, anomalies and causes as statements: on their own, nested and prepared. */
 class AnalysesIT {
     private static final Map<String, String> BARE = Map.of("nlsql.columns", "none");
@@ -35,12 +37,20 @@ class AnalysesIT {
             Random noise = new Random(1);
             for (int day = 0; day < 56; day++) {
                 for (String city : List.of("Lisbon", "Porto", "Faro")) {
-                    int amount = day == 53 && city.equals("Porto") ? 0 : (day % 7 < 5 ? 300 : 200) + noise.nextInt(7) - 3;
-                    rows.add("(%s'%s', '%s', %d)".formatted(warehouse == TestWarehouse.SQLITE ? "" : "DATE ", LocalDate.of(2025, 1, 6).plusDays(day), city, amount));
+                    int amount =
+                            day == 53 && city.equals("Porto") ? 0 : (day % 7 < 5 ? 300 : 200) + noise.nextInt(7) - 3;
+                    rows.add("(%s'%s', '%s', %d)"
+                            .formatted(
+                                    warehouse == TestWarehouse.SQLITE ? "" : "DATE ",
+                                    LocalDate.of(2025, 1, 6).plusDays(day),
+                                    city,
+                                    amount));
                 }
             }
             Database database = warehouse.empty();
-            database.execute("CREATE TABLE takings (sold date, city varchar(20), amount integer)", "INSERT INTO takings VALUES " + String.join(", ", rows));
+            database.execute(
+                    "CREATE TABLE takings (sold date, city varchar(20), amount integer)",
+                    "INSERT INTO takings VALUES " + String.join(", ", rows));
             DATABASES.put(warehouse, database);
         }
         return DATABASES.get(warehouse);
@@ -56,15 +66,25 @@ class AnalysesIT {
 
     @ParameterizedTest
     @EnumSource(mode = EnumSource.Mode.EXCLUDE, names = "H2") // It would need the names in quotes.
-void eachNestsOnEveryWarehouse(TestWarehouse warehouse) throws SQLException {
+    void eachNestsOnEveryWarehouse(TestWarehouse warehouse) throws SQLException {
         try (Connection connection = takings(warehouse).nlsql()) {
-            assertThat(table(connection, "SELECT f.period FROM (" + run(DAILY, "FORECAST 7") + ") f WHERE f.forecast < 700 ORDER BY 1"))
-                    .endsWith("2025-03-08", "2025-03-09").hasSize(3);
-            assertThat(table(connection, "SELECT t.city, a.direction FROM (" + run(DAILY, "ANOMALIES") + ") a JOIN takings t ON t.sold = a.period AND t.amount = 0"))
-                    .endsWith("Porto | down").hasSize(2);
-            List<String> cause = table(connection, "WITH c AS (" + run(BY_CITY, "CAUSES AT '2025-02-28'") + ") SELECT cause FROM c");
+            assertThat(table(
+                            connection,
+                            "SELECT f.period FROM (" + run(DAILY, "FORECAST 7")
+                                    + ") f WHERE f.forecast < 700 ORDER BY 1"))
+                    .endsWith("2025-03-08", "2025-03-09")
+                    .hasSize(3);
+            assertThat(table(
+                            connection,
+                            "SELECT t.city, a.direction FROM (" + run(DAILY, "ANOMALIES")
+                                    + ") a JOIN takings t ON t.sold = a.period AND t.amount = 0"))
+                    .endsWith("Porto | down")
+                    .hasSize(2);
+            List<String> cause =
+                    table(connection, "WITH c AS (" + run(BY_CITY, "CAUSES AT '2025-02-28'") + ") SELECT cause FROM c");
             assertThat(cause).hasSize(2);
-            assertThat(table(connection, "SELECT count(*) AS n FROM takings WHERE amount = 0 AND " + cause.get(1))).endsWith("1");
+            assertThat(table(connection, "SELECT count(*) AS n FROM takings WHERE amount = 0 AND " + cause.get(1)))
+                    .endsWith("1");
             try (Statement statement = connection.createStatement();
                     ResultSet chart = statement.executeQuery("SELECT png FROM (" + run(DAILY, "CHART") + ") c")) {
                 assertThat(chart.next()).isTrue();
@@ -85,21 +105,25 @@ void eachNestsOnEveryWarehouse(TestWarehouse warehouse) throws SQLException {
             ResultSet rows = statement.executeQuery();
 
             assertThat(rows.getMetaData().getColumnType(1)).isEqualTo(described);
-            assertThat(Results.labels(rows)).containsExactly("period", "forecast", "low", "high", "method", "nlsql_sql", "nlsql_explanation");
+            assertThat(Results.labels(rows))
+                    .containsExactly("period", "forecast", "low", "high", "method", "nlsql_sql", "nlsql_explanation");
             assertThat(Results.rows(rows)).hasSize(2).first().asString().startsWith("2025-03-03 | ");
         }
     }
 
     @Test
     void aClientsRowLimitDoesNotCutTheHistory() throws SQLException {
-        try (Connection connection = postgres(); Statement statement = connection.createStatement()) {
+        try (Connection connection = postgres();
+                Statement statement = connection.createStatement()) {
             statement.setMaxRows(1);
             ResultSet rows = statement.executeQuery(run(DAILY, "FORECAST"));
 
             assertThat(rows.next()).isTrue();
             assertThat(rows.getObject("period")).isEqualTo(java.sql.Date.valueOf("2025-03-03"));
             assertThat(rows.getObject("period", LocalDate.class)).isEqualTo("2025-03-03");
-            assertThat(rows.getDouble("forecast")).isCloseTo(900, within(90.0)).isBetween(rows.getDouble("low"), rows.getDouble("high"));
+            assertThat(rows.getDouble("forecast"))
+                    .isCloseTo(900, within(90.0))
+                    .isBetween(rows.getDouble("low"), rows.getDouble("high"));
             assertThat(rows.next()).isFalse();
         }
     }
@@ -116,16 +140,20 @@ void eachNestsOnEveryWarehouse(TestWarehouse warehouse) throws SQLException {
             """)
     void aResultOfTheWrongShapeIsToldWhatIsNeeded(String sql, String analysis, String cause) throws SQLException {
         try (Connection connection = postgres()) {
-            assertFails("38004", () -> table(connection, run(sql, analysis))).withMessageContainingAll(cause, "needs (time, ", sql);
+            assertFails("38004", () -> table(connection, run(sql, analysis)))
+                    .withMessageContainingAll(cause, "needs (time, ", sql);
         }
     }
 
     @Test
     void refusesPastItsLimits() throws SQLException {
         try (Connection connection = takings(TestWarehouse.POSTGRESQL).nlsql(Map.of("nlsql.maxRows", "55"))) {
-            assertFails("54000", () -> table(connection, run(DAILY, "FORECAST"))).withMessageContainingAll("at most 55 rows", "Aggregate");
-            assertFails("54000", () -> table(connection, run(DAILY, "FORECAST 1001"))).withMessageContaining("from 1 to 1000");
-            assertFails("42601", () -> table(connection, run(DAILY, "FORECAST 0"))).withMessageContaining("from 1 to 1000");
+            assertFails("54000", () -> table(connection, run(DAILY, "FORECAST")))
+                    .withMessageContainingAll("at most 55 rows", "Aggregate");
+            assertFails("54000", () -> table(connection, run(DAILY, "FORECAST 1001")))
+                    .withMessageContaining("from 1 to 1000");
+            assertFails("42601", () -> table(connection, run(DAILY, "FORECAST 0")))
+                    .withMessageContaining("from 1 to 1000");
             assertFails("42501", () -> table(connection, run("DELETE FROM takings", "FORECAST")));
         }
     }
@@ -134,17 +162,23 @@ void eachNestsOnEveryWarehouse(TestWarehouse warehouse) throws SQLException {
     void aConstantSeriesGetsAPlainAnswer() throws SQLException {
         String constant = "SELECT DISTINCT sold, 5 AS five FROM takings";
         try (Connection connection = postgres()) {
-            assertThat(table(connection, run(constant, "FORECAST 1"))).endsWith("2025-03-03 | 5.0 | 5.0 | 5.0 | constant");
-            assertThat(table(connection, run(constant, "ANOMALIES"))).containsExactly("period | actual | expected | score | direction");
-            assertThat(Asking.answer(connection, run(constant, "ANOMALIES")).warnings()).containsExactly("The series is constant at 5.");
+            assertThat(table(connection, run(constant, "FORECAST 1")))
+                    .endsWith("2025-03-03 | 5.0 | 5.0 | 5.0 | constant");
+            assertThat(table(connection, run(constant, "ANOMALIES")))
+                    .containsExactly("period | actual | expected | score | direction");
+            assertThat(Asking.answer(connection, run(constant, "ANOMALIES")).warnings())
+                    .containsExactly("The series is constant at 5.");
         }
     }
 
     @Test
     void saysWhatItFilledAndLeftOut() throws SQLException {
-        String recent = "SELECT sold + (current_date - DATE '2025-03-02') AS d, sum(amount) FROM takings WHERE sold <> DATE '2025-02-03' GROUP BY 1";
+        String recent =
+                "SELECT sold + (current_date - DATE '2025-03-02') AS d, sum(amount) FROM takings WHERE sold <> DATE '2025-02-03' GROUP BY 1";
         try (Connection connection = postgres()) {
-            assertThat(String.join("\n", Asking.answer(connection, run(recent, "FORECAST")).warnings()))
+            assertThat(String.join(
+                            "\n",
+                            Asking.answer(connection, run(recent, "FORECAST")).warnings()))
                     .contains("is not over, so it was left out", "Gaps in the series (1 of 55 periods) were filled");
         }
     }
@@ -153,14 +187,20 @@ void eachNestsOnEveryWarehouse(TestWarehouse warehouse) throws SQLException {
     void explainsRatiosByNumericCodes() throws SQLException {
         String ratio = "SELECT sold, length(city) AS code, amount AS numerator, 1000 AS denominator FROM takings";
         try (Connection connection = postgres()) {
-            assertThat(table(connection, "SELECT cause, actual FROM (" + run(ratio, "CAUSES AT '2025-02-28'") + ") c")).endsWith("code = 5 | 0").hasSize(2);
+            assertThat(table(connection, "SELECT cause, actual FROM (" + run(ratio, "CAUSES AT '2025-02-28'") + ") c"))
+                    .endsWith("code = 5 | 0")
+                    .hasSize(2);
         }
     }
 
     @Test
     void saysWhenAChangeIsSpreadEvenly() throws SQLException {
         try (Connection connection = postgres()) {
-            assertThat(table(connection, run(BY_CITY, "CAUSES AT '2025-02-22'"))).hasSize(2).last().asString().startsWith("spread evenly");
+            assertThat(table(connection, run(BY_CITY, "CAUSES AT '2025-02-22'")))
+                    .hasSize(2)
+                    .last()
+                    .asString()
+                    .startsWith("spread evenly");
         }
     }
 
@@ -169,7 +209,9 @@ void eachNestsOnEveryWarehouse(TestWarehouse warehouse) throws SQLException {
         String ask = "ASK 'forecast takings for the next two weeks'";
         try (ScriptedModel model = new ScriptedModel().reply(DAILY);
                 Connection connection = takings(TestWarehouse.POSTGRESQL).nlsql(model.options())) {
-            assertThat(Asking.answer(connection, "EXPLAIN " + ask + " FOR FORECAST").suggestion()).contains("forecast");
+            assertThat(Asking.answer(connection, "EXPLAIN " + ask + " FOR FORECAST")
+                            .suggestion())
+                    .contains("forecast");
             assertThat(table(connection, ask)).hasSize(1 + 56);
             assertThat(table(connection, ask + " FOR FORECAST")).hasSize(1 + 14);
             assertThat(model.prompts()).singleElement().asString().contains("return the whole history");
@@ -184,8 +226,10 @@ void eachNestsOnEveryWarehouse(TestWarehouse warehouse) throws SQLException {
 
             assertThat(first.sql()).isEqualTo(DAILY);
             assertThat(first.modelCalls()).isEqualTo(2);
-            assertThat(first.warnings()).anyMatch(warning -> warning.contains("so it was asked as 'takings' THEN 'Give the whole history"));
-            assertThat(Asking.answer(connection, "ASK 'takings' FOR ANOMALIES").modelCalls()).isZero();
+            assertThat(first.warnings())
+                    .anyMatch(warning -> warning.contains("so it was asked as 'takings' THEN 'Give the whole history"));
+            assertThat(Asking.answer(connection, "ASK 'takings' FOR ANOMALIES").modelCalls())
+                    .isZero();
         }
     }
 }

@@ -1,8 +1,9 @@
 package dev.nlsql.it;
+
+import java.sql.Connection;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-import java.sql.Connection;
 /** The time of each analysis as a statement, beside that of reading its query's rows. */
 class AnalysisSpeedBenchmark {
     private static final TestPostgres DB = TestPostgres.create("""
@@ -18,7 +19,9 @@ class AnalysisSpeedBenchmark {
     void measure(String table, String analysis) throws Exception {
         String query = "NLSQL RUN 'SELECT * FROM " + table + "'";
         try (Connection connection = DB.nlsql()) {
-            System.out.printf("%s: the query alone %s; with the analysis %s%n", analysis,
+            System.out.printf(
+                    "%s: the query alone %s; with the analysis %s%n",
+                    analysis,
                     Benchmarks.millis(() -> Asking.answer(connection, query)),
                     Benchmarks.millis(() -> Asking.answer(connection, query + " FOR " + analysis)));
         }

@@ -1,31 +1,33 @@
 package dev.nlsql.it;
-import java.util.ArrayList;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.util.Optional;
-import java.util.List;
-import java.nio.file.Files;
-import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-import java.util.stream.Stream;
-import java.sql.ResultSet;
-import java.io.ByteArrayInputStream;
-import java.io.File;
-import org.junit.jupiter.params.provider.MethodSource;
-import java.nio.file.Path;
-import java.io.IOException;
-import java.util.Map;
-import java.sql.DriverManager;
-import java.sql.SQLException;
-import org.junit.jupiter.api.io.TempDir;
 
 import static dev.nlsql.it.AnalysesIT.run;
-import java.sql.Statement;
-import java.sql.Connection;
-import java.awt.image.BufferedImage;
-import javax.imageio.ImageIO;
-import org.junit.jupiter.params.provider.Arguments;
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
+
+import java.awt.image.BufferedImage;
+import java.io.ByteArrayInputStream;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import javax.imageio.ImageIO;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfEnvironmentVariable;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
+
 /** FOR CHART. The pictures are left in target/charts, to be looked at. */
 class ChartsIT {
     private static final TestPostgres DB = TestPostgres.create("""
@@ -41,16 +43,38 @@ class ChartsIT {
     static Stream<Arguments> shapes() {
         return Stream.of(
                 arguments("number", "SELECT sum(amount) AS revenue FROM t", ""),
-                arguments("line", "SELECT day, CASE WHEN i NOT BETWEEN 90 AND 110 THEN amount END AS amount FROM t", "Rows with a NULL, which is not drawn: 21."),
-                arguments("line", "SELECT to_char(day, 'YYYY-MM') AS month, city, sum(amount) FROM t GROUP BY 1, 2", ""),
-                arguments("line", "SELECT date_trunc('month', day) AS month, amount FROM t", "adds to another in the same place: 386."),
+                arguments(
+                        "line",
+                        "SELECT day, CASE WHEN i NOT BETWEEN 90 AND 110 THEN amount END AS amount FROM t",
+                        "Rows with a NULL, which is not drawn: 21."),
+                arguments(
+                        "line", "SELECT to_char(day, 'YYYY-MM') AS month, city, sum(amount) FROM t GROUP BY 1, 2", ""),
+                arguments(
+                        "line",
+                        "SELECT date_trunc('month', day) AS month, amount FROM t",
+                        "adds to another in the same place: 386."),
                 arguments("bar", "SELECT city, sum(amount) - 160000 AS profit FROM t GROUP BY 1", ""),
-                arguments("bar", "SELECT product, sum(amount) - 12500 AS profit FROM t GROUP BY 1 ORDER BY 2 DESC", "the 30 largest of 50 values of product"),
-                arguments("bar", "SELECT channel, count(*) AS sales, sum(amount) AS amount FROM t GROUP BY 1", "leaves out sales"),
+                arguments(
+                        "bar",
+                        "SELECT product, sum(amount) - 12500 AS profit FROM t GROUP BY 1 ORDER BY 2 DESC",
+                        "the 30 largest of 50 values of product"),
+                arguments(
+                        "bar",
+                        "SELECT channel, count(*) AS sales, sum(amount) AS amount FROM t GROUP BY 1",
+                        "leaves out sales"),
                 arguments("grouped bar", "SELECT channel, city, sum(amount) FROM t GROUP BY 1, 2 ORDER BY 1, 2", ""),
-                arguments("grouped bar", "SELECT product, min(amount) AS least, max(amount) AS most FROM t WHERE i % 50 < 5 GROUP BY 1", ""),
-                arguments("stacked bar", "SELECT product, channel, sum(amount) FROM t WHERE i % 50 < 9 GROUP BY 1, 2 ORDER BY 2, 1", ""),
-                arguments("pie", "SELECT city, 100 * sum(amount) / sum(sum(amount)) OVER () AS share FROM t GROUP BY 1", ""),
+                arguments(
+                        "grouped bar",
+                        "SELECT product, min(amount) AS least, max(amount) AS most FROM t WHERE i % 50 < 5 GROUP BY 1",
+                        ""),
+                arguments(
+                        "stacked bar",
+                        "SELECT product, channel, sum(amount) FROM t WHERE i % 50 < 9 GROUP BY 1, 2 ORDER BY 2, 1",
+                        ""),
+                arguments(
+                        "pie",
+                        "SELECT city, 100 * sum(amount) / sum(sum(amount)) OVER () AS share FROM t GROUP BY 1",
+                        ""),
                 arguments("scatter", "SELECT i * 2 AS visits, amount AS \"a.b[\"\"c\"\"]\" FROM t", ""),
                 arguments("histogram", "SELECT amount FROM t", ""),
                 arguments("histogram", "SELECT 5 AS five FROM t", ""),
@@ -60,13 +84,21 @@ class ChartsIT {
     }
 
     private static Chart chart(Connection connection, String sql) throws SQLException, IOException {
-        try (Statement statement = connection.createStatement(); ResultSet row = statement.executeQuery(sql)) {
+        try (Statement statement = connection.createStatement();
+                ResultSet row = statement.executeQuery(sql)) {
             assertThat(row.next()).isTrue();
             byte[] png = row.getBytes("png");
             if (png != null) {
-                Files.write(Files.createDirectories(FOLDER).resolve(row.getString("kind") + " " + Integer.toHexString(sql.hashCode()) + ".png"), png);
+                Files.write(
+                        Files.createDirectories(FOLDER)
+                                .resolve(row.getString("kind") + " " + Integer.toHexString(sql.hashCode()) + ".png"),
+                        png);
             }
-            return new Chart(row.getString("kind"), Optional.ofNullable(png == null ? null : ImageIO.read(new ByteArrayInputStream(png))), row.getString("spec"), String.join("\n", row.unwrap(dev.nlsql.driver.Answer.class).warnings()));
+            return new Chart(
+                    row.getString("kind"),
+                    Optional.ofNullable(png == null ? null : ImageIO.read(new ByteArrayInputStream(png))),
+                    row.getString("spec"),
+                    String.join("\n", row.unwrap(dev.nlsql.driver.Answer.class).warnings()));
         }
     }
 
@@ -77,7 +109,9 @@ class ChartsIT {
             Chart chart = chart(connection, run(sql, "CHART"));
 
             assertThat(chart.kind()).isEqualTo(kind);
-            assertThat(chart.picture().isPresent()).isEqualTo(chart.spec() != null).isEqualTo(!kind.equals("none"));
+            assertThat(chart.picture().isPresent())
+                    .isEqualTo(chart.spec() != null)
+                    .isEqualTo(!kind.equals("none"));
             assertThat(chart.warnings()).contains(warning);
         }
     }
@@ -87,12 +121,21 @@ class ChartsIT {
     void everySpecIsValidVegaLite(@TempDir Path folder) throws Exception {
         List<String> specs = new ArrayList<>();
         try (Connection connection = DB.nlsql()) {
-            for (Arguments shape : shapes().filter(shape -> !shape.get()[0].equals("none")).toList()) {
-                specs.add(chart(connection, run((String) shape.get()[1], "CHART")).spec());
+            for (Arguments shape :
+                    shapes().filter(shape -> !shape.get()[0].equals("none")).toList()) {
+                specs.add(
+                        chart(connection, run((String) shape.get()[1], "CHART")).spec());
             }
         }
-        String validator = Project.ROOT.resolve("integration-tests/src/test/python/validate_specs.py").toString();
-        try (CommandRun python = new CommandRun(Map.of(), List.of(System.getenv("IT_PYTHON"), validator, Files.write(folder.resolve("specs"), specs).toString()))) {
+        String validator = Project.ROOT
+                .resolve("integration-tests/src/test/python/validate_specs.py")
+                .toString();
+        try (CommandRun python = new CommandRun(
+                Map.of(),
+                List.of(
+                        System.getenv("IT_PYTHON"),
+                        validator,
+                        Files.write(folder.resolve("specs"), specs).toString()))) {
             python.expectExit(0);
             assertThat(python.out()).contains(specs.size() + " valid");
         }
@@ -100,13 +143,20 @@ class ChartsIT {
 
     @Test
     void aKindThatTheQuestionNamesWinsIfItFits() throws Exception {
-        try (ScriptedModel model = new ScriptedModel().reply(BY_CITY, "SELECT city, 160000 - sum(amount) AS loss FROM t GROUP BY 1", "SELECT to_char(day, 'YYYY-MM') AS month, sum(amount) FROM t GROUP BY 1");
-                Connection connection = DriverManager.getConnection(DB.nlsqlUrl() + "&nlsql.chart=model&" + model.urlOptions())) {
+        try (ScriptedModel model = new ScriptedModel()
+                        .reply(
+                                BY_CITY,
+                                "SELECT city, 160000 - sum(amount) AS loss FROM t GROUP BY 1",
+                                "SELECT to_char(day, 'YYYY-MM') AS month, sum(amount) FROM t GROUP BY 1");
+                Connection connection =
+                        DriverManager.getConnection(DB.nlsqlUrl() + "&nlsql.chart=model&" + model.urlOptions())) {
             assertThat(chart(connection, "ASK '各城市金额的饼图' FOR CHART").kind()).isEqualTo("pie");
             Chart negative = chart(connection, "ASK 'a pie chart of losses' FOR CHART");
             assertThat(negative.kind()).isEqualTo("bar");
             assertThat(negative.warnings()).contains("does not make a pie chart");
-            assertThat(chart(connection, "ASK 'amount by month as bars' FOR CHART").kind()).isEqualTo("bar");
+            assertThat(chart(connection, "ASK 'amount by month as bars' FOR CHART")
+                            .kind())
+                    .isEqualTo("bar");
             assertThat(model.prompts()).hasSize(3);
         }
     }
@@ -114,7 +164,8 @@ class ChartsIT {
     @Test
     void theModelMayChooseAndSeesNoValue() throws Exception {
         try (ScriptedModel model = new ScriptedModel().reply("Pie.", "a radar");
-                Connection connection = DriverManager.getConnection(DB.nlsqlUrl() + "&nlsql.chart=model&" + model.urlOptions())) {
+                Connection connection =
+                        DriverManager.getConnection(DB.nlsqlUrl() + "&nlsql.chart=model&" + model.urlOptions())) {
             assertThat(chart(connection, run(BY_CITY, "CHART")).kind()).isEqualTo("pie");
             assertThat(chart(connection, run(BY_CITY, "CHART ")).warnings()).contains("so the rules chose");
             assertThat(model.prompts()).noneMatch(prompt -> prompt.contains("Paulo"));
@@ -124,11 +175,28 @@ class ChartsIT {
     @Test
     void aMachineWithoutFontsGetsTheSpec(@TempDir Path folder) throws Exception {
         Path noFonts = Files.writeString(folder.resolve("fonts.conf"), "<fontconfig></fontconfig>");
-        Path script = Files.writeString(folder.resolve("script.sql"), "SELECT png IS NULL AS missing, left(spec, 10) AS spec, nlsql_warnings FROM (" + run(BY_CITY, "CHART") + ") c;");
-        List<String> classPath = new ArrayList<>(List.of(Project.DRIVER_JAR.toString(), Project.locationOf(org.postgresql.PGConnection.class).toString()));
+        Path script = Files.writeString(
+                folder.resolve("script.sql"),
+                "SELECT png IS NULL AS missing, left(spec, 10) AS spec, nlsql_warnings FROM (" + run(BY_CITY, "CHART")
+                        + ") c;");
+        List<String> classPath = new ArrayList<>(List.of(
+                Project.DRIVER_JAR.toString(),
+                Project.locationOf(org.postgresql.PGConnection.class).toString()));
         classPath.addAll(ClientProcess.jars("sqlline|jline|jansi|jna"));
-        List<String> command = List.of(Project.JAVA.toString(), "-Duser.home=" + folder, "-cp", String.join(File.pathSeparator, classPath), "sqlline.SqlLine",
-                "-u", DB.nlsqlUrl() + "&nlsql.columns=warnings", "-n", DB.user(), "-p", DB.password(), "--outputformat=csv", "--run=" + script);
+        List<String> command = List.of(
+                Project.JAVA.toString(),
+                "-Duser.home=" + folder,
+                "-cp",
+                String.join(File.pathSeparator, classPath),
+                "sqlline.SqlLine",
+                "-u",
+                DB.nlsqlUrl() + "&nlsql.columns=warnings",
+                "-n",
+                DB.user(),
+                "-p",
+                DB.password(),
+                "--outputformat=csv",
+                "--run=" + script);
         try (CommandRun sqlline = new CommandRun(Map.of("FONTCONFIG_FILE", noFonts.toString()), command)) {
             sqlline.expectExit(0);
             assertThat(sqlline.out()).contains("'true','{\"$schema\"'", "finds no fonts");

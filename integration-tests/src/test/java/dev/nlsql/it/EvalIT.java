@@ -1,19 +1,21 @@
 package dev.nlsql.it;
-import java.util.ArrayList;
-import java.util.List;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.Test;
-import java.nio.file.Files;
-import static org.assertj.core.api.Assertions.assertThat;
-import java.util.stream.Stream;
-import java.nio.file.Path;
-import java.io.IOException;
-import java.util.Map;
+
 import static dev.nlsql.it.Results.table;
-import org.junit.jupiter.api.io.TempDir;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParser;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
 /** nlsql eval and nlsql compare, from the packaged jar. */
 class EvalIT {
     private static final String COUNT = "SELECT count(*) FROM sales";
@@ -30,13 +32,15 @@ class EvalIT {
     }
 
     private String eval(int status, String... arguments) throws Exception {
-        List<String> all = new ArrayList<>(List.of("eval", "--url", TestWarehouse.SQLITE.shop().nlsqlUrl()));
+        List<String> all = new ArrayList<>(
+                List.of("eval", "--url", TestWarehouse.SQLITE.shop().nlsqlUrl()));
         all.addAll(List.of(arguments));
         return nlsql(status, all.toArray(String[]::new));
     }
 
     private String nlsql(int status, String... arguments) throws Exception {
-        Map<String, String> environment = Map.of("NLSQL_MODEL", "openai:scripted", "NLSQL_BASE_URL", model.baseUrl(), "NLSQL_HOME", file("home"));
+        Map<String, String> environment =
+                Map.of("NLSQL_MODEL", "openai:scripted", "NLSQL_BASE_URL", model.baseUrl(), "NLSQL_HOME", file("home"));
         try (CommandRun run = CommandRun.nlsql(environment, arguments)) {
             run.expectExit(status);
             return run.out() + run.err();
@@ -56,7 +60,9 @@ class EvalIT {
     }
 
     private List<String> outcomes(String name) throws IOException {
-        return json(name).getAsJsonArray("results").asList().stream().map(result -> result.getAsJsonObject().get("outcome").getAsString()).toList();
+        return json(name).getAsJsonArray("results").asList().stream()
+                .map(result -> result.getAsJsonObject().get("outcome").getAsString())
+                .toList();
     }
 
     @Test
@@ -67,25 +73,38 @@ class EvalIT {
                 {"id": "c", "question": "backwards", "gold": ["SELECT city FROM stores ORDER BY city DESC"], "conversation": "c", "turn": 1}
                 {"id": "d", "question": "the weather", "gold": []}
                 """);
-        model.reply("SELECT nothing FROM sales", COUNT, "SELECT id, city FROM stores", CITIES + " ORDER BY city", "The tables hold no weather.");
+        model.reply(
+                "SELECT nothing FROM sales",
+                COUNT,
+                "SELECT id, city FROM stores",
+                CITIES + " ORDER BY city",
+                "The tables hold no weather.");
 
-        assertThat(eval(0, "--json", file("run.json"), "--record", file("tape.json"), cases)).contains("c: other order", "ORDER BY city DESC", "2 of 4, 50.0% (15.0 to 85.0)");
+        assertThat(eval(0, "--json", file("run.json"), "--record", file("tape.json"), cases))
+                .contains("c: other order", "ORDER BY city DESC", "2 of 4, 50.0% (15.0 to 85.0)");
         assertThat(outcomes("run.json")).containsExactly("right", "extra columns", "other order", "right");
-        assertThat(Stream.of("cases", "correct", "lenient", "model_calls").map(json("run.json")::get).map(Object::toString)).containsExactly("4", "2", "3", "5");
+        assertThat(Stream.of("cases", "correct", "lenient", "model_calls")
+                        .map(json("run.json")::get)
+                        .map(Object::toString))
+                .containsExactly("4", "2", "3", "5");
         assertThat(model.prompts().get(0)).contains("Count refunds too.");
         assertThat(folder.resolve("home/translations")).doesNotExist();
 
-        assertThat(eval(3, "--replay", file("tape.json"), "--threshold", "60", cases)).contains("50.0% are correct, under the threshold");
+        assertThat(eval(3, "--replay", file("tape.json"), "--threshold", "60", cases))
+                .contains("50.0% are correct, under the threshold");
         assertThat(model.prompts()).hasSize(5);
     }
 
     @Test
     void resumesAndIsComparedWithABaselineThatIsNotRepaired() throws Exception {
-        String cases = write("cases.csv", "\uFEFFQuestion,SQL\r\nhow many sales," + COUNT + "\r\nthe cities," + CITIES + "\r\n");
+        String cases = write(
+                "cases.csv", "\uFEFFQuestion,SQL\r\nhow many sales," + COUNT + "\r\nthe cities," + CITIES + "\r\n");
         model.reply("SELECT nothing FROM sales", CITIES);
         eval(0, "--baseline", "--json", file("plain.json"), cases);
         assertThat(outcomes("plain.json")).containsExactly("no valid sql", "right");
-        assertThat(model.prompts()).hasSize(2).allMatch(prompt -> prompt.contains("CREATE TABLE stores") && !prompt.contains("Lisbon"));
+        assertThat(model.prompts())
+                .hasSize(2)
+                .allMatch(prompt -> prompt.contains("CREATE TABLE stores") && !prompt.contains("Lisbon"));
 
         model.reply(COUNT);
         eval(1, "--json", file("ours.json"), cases);
@@ -110,7 +129,13 @@ class EvalIT {
     @Test
     void reportsJudgedCasesApart() throws Exception {
         model.reply(COUNT, CITIES, "RIGHT: it lists them.");
-        eval(0, "--judge", "same", "--json", file("run.json"), write("cases.csv", "question,sql\nhow many sales," + COUNT + "\nthe cities,\n"));
+        eval(
+                0,
+                "--judge",
+                "same",
+                "--json",
+                file("run.json"),
+                write("cases.csv", "question,sql\nhow many sales," + COUNT + "\nthe cities,\n"));
 
         assertThat(outcomes("run.json")).containsExactly("right", "judged right");
         assertThat(json("run.json").get("cases").getAsInt()).isEqualTo(1);
@@ -118,6 +143,7 @@ class EvalIT {
 
     @Test
     void namesTheLineOfAFault() throws Exception {
-        assertThat(eval(1, write("cases.jsonl", "{\"question\": \"a\", \"gold\": []}\n{\"gold\": []}"))).contains("cases.jsonl, line 2: it has no question.");
+        assertThat(eval(1, write("cases.jsonl", "{\"question\": \"a\", \"gold\": []}\n{\"gold\": []}")))
+                .contains("cases.jsonl, line 2: it has no question.");
     }
 }

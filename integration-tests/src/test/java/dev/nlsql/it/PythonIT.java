@@ -1,29 +1,32 @@
 package dev.nlsql.it;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import java.net.ServerSocket;
-import java.net.InetAddress;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-import java.nio.file.Files;
-import java.util.concurrent.FutureTask;
-import java.sql.ResultSet;
-import java.nio.file.Path;
-import org.junit.jupiter.api.BeforeEach;
-import java.util.Map;
-import static dev.nlsql.it.Results.table;
-import java.sql.SQLException;
-import static dev.nlsql.it.Results.assertFails;
-import org.junit.jupiter.api.io.TempDir;
 
 import static dev.nlsql.it.AnalysesIT.run;
+import static dev.nlsql.it.Results.assertFails;
+import static dev.nlsql.it.Results.table;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.Map;
+import java.util.concurrent.FutureTask;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfEnvironmentVariable;
+import org.junit.jupiter.api.io.TempDir;
+
 /** FOR PYTHON in a real bubblewrap sandbox, with each of its limits. */
 @EnabledIfEnvironmentVariable(named = "IT_PYTHON", matches = ".+")
 class PythonIT {
-    private static final String STATEMENT = run("SELECT s.city, a.amount, a.sold FROM sales a JOIN stores s ON s.id = a.store_id", "PYTHON 'look'");
+    private static final String STATEMENT =
+            run("SELECT s.city, a.amount, a.sold FROM sales a JOIN stores s ON s.id = a.store_id", "PYTHON 'look'");
 
     private final ScriptedModel model = new ScriptedModel();
 
@@ -36,7 +39,11 @@ class PythonIT {
     void turnOff() throws Exception {
         model.close();
         System.getProperties().keySet().removeIf(key -> key.toString().startsWith("nlsql.python"));
-        CommandRun.await("no sandbox is left", () -> ProcessHandle.current().descendants().noneMatch(child -> child.info().command().orElse("").endsWith("bwrap")));
+        CommandRun.await(
+                "no sandbox is left",
+                () -> ProcessHandle.current()
+                        .descendants()
+                        .noneMatch(child -> child.info().command().orElse("").endsWith("bwrap")));
     }
 
     private Connection connect(Map<String, String> options) throws SQLException {
@@ -52,16 +59,22 @@ class PythonIT {
 
     @Test
     void printsDrawsAndIsRepairedWithoutSeeingValues() throws SQLException {
-        String code = "totals = df.groupby('city').amount.sum()\nprint(totals.idxmax(), df.sold.max().year)\ntotals.plot.bar()\nplt.savefig('a.png')\nplt.show()";
+        String code =
+                "totals = df.groupby('city').amount.sum()\nprint(totals.idxmax(), df.sold.max().year)\ntotals.plot.bar()\nplt.savefig('a.png')\nplt.show()";
         model.reply("x = 1\nraise ValueError(df.city.max())", "Here:\n```python\n" + code + "\n```\nDone.");
-        try (Connection connection = connect(Map.of("nlsql.repairs", "1")); Statement statement = connection.createStatement()) {
+        try (Connection connection = connect(Map.of("nlsql.repairs", "1"));
+                Statement statement = connection.createStatement()) {
             ResultSet row = statement.executeQuery(STATEMENT);
 
             assertThat(row.next()).isTrue();
             assertThat(row.getString("output")).isEqualTo("São Paulo 2025");
             assertThat(row.getBytes("png")).startsWith(0x89, 'P', 'N', 'G');
             assertThat(row.getString("code")).isEqualTo(code);
-            assertThat(model.prompts()).noneMatch(prompt -> prompt.contains("Paulo")).last().asString().contains("ValueError on line 2");
+            assertThat(model.prompts())
+                    .noneMatch(prompt -> prompt.contains("Paulo"))
+                    .last()
+                    .asString()
+                    .contains("ValueError on line 2");
         }
     }
 
@@ -91,21 +104,27 @@ class PythonIT {
     @Test
     void hasNoNetwork() throws Exception {
         try (ServerSocket own = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-            assertThat(output("import socket\nprint(socket.if_nameindex(), socket.socket().connect_ex(('127.0.0.1', " + own.getLocalPort() + ")) != 0)")).isEqualTo("[(1, 'lo')] True");
+            assertThat(output("import socket\nprint(socket.if_nameindex(), socket.socket().connect_ex(('127.0.0.1', "
+                            + own.getLocalPort() + ")) != 0)"))
+                    .isEqualTo("[(1, 'lo')] True");
         }
     }
 
     @Test
     void hasNoHomeFolderAndNoKeys(@TempDir Path folder) throws Exception {
         Path secret = Files.writeString(folder.resolve("secret"), "key");
-        assertThat(output("import os\nprint([os.path.exists(p) for p in ('%s', '%s', '%s', '/proc')], 'IT_PYTHON' in os.environ)".formatted(secret, Project.HOME, System.getProperty("user.home"))))
+        assertThat(output(
+                        "import os\nprint([os.path.exists(p) for p in ('%s', '%s', '%s', '/proc')], 'IT_PYTHON' in os.environ)"
+                                .formatted(secret, Project.HOME, System.getProperty("user.home"))))
                 .isEqualTo("[False, False, False, False] False");
     }
 
     @Test
     void writesOnlyToASmallScratchFolder() throws SQLException {
-        assertThat(output("import os\nprint([os.access(p, os.W_OK) for p in ('/', '/usr', '/dev/shm', '/tmp')])")).isEqualTo("[False, False, False, True]");
-        assertFails("38004", () -> output("open('big', 'wb').write(bytes(80 << 20))")).withMessageContaining("No space left");
+        assertThat(output("import os\nprint([os.access(p, os.W_OK) for p in ('/', '/usr', '/dev/shm', '/tmp')])"))
+                .isEqualTo("[False, False, False, True]");
+        assertFails("38004", () -> output("open('big', 'wb').write(bytes(80 << 20))"))
+                .withMessageContaining("No space left");
     }
 
     @Test
@@ -121,17 +140,22 @@ class PythonIT {
 
     @Test
     void hasALimitOnOutput() {
-        assertFails("38004", () -> output("while True: print('more')")).withMessageContaining("more than 100000 characters");
-        assertFails("54000", () -> output("import os\nwhile True: os.write(3, bytes(1 << 16))")).withMessageContaining("over 8 MB");
+        assertFails("38004", () -> output("while True: print('more')"))
+                .withMessageContaining("more than 100000 characters");
+        assertFails("54000", () -> output("import os\nwhile True: os.write(3, bytes(1 << 16))"))
+                .withMessageContaining("over 8 MB");
     }
 
     @Test
     void isCancelledWithItsStatement() throws Exception {
         model.reply("while True: pass");
-        try (Connection connection = connect(Map.of()); Statement statement = connection.createStatement()) {
+        try (Connection connection = connect(Map.of());
+                Statement statement = connection.createStatement()) {
             FutureTask<ResultSet> running = new FutureTask<>(() -> statement.executeQuery(STATEMENT));
             new Thread(running).start();
-            CommandRun.await("the code runs", () -> String.valueOf(statement.getWarnings()).contains("Running Python"));
+            CommandRun.await(
+                    "the code runs",
+                    () -> String.valueOf(statement.getWarnings()).contains("Running Python"));
             statement.cancel();
 
             assertThatThrownBy(running::get).cause().hasMessageContaining("cancelled");

@@ -1,11 +1,13 @@
 package dev.nlsql.it;
+
 import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.nlsql.driver.Answer;
+import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 
-import java.sql.Connection;
-import dev.nlsql.driver.Answer;
 /** nlsql.candidates: several queries for one question, and the result that most agree on. */
 class ThoroughIT {
     private static final String SALES = "SELECT count(*) AS n FROM sales";
@@ -14,7 +16,9 @@ class ThoroughIT {
 
     private static Answer answer(String... replies) throws SQLException {
         try (ScriptedModel model = new ScriptedModel().reply(replies);
-                Connection connection = TestWarehouse.POSTGRESQL.shop().nlsql(model.options(), Map.of("nlsql.candidates", "3", "nlsql.repairs", "0"))) {
+                Connection connection = TestWarehouse.POSTGRESQL
+                        .shop()
+                        .nlsql(model.options(), Map.of("nlsql.candidates", "3", "nlsql.repairs", "0"))) {
             Answer answer = Asking.answer(connection, "ASK 'how many sales'");
             assertThat(model.prompts()).hasSize(replies.length).doesNotHaveDuplicates();
             assertThat(answer.modelCalls()).isEqualTo(replies.length);
@@ -40,6 +44,8 @@ class ThoroughIT {
         Answer answer = answer("SELECT nothing FROM sales", SALES, STORES);
 
         assertThat(answer.sql()).isEqualTo(SALES);
-        assertThat(answer.warnings()).anyMatch(warning -> warning.startsWith("Of 3 queries written for this question, only 1 gave this result"));
+        assertThat(answer.warnings())
+                .anyMatch(warning ->
+                        warning.startsWith("Of 3 queries written for this question, only 1 gave this result"));
     }
 }

@@ -1,42 +1,42 @@
 package dev.nlsql.engine.internal;
-import java.util.stream.Stream;
-import java.time.ZoneId;
-import dev.nlsql.engine.internal.settings.Settings;
-import dev.nlsql.engine.internal.support.Execution;
-import dev.nlsql.engine.internal.python.Programmer;
-import dev.nlsql.engine.internal.run.Fetch;
-import dev.nlsql.engine.internal.narrate.Consultant;
+
+import dev.nlsql.catalog.internal.Catalog;
+import dev.nlsql.engine.ErrorCode;
+import dev.nlsql.engine.NlsqlException;
 import dev.nlsql.engine.internal.analysis.Analysed;
-import java.util.Objects;
 import dev.nlsql.engine.internal.analysis.Analysis;
 import dev.nlsql.engine.internal.analysis.Calculator;
-import java.util.Optional;
-import java.sql.SQLException;
-import java.util.ArrayList;
-import dev.nlsql.engine.NlsqlException;
 import dev.nlsql.engine.internal.analysis.Horizon;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import dev.nlsql.engine.internal.grid.Grid;
-import dev.nlsql.engine.internal.settings.Option;
-import dev.nlsql.engine.internal.model.ModelSpec;
-import dev.nlsql.engine.internal.run.Work;
-import dev.nlsql.engine.ErrorCode;
-import dev.nlsql.catalog.internal.Catalog;
-import java.sql.ResultSet;
-import dev.nlsql.engine.internal.series.Misshapen;
-import java.time.Duration;
-import dev.nlsql.engine.internal.report.Desk;
-import java.time.LocalDateTime;
-import dev.nlsql.engine.internal.prompt.Hit;
-
-import dev.nlsql.engine.internal.analysis.Outcome;
-import dev.nlsql.engine.internal.model.Model;
-import dev.nlsql.engine.internal.chart.Chart;
-import dev.nlsql.engine.internal.narrate.Summary;
-import dev.nlsql.engine.internal.report.Report;
-import dev.nlsql.engine.internal.analysis.Subject;
 import dev.nlsql.engine.internal.analysis.Order;
+import dev.nlsql.engine.internal.analysis.Outcome;
+import dev.nlsql.engine.internal.analysis.Subject;
+import dev.nlsql.engine.internal.chart.Chart;
+import dev.nlsql.engine.internal.grid.Grid;
+import dev.nlsql.engine.internal.model.ModelSpec;
+import dev.nlsql.engine.internal.narrate.Consultant;
+import dev.nlsql.engine.internal.narrate.Summary;
+import dev.nlsql.engine.internal.prompt.Hit;
+import dev.nlsql.engine.internal.python.Programmer;
+import dev.nlsql.engine.internal.report.Desk;
+import dev.nlsql.engine.internal.report.Report;
+import dev.nlsql.engine.internal.run.Fetch;
+import dev.nlsql.engine.internal.run.Work;
+import dev.nlsql.engine.internal.series.Misshapen;
+import dev.nlsql.engine.internal.settings.Option;
+import dev.nlsql.engine.internal.settings.Settings;
+import dev.nlsql.engine.internal.support.Execution;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.time.LocalDateTime;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
 /** One analysis of one statement: has its query answered, reads the whole result and hands it on. */
 public final class Analyst {
     private static final int MOST_ROWS = 1_000_000;
@@ -70,8 +70,11 @@ public final class Analyst {
     private Analysed analyse(Query query, List<String> steps, Order order) throws SQLException {
         Analysis analysis = order.analysis();
         Horizon.check(order.periods());
-        if ((analysis == Analysis.SUMMARY || analysis == Analysis.REPORT) && !settings.strictest(Option.SHARE, "schema").equals("rows")) {
-            throw ErrorCode.REFUSED.error("FOR " + analysis + " shows rows to the model, so it needs nlsql.share=rows, in the connection and wherever the machine sets it.");
+        if ((analysis == Analysis.SUMMARY || analysis == Analysis.REPORT)
+                && !settings.strictest(Option.SHARE, "schema").equals("rows")) {
+            throw ErrorCode.REFUSED.error(
+                    "FOR " + analysis
+                            + " shows rows to the model, so it needs nlsql.share=rows, in the connection and wherever the machine sets it.");
         }
         if (analysis == Analysis.REPORT) {
             return report(query, steps);
@@ -80,7 +83,10 @@ public final class Analyst {
             Programmer programmer = new Programmer(settings, execution);
             Consultant consultant = consultant(models);
             Subject subject = query.answer();
-            return settled(one(subject, analysis, programmer.solve(Objects.requireNonNull(order.text()), subject.grid(), consultant)));
+            return settled(one(
+                    subject,
+                    analysis,
+                    programmer.solve(Objects.requireNonNull(order.text()), subject.grid(), consultant)));
         }
         return settled(work(query.answer(), order, !steps.isEmpty()));
     }
@@ -93,17 +99,32 @@ public final class Analyst {
         execution.progress("Working on the " + analysis.label());
         try {
             Desk.Work work = switch (analysis) {
-                case SUMMARY -> one(subject, analysis, Outcome.row(Summary.of(subject, consultant(models), notes::add)));
-                case CHART -> one(subject, analysis, Chart.of(subject, settings.text(Option.CHART).orElseThrow().equals("model") ? consultant(models) : null, notes::add));
-                case FORECAST -> new Desk.Work(subject, calculator.forecast(subject.grid(), order.periods(), subject.steps()));
+                case SUMMARY ->
+                    one(subject, analysis, Outcome.row(Summary.of(subject, consultant(models), notes::add)));
+                case CHART ->
+                    one(
+                            subject,
+                            analysis,
+                            Chart.of(
+                                    subject,
+                                    settings.text(Option.CHART).orElseThrow().equals("model")
+                                            ? consultant(models)
+                                            : null,
+                                    notes::add));
+                case FORECAST ->
+                    new Desk.Work(subject, calculator.forecast(subject.grid(), order.periods(), subject.steps()));
                 case ANOMALIES -> new Desk.Work(subject, calculator.anomalies(subject.grid()));
-                case CAUSES -> new Desk.Work(subject, calculator.causes(subject.grid(), order.text(), engine.language()));
+                case CAUSES ->
+                    new Desk.Work(subject, calculator.causes(subject.grid(), order.text(), engine.language()));
                 case PYTHON, REPORT -> throw new IllegalArgumentException(analysis + " takes more than a result.");
             };
             execution.checkpoint();
             return new Desk.Work(subject.warning(notes), work.outcome());
         } catch (Misshapen misshapen) {
-            NlsqlException fault = Faults.showingSql(ErrorCode.UNANSWERABLE.error(misshapen.getMessage() + " FOR " + analysis + " needs " + analysis.needs() + "."), subject.translation().verdict().sql());
+            NlsqlException fault = Faults.showingSql(
+                    ErrorCode.UNANSWERABLE.error(
+                            misshapen.getMessage() + " FOR " + analysis + " needs " + analysis.needs() + "."),
+                    subject.translation().verdict().sql());
             if (mayReshape && misshapen.mendable() && subject.translation().source() != Translation.Source.VERIFIED) {
                 return work(reshaped(subject, analysis, fault), order, false);
             }
@@ -112,9 +133,13 @@ public final class Analyst {
     }
 
     private Subject reshaped(Subject subject, Analysis analysis, NlsqlException fault) throws SQLException {
-        Question followed = Question.of(Stream.concat(subject.steps().stream(), Stream.of(analysis.reshaping())).toList());
+        Question followed = Question.of(Stream.concat(subject.steps().stream(), Stream.of(analysis.reshaping()))
+                .toList());
         try {
-            return answer(followed).warning(List.of("The question's own result has the wrong shape for this analysis, so it was asked as " + followed + "."));
+            return answer(followed)
+                    .warning(List.of(
+                            "The question's own result has the wrong shape for this analysis, so it was asked as "
+                                    + followed + "."));
         } catch (NlsqlException e) {
             if (!Report.survives(e)) {
                 throw e;
@@ -140,7 +165,11 @@ public final class Analyst {
                 }
                 failure = e;
             }
-            Outcome outcome = new Report(opening == null ? String.join("; ", steps) : opening.topic(), consultant, note -> tab.note(List.of(note))).write(opening, desk, settings);
+            Outcome outcome = new Report(
+                            opening == null ? String.join("; ", steps) : opening.topic(),
+                            consultant,
+                            note -> tab.note(List.of(note)))
+                    .write(opening, desk, settings);
             if (desk.first == null) {
                 throw Objects.requireNonNull(failure);
             }
@@ -154,7 +183,9 @@ public final class Analyst {
         @Override
         public Work ask(String question, @Nullable Analysis analysis) throws SQLException {
             Subject subject = answer(Question.of(List.of(question)));
-            Work work = analysis == null ? new Work(subject, new Outcome(List.of(), List.of())) : work(subject, Order.of(analysis), true);
+            Work work = analysis == null
+                    ? new Work(subject, new Outcome(List.of(), List.of()))
+                    : work(subject, Order.of(analysis), true);
             noted(work.subject());
             return work;
         }
@@ -163,7 +194,9 @@ public final class Analyst {
             if (first == null) {
                 first = subject;
             } else {
-                tab.note(subject.translation().warnings().stream().map(warning -> "On " + new Question(subject.steps()).first(1) + ": " + warning).toList());
+                tab.note(subject.translation().warnings().stream()
+                        .map(warning -> "On " + new Question(subject.steps()).first(1) + ": " + warning)
+                        .toList());
             }
             return subject;
         }
@@ -189,7 +222,9 @@ public final class Analyst {
     }
 
     private int mostRows() {
-        return settings.number(Option.MAX_ROWS).filter(most -> most > 0 && most < MOST_ROWS).orElse(MOST_ROWS);
+        return settings.number(Option.MAX_ROWS)
+                .filter(most -> most > 0 && most < MOST_ROWS)
+                .orElse(MOST_ROWS);
     }
 
     private Subject read(Answered answered, List<String> steps) throws SQLException {
@@ -198,7 +233,9 @@ public final class Analyst {
         Grid grid = Grid.read(answered.rows());
         if (grid.rows().size() > mostRows()) {
             throw Faults.showingSql(
-                    ErrorCode.LIMIT_EXCEEDED.error("An analysis reads at most " + mostRows() + " rows (nlsql.maxRows, up to " + MOST_ROWS + "), and the result has more. Aggregate it, as to one row for each period or segment."),
+                    ErrorCode.LIMIT_EXCEEDED.error(
+                            "An analysis reads at most " + mostRows() + " rows (nlsql.maxRows, up to " + MOST_ROWS
+                                    + "), and the result has more. Aggregate it, as to one row for each period or segment."),
                     translation.verdict().sql());
         }
         return new Subject(steps, translation, grid);

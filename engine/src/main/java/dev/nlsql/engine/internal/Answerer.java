@@ -78,10 +78,10 @@ final class Answerer implements Teacher.Earlier, AutoCloseable {
     }
 
     Models models() {
-    return parts.models();
-}
+        return parts.models();
+    }
 
-Teacher teacher() {
+    Teacher teacher() {
         return parts.teacher();
     }
 

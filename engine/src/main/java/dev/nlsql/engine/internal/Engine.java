@@ -143,11 +143,11 @@ public final class Engine implements AutoCloseable {
     }
 
     /** For one analysis. */
-public Analyst analyst(Execution execution) {
-    return new Analyst(this, answerer.models(), settings, execution);
-}
+    public Analyst analyst(Execution execution) {
+        return new Analyst(this, answerer.models(), settings, execution);
+    }
 
-public Curator curator() {
+    public Curator curator() {
         return new Curator(lookout, teacher(), settings);
     }
 

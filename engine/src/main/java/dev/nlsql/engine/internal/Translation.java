@@ -1,11 +1,10 @@
 package dev.nlsql.engine.internal;
 
-import java.util.Locale;
-
 import dev.nlsql.engine.internal.check.Verdict;
 import dev.nlsql.engine.internal.confidence.Confidence;
 import java.time.Duration;
 import java.util.List;
+import java.util.Locale;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -27,7 +26,7 @@ public record Translation(
 
     private static final double UNSURE = 0.7;
 
-/** With more warnings, which come first. */
+    /** With more warnings, which come first. */
     public Translation warning(List<String> more) {
         List<String> all =
                 Stream.concat(more.stream(), warnings.stream()).distinct().toList();
@@ -35,15 +34,24 @@ public record Translation(
     }
 
     /** With a last warning if its confidence is low, since few people look at the figure. */
-Translation cautioned() {
-    if (confidence == null || confidence.value() >= UNSURE) {
-        return this;
+    Translation cautioned() {
+        if (confidence == null || confidence.value() >= UNSURE) {
+            return this;
+        }
+        String caution = String.format(
+                Locale.ROOT,
+                "Confidence in this answer is low (%.2f), so check its SQL. EXPLAIN ASK gives the reasons.",
+                confidence.value());
+        return new Translation(
+                verdict,
+                explanation,
+                source,
+                Stream.concat(warnings.stream(), Stream.of(caution)).toList(),
+                confidence,
+                cost);
     }
-    String caution = String.format(Locale.ROOT, "Confidence in this answer is low (%.2f), so check its SQL. EXPLAIN ASK gives the reasons.", confidence.value());
-    return new Translation(verdict, explanation, source, Stream.concat(warnings.stream(), Stream.of(caution)).toList(), confidence, cost);
-}
 
-/** The warnings that do not come from the checks of this SQL. */
+    /** The warnings that do not come from the checks of this SQL. */
     List<String> ownWarnings() {
         return warnings.stream()
                 .filter(Predicate.not(verdict.warnings()::contains))

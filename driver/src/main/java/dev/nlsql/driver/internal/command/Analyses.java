@@ -1,53 +1,58 @@
 package dev.nlsql.driver.internal.command;
-import java.sql.JDBCType;
+
+import dev.nlsql.driver.Answer;
 import dev.nlsql.driver.internal.result.ColumnType;
+import dev.nlsql.driver.internal.result.Field;
+import dev.nlsql.driver.internal.result.Listing;
+import dev.nlsql.driver.internal.result.Slice;
+import dev.nlsql.driver.internal.syntax.Command;
+import dev.nlsql.driver.internal.syntax.Kind;
+import dev.nlsql.engine.internal.Analyst;
+import dev.nlsql.engine.internal.Embedded;
+import dev.nlsql.engine.internal.Question;
+import dev.nlsql.engine.internal.Translation;
+import dev.nlsql.engine.internal.analysis.Analysed;
+import dev.nlsql.engine.internal.analysis.Order;
+import dev.nlsql.engine.internal.analysis.Outcome;
+import dev.nlsql.engine.internal.dialect.Language;
+import dev.nlsql.engine.internal.dialect.Language.Heading;
+import dev.nlsql.engine.internal.run.Rows;
+import java.sql.JDBCType;
+import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.sql.Types;
 import java.util.ArrayList;
-import dev.nlsql.engine.internal.Translation;
-import dev.nlsql.engine.internal.Embedded;
-import dev.nlsql.engine.internal.run.Rows;
-import dev.nlsql.driver.internal.result.Slice;
-import dev.nlsql.engine.internal.Analyst;
-import java.util.Set;
-import dev.nlsql.driver.internal.result.Field;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
-import dev.nlsql.engine.internal.dialect.Language;
-import java.sql.ResultSetMetaData;
-import dev.nlsql.engine.internal.analysis.Analysed;
 
-import dev.nlsql.engine.internal.analysis.Outcome;
-import dev.nlsql.engine.internal.analysis.Order;
-import dev.nlsql.engine.internal.dialect.Language.Heading;
-import dev.nlsql.engine.internal.Question;
-import dev.nlsql.driver.internal.result.Listing;
-import dev.nlsql.driver.internal.syntax.Command;
-import dev.nlsql.driver.internal.syntax.Kind;
-import dev.nlsql.driver.Answer;
 /** A command with a {@code FOR}, as a listing: the analysis's columns, then the metadata of the query that it rests on. */
 record Analyses(Commands commands, Command command, Order order) {
     /** The answer stands apart, since an analysis may have no rows. */
     record Listed(Listing<List<@Nullable Object>> listing, Answer answer) {}
 
-Listed listed(Slice slice) throws SQLException {
-    Listed whole = commands.call().columnsOnly() || slice.limit() == 0 ? describe() : run();
-    return new Listed(whole.listing().sliced(slice), whole.answer());
-}
+    Listed listed(Slice slice) throws SQLException {
+        Listed whole = commands.call().columnsOnly() || slice.limit() == 0 ? describe() : run();
+        return new Listed(whole.listing().sliced(slice), whole.answer());
+    }
 
-private Listed run() throws SQLException {
+    private Listed run() throws SQLException {
         Call call = commands.call();
         List<String> steps = command.steps(call.arguments());
         Analyst analyst = commands.engine().analyst(call.execution());
-        Analysed analysed = command.kind() == Kind.ASK ? analyst.ask(Question.of(steps), order) : analyst.run(steps.get(0), order);
+        Analysed analysed =
+                command.kind() == Kind.ASK ? analyst.ask(Question.of(steps), order) : analyst.run(steps.get(0), order);
         return listed(analysed.outcome(), analysed.translation());
     }
 
     /** The columns alone, for which no query runs. */
     private Listed describe() throws SQLException {
         Embedded embedded = commands.embed(command);
-        try (Rows none = commands.engine().shape(embedded.query(), commands.call().execution())) {
-            return listed(new Outcome(order.analysis().columns(period(none.page().getMetaData())), List.of()), embedded.translation());
+        try (Rows none =
+                commands.engine().shape(embedded.query(), commands.call().execution())) {
+            return listed(
+                    new Outcome(order.analysis().columns(period(none.page().getMetaData())), List.of()),
+                    embedded.translation());
         }
     }
 
@@ -61,7 +66,10 @@ private Listed run() throws SQLException {
                 return type == Types.DATE ? JDBCType.DATE : JDBCType.TIMESTAMP;
             }
         }
-        return Set.of(Types.SMALLINT, Types.INTEGER, Types.BIGINT).contains(columns.getColumnType(1)) || (hasDates && columns.isSigned(1)) ? JDBCType.BIGINT : JDBCType.VARCHAR;
+        return Set.of(Types.SMALLINT, Types.INTEGER, Types.BIGINT).contains(columns.getColumnType(1))
+                        || (hasDates && columns.isSigned(1))
+                ? JDBCType.BIGINT
+                : JDBCType.VARCHAR;
     }
 
     private Listed listed(Outcome outcome, Translation translation) throws SQLException {
@@ -72,7 +80,9 @@ private Listed run() throws SQLException {
             int index = fields.size();
             fields.add(new Field<>(column.name(), ColumnType.of(column.type()), row -> row.get(index)));
         }
-        metadata.fields().forEach(field -> fields.add(new Field<>(field.name(), field.type(), row -> field.value().apply(answer))));
+        metadata.fields()
+                .forEach(field -> fields.add(new Field<>(
+                        field.name(), field.type(), row -> field.value().apply(answer))));
         return new Listed(new Listing<>(outcome.rows(), fields), answer);
     }
 }

@@ -1,5 +1,4 @@
 package dev.nlsql.driver.internal.command;
-import dev.nlsql.engine.internal.analysis.Order;
 
 import dev.nlsql.driver.Answer;
 import dev.nlsql.driver.internal.result.Listing;
@@ -14,6 +13,7 @@ import dev.nlsql.engine.internal.Embedded;
 import dev.nlsql.engine.internal.Engine;
 import dev.nlsql.engine.internal.Question;
 import dev.nlsql.engine.internal.Translation;
+import dev.nlsql.engine.internal.analysis.Order;
 import dev.nlsql.engine.internal.fit.Fit;
 import dev.nlsql.engine.internal.run.Fetch;
 import dev.nlsql.engine.internal.support.Execution;
@@ -43,11 +43,11 @@ record Commands(Engine engine, MetadataColumns metadataColumns, Call call) {
                 ? Slice.NONE
                 : command.paging().resolve(call.arguments()).atMost(call.fetch().maxRows());
         Order order = command.order(call.arguments());
-if (isQuery(command) && order != null) {
-    Analyses.Listed listed = new Analyses(this, command, order).listed(slice);
-    return new LocalResultSet(call.owner(), listed.listing(), listed.answer());
-}
-if (isQuery(command)) {
+        if (isQuery(command) && order != null) {
+            Analyses.Listed listed = new Analyses(this, command, order).listed(slice);
+            return new LocalResultSet(call.owner(), listed.listing(), listed.answer());
+        }
+        if (isQuery(command)) {
             return slice.limit() == 0 ? columns(command) : rows(command, slice);
         }
         Listing<?> listing = listing(command);
@@ -96,12 +96,13 @@ if (isQuery(command)) {
 
     /** One row, with the columns that follow the query's own. */
     Listing<Answer> metadata(Command command, Translation translation) throws SQLException {
-List<String> steps = command.kind() == Kind.ASK ? command.steps(call.arguments()) : List.of();
-return new Listing<>(List.of(announced(translation, steps)), metadataColumns.fields(command.metadata()));
+        List<String> steps = command.kind() == Kind.ASK ? command.steps(call.arguments()) : List.of();
+        return new Listing<>(List.of(announced(translation, steps)), metadataColumns.fields(command.metadata()));
     }
 
     /** Puts the SQL, its explanation and the doubts about it among the statement's warnings. */
-    private Answer announced(Translation translation, List<String> steps) { Answer answer = TranslatedAnswer.of(translation, steps);
+    private Answer announced(Translation translation, List<String> steps) {
+        Answer answer = TranslatedAnswer.of(translation, steps);
         call.owner().warn(answer.sql() + "\n\n" + answer.explanation());
         answer.warnings().forEach(call.owner()::warn);
         return answer;

@@ -1,5 +1,4 @@
 package dev.nlsql.driver.internal.command;
-import dev.nlsql.engine.internal.analysis.Order;
 
 import dev.nlsql.catalog.internal.TableName;
 import dev.nlsql.driver.Answer;
@@ -14,6 +13,7 @@ import dev.nlsql.engine.ErrorCode;
 import dev.nlsql.engine.internal.Embedded;
 import dev.nlsql.engine.internal.Engine;
 import dev.nlsql.engine.internal.Faults;
+import dev.nlsql.engine.internal.analysis.Order;
 import dev.nlsql.engine.internal.run.BoundSql;
 import dev.nlsql.engine.internal.run.Rows;
 import java.sql.ResultSetMetaData;
@@ -63,7 +63,8 @@ final class Nesting {
             call.arguments().get(parameter);
         }
         for (Nest.Inner inner : nest.commands()) {
-            inner.command().steps(call.arguments()); inner.command().order(call.arguments());
+            inner.command().steps(call.arguments());
+            inner.command().order(call.arguments());
             inner.command().paging().resolve(call.arguments());
         }
     }
@@ -92,14 +93,14 @@ final class Nesting {
             return;
         }
         Order order = command.order(call.arguments());
-if (order != null) {
-    Analyses.Listed listed = new Analyses(commands, command, order).listed(slice);
-    answers.add(listed.answer());
-    String values = subqueries.of(listed.listing(), command.kind());
-    append(values, values);
-    return;
-}
-Embedded part = commands.embed(command);
+        if (order != null) {
+            Analyses.Listed listed = new Analyses(commands, command, order).listed(slice);
+            answers.add(listed.answer());
+            String values = subqueries.of(listed.listing(), command.kind());
+            append(values, values);
+            return;
+        }
+        Embedded part = commands.embed(command);
         refuseCapture(part, inner);
         Listing<Answer> metadata = commands.metadata(command, part.translation());
         BoundSql query = part.query();

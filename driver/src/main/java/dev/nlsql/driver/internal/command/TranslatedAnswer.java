@@ -1,10 +1,10 @@
 package dev.nlsql.driver.internal.command;
-import dev.nlsql.engine.internal.analysis.Suggestion;
-import dev.nlsql.engine.internal.analysis.Analysis;
 
 import dev.nlsql.catalog.internal.TableName;
 import dev.nlsql.driver.Answer;
 import dev.nlsql.engine.internal.Translation;
+import dev.nlsql.engine.internal.analysis.Analysis;
+import dev.nlsql.engine.internal.analysis.Suggestion;
 import dev.nlsql.engine.internal.check.Check;
 import dev.nlsql.engine.internal.check.Lineage;
 import dev.nlsql.engine.internal.check.Verdict;
@@ -44,7 +44,9 @@ record TranslatedAnswer(
                 tables(verdict),
                 lineage(verdict),
                 List.copyOf(translation.warnings()),
-                steps.isEmpty() ? Optional.empty() : Suggestion.of(steps.get(steps.size() - 1)).map(Analysis::label),
+                steps.isEmpty()
+                        ? Optional.empty()
+                        : Suggestion.of(steps.get(steps.size() - 1)).map(Analysis::label),
                 translation.confidence() == null
                         ? OptionalDouble.empty()
                         : OptionalDouble.of(translation.confidence().value()),

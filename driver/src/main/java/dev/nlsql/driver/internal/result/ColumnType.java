@@ -1,8 +1,8 @@
 package dev.nlsql.driver.internal.result;
-import java.util.stream.Stream;
 
 import java.sql.JDBCType;
 import java.sql.Timestamp;
+import java.util.stream.Stream;
 
 /** The type of a column that is held in memory. */
 public enum ColumnType {
@@ -12,9 +12,9 @@ public enum ColumnType {
     BIGINT(JDBCType.BIGINT, Long.class, 19, 20),
     DOUBLE(JDBCType.DOUBLE, Double.class, 17, 25),
     BINARY(JDBCType.VARBINARY, byte[].class, Integer.MAX_VALUE, Integer.MAX_VALUE),
-/** A field gives a {@link java.time.LocalDate}. */
-DATE(JDBCType.DATE, java.sql.Date.class, 10, 10),
-/** A field gives an {@link java.time.Instant} or a {@link java.time.LocalDateTime}. */
+    /** A field gives a {@link java.time.LocalDate}. */
+    DATE(JDBCType.DATE, java.sql.Date.class, 10, 10),
+    /** A field gives an {@link java.time.Instant} or a {@link java.time.LocalDateTime}. */
     TIMESTAMP(JDBCType.TIMESTAMP, Timestamp.class, 35, 35);
 
     private final JDBCType jdbcType;
@@ -30,10 +30,13 @@ DATE(JDBCType.DATE, java.sql.Date.class, 10, 10),
     }
 
     public static ColumnType of(JDBCType type) {
-    return Stream.of(values()).filter(one -> one.jdbcType == type).findFirst().orElseThrow();
-}
+        return Stream.of(values())
+                .filter(one -> one.jdbcType == type)
+                .findFirst()
+                .orElseThrow();
+    }
 
-public JDBCType jdbcType() {
+    public JDBCType jdbcType() {
         return jdbcType;
     }
 

@@ -1,5 +1,4 @@
 package dev.nlsql.driver.internal.result;
-import java.util.HexFormat;
 
 import dev.nlsql.engine.ErrorCode;
 import dev.nlsql.engine.NlsqlException;
@@ -22,6 +21,7 @@ import java.time.LocalTime;
 import java.time.OffsetDateTime;
 import java.time.ZoneId;
 import java.time.ZonedDateTime;
+import java.util.HexFormat;
 import java.util.Map;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -29,7 +29,9 @@ import org.jspecify.annotations.Nullable;
 /** Converts a value held in memory to the type that a getter returns. A conversion that would lose digits is refused. */
 final class Values {
     private static final Map<Class<?>, Function<Object, Object>> CONVERSIONS = Map.ofEntries(
-            Map.entry(String.class, value -> value instanceof byte[] bytes ? HexFormat.of().formatHex(bytes) : value.toString()),
+            Map.entry(
+                    String.class,
+                    value -> value instanceof byte[] bytes ? HexFormat.of().formatHex(bytes) : value.toString()),
             Map.entry(Reader.class, value -> new StringReader(value.toString())),
             Map.entry(byte[].class, Values::bytes),
             Map.entry(InputStream.class, value -> new ByteArrayInputStream(bytes(value))),
@@ -63,12 +65,17 @@ final class Values {
         }
         Class<?> boxed = MethodType.methodType(type).wrap().returnType();
         if (value instanceof LocalDate date && boxed != LocalDate.class) {
-    return convert(boxed == String.class || boxed.isAssignableFrom(Date.class) ? Date.valueOf(date) : date.atStartOfDay(), type, column);
-}
-if (value instanceof LocalDateTime time && boxed != LocalDateTime.class) {
-    return convert(time.atZone(ZoneId.systemDefault()).toInstant(), type, column);
-}
-if (value instanceof Instant instant && boxed != Instant.class) {
+            return convert(
+                    boxed == String.class || boxed.isAssignableFrom(Date.class)
+                            ? Date.valueOf(date)
+                            : date.atStartOfDay(),
+                    type,
+                    column);
+        }
+        if (value instanceof LocalDateTime time && boxed != LocalDateTime.class) {
+            return convert(time.atZone(ZoneId.systemDefault()).toInstant(), type, column);
+        }
+        if (value instanceof Instant instant && boxed != Instant.class) {
             Function<Instant, Object> moment = MOMENTS.get(boxed);
             return moment == null ? convert(Timestamp.from(instant), type, column) : (T) moment.apply(instant);
         }

@@ -1,7 +1,7 @@
 package dev.nlsql.driver.internal.syntax;
-import dev.nlsql.engine.internal.analysis.Order;
 
 import dev.nlsql.engine.NlsqlException;
+import dev.nlsql.engine.internal.analysis.Order;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
@@ -14,8 +14,13 @@ import org.jspecify.annotations.Nullable;
  * @param second the text after AS or BECAUSE
  * @param analysis the clause after FOR
  */
-public record Command(Kind kind, List<Text> steps, @Nullable Text second, @Nullable For analysis, Metadata metadata, Paging paging)
-        implements Request {
+public record Command(
+        Kind kind,
+        List<Text> steps,
+        @Nullable Text second,
+        @Nullable For analysis,
+        Metadata metadata,
+        Paging paging) implements Request {
     /** What the statement says of the metadata columns. */
     public enum Metadata {
         AS_CONFIGURED,
@@ -25,13 +30,17 @@ public record Command(Kind kind, List<Text> steps, @Nullable Text second, @Nulla
 
     @Override
     public List<Parameter> parameters() {
-        Stream<Parameter> periods = analysis != null && analysis.periods() instanceof Parameter count ? Stream.of(count) : Stream.empty();
-return Stream.of(texts().stream().flatMap(Text::parameters), periods, paging.parameters()).flatMap(each -> each).toList();
+        Stream<Parameter> periods =
+                analysis != null && analysis.periods() instanceof Parameter count ? Stream.of(count) : Stream.empty();
+        return Stream.of(texts().stream().flatMap(Text::parameters), periods, paging.parameters())
+                .flatMap(each -> each)
+                .toList();
     }
 
     @Override
     public List<Text> texts() {
-        return Stream.concat(steps.stream(), Stream.ofNullable(analysis == null ? second : analysis.text())).toList();
+        return Stream.concat(steps.stream(), Stream.ofNullable(analysis == null ? second : analysis.text()))
+                .toList();
     }
 
     /** The steps, with their parameters filled in. */
@@ -48,11 +57,11 @@ return Stream.of(texts().stream().flatMap(Text::parameters), periods, paging.par
     }
 
     /** The analysis, with its parameters filled in. */
-public @Nullable Order order(Arguments arguments) throws NlsqlException {
-    return analysis == null ? null : analysis.resolve(arguments);
-}
+    public @Nullable Order order(Arguments arguments) throws NlsqlException {
+        return analysis == null ? null : analysis.resolve(arguments);
+    }
 
-/** Whether the statement is ours and not plain SQL. It reads no further than the first keyword, or two after EXPLAIN. */
+    /** Whether the statement is ours and not plain SQL. It reads no further than the first keyword, or two after EXPLAIN. */
     public static boolean startsIn(@Nullable String sql) {
         if (sql == null) {
             return false;

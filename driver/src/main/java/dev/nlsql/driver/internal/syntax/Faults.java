@@ -1,9 +1,9 @@
 package dev.nlsql.driver.internal.syntax;
-import dev.nlsql.engine.internal.analysis.Analysis;
 
 import com.google.errorprone.annotations.FormatMethod;
 import dev.nlsql.engine.ErrorCode;
 import dev.nlsql.engine.NlsqlException;
+import dev.nlsql.engine.internal.analysis.Analysis;
 import dev.nlsql.engine.internal.sql.Span;
 import dev.nlsql.engine.internal.support.Spelling;
 import java.util.ArrayList;
@@ -66,18 +66,19 @@ final class Faults {
     }
 
     static NlsqlException unknownAnalysis(Scanner scanner) {
-    if (unpairedQuote(scanner)) {
-        return apostrophe(scanner);
+        if (unpairedQuote(scanner)) {
+            return apostrophe(scanner);
+        }
+        String position = scanner.position();
+        String next = scanner.word()
+                .flatMap(typed -> Spelling.likely(
+                        typed, Stream.of(Analysis.values()).map(Analysis::name).toList()))
+                .map(meant -> "did you mean " + meant + "?")
+                .orElse("write " + For.SYNTAX + ".");
+        return fault("Expected an analysis at %s; %s", position, next);
     }
-    String position = scanner.position();
-    String next = scanner.word()
-        .flatMap(typed -> Spelling.likely(typed, Stream.of(Analysis.values()).map(Analysis::name).toList()))
-        .map(meant -> "did you mean " + meant + "?")
-        .orElse("write " + For.SYNTAX + ".");
-    return fault("Expected an analysis at %s; %s", position, next);
-}
 
-static NlsqlException noSql(Scanner scanner, Kind kind) {
+    static NlsqlException noSql(Scanner scanner, Kind kind) {
         return scanner.atEnd() || scanner.sees(";")
                 ? fault("The SQL is missing at %s; add AS 'SELECT ...'.", scanner.position())
                 : leftOver(scanner, kind);
@@ -156,9 +157,11 @@ static NlsqlException noSql(Scanner scanner, Kind kind) {
                     "%s at %s cannot follow %s; nest it, as in SELECT * FROM (%s%s) a %s ...",
                     clause.get(), position, kind.phrase(), kind.phrase(), hasText ? " '...'" : "", clause.get());
         } else if (scanner.seesKeyword("FOR")) {
-    return kind.operand().analysed()
-        ? fault("FOR at %s is out of place; the syntax is %s, with one analysis.", position, kind.syntax())
-        : fault("FOR at %s cannot follow %s; only ASK and NLSQL RUN take an analysis.", position, kind.phrase());
+            return kind.operand().analysed()
+                    ? fault("FOR at %s is out of place; the syntax is %s, with one analysis.", position, kind.syntax())
+                    : fault(
+                            "FOR at %s cannot follow %s; only ASK and NLSQL RUN take an analysis.",
+                            position, kind.phrase());
         } else if (hasText && (scanner.sees("'") || scanner.sees("?"))) {
             return fault(
                     "Expected || at %s; join the parts of a text with ||, or put it all in one pair of quotes.",

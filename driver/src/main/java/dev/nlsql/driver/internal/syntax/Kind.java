@@ -41,7 +41,7 @@ public enum Kind {
         LESSON(" text [THEN text]... AS text"),
         OBJECTION(" text [THEN text]... [BECAUSE text]"),
         QUERY(" text [FOR analysis] [WITH METADATA | WITHOUT METADATA]"),
-QUESTION(" text [THEN text]... [FOR analysis] [WITH METADATA | WITHOUT METADATA] [LIMIT, OFFSET or FETCH]");
+        QUESTION(" text [THEN text]... [FOR analysis] [WITH METADATA | WITHOUT METADATA] [LIMIT, OFFSET or FETCH]");
 
         private final String syntax;
 
@@ -50,9 +50,12 @@ QUESTION(" text [THEN text]... [FOR analysis] [WITH METADATA | WITHOUT METADATA]
         }
 
         boolean chains() {
-            return this != NONE && this != TEXT && this != QUERY; }
+            return this != NONE && this != TEXT && this != QUERY;
+        }
 
-boolean analysed() { return this == QUERY || this == QUESTION; }
+        boolean analysed() {
+            return this == QUERY || this == QUESTION;
+        }
     }
 
     private final String phrase;

@@ -70,11 +70,15 @@ final class PagingParser {
         return scanner.acceptKeyword("ROWS") || scanner.acceptKeyword("ROW");
     }
 
-    @Nullable Count optionalCount() throws NlsqlException {
-    return "?(-0123456789".chars().mapToObj(Character::toString).anyMatch(scanner::sees) || scanner.seesKeyword("CAST") ? count() : null;
-}
+    @Nullable
+    Count optionalCount() throws NlsqlException {
+        return "?(-0123456789".chars().mapToObj(Character::toString).anyMatch(scanner::sees)
+                        || scanner.seesKeyword("CAST")
+                ? count()
+                : null;
+    }
 
-/** Query builders put a count in parentheses, or cast it. */
+    /** Query builders put a count in parentheses, or cast it. */
     private Count count() throws NlsqlException {
         boolean cast = scanner.acceptKeyword("CAST");
         if (!scanner.accept("(")) {

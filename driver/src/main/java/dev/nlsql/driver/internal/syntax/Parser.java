@@ -1,13 +1,13 @@
 package dev.nlsql.driver.internal.syntax;
-import java.util.stream.Stream;
-import dev.nlsql.engine.internal.analysis.Analysis;
 
 import dev.nlsql.driver.internal.syntax.Command.Metadata;
 import dev.nlsql.driver.internal.syntax.Kind.Operand;
 import dev.nlsql.engine.NlsqlException;
+import dev.nlsql.engine.internal.analysis.Analysis;
 import dev.nlsql.engine.internal.sql.Span;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Parses one statement. What went wrong, and how to mend it, is for {@link Faults} to say. */
@@ -49,19 +49,23 @@ final class Parser {
         List<Text> steps = steps(kind);
         Text second = second(kind);
         For analysis = kind.operand().analysed() && scanner.acceptKeyword("FOR") ? analysis() : null;
-Metadata metadata = kind.operand().analysed() ? metadata() : Metadata.AS_CONFIGURED;
+        Metadata metadata = kind.operand().analysed() ? metadata() : Metadata.AS_CONFIGURED;
         Paging paging = kind.reads() ? new PagingParser(scanner).paging() : Paging.NONE;
-        return new Command(kind, steps, second, analysis, metadata, paging); }
+        return new Command(kind, steps, second, analysis, metadata, paging);
+    }
 
-private For analysis() throws NlsqlException {
-    Analysis analysis = Stream.of(Analysis.values()).filter(one -> scanner.acceptKeyword(one.name())).findFirst().orElseThrow(() -> Faults.unknownAnalysis(scanner));
-    return switch (analysis) {
-        case FORECAST -> new For(analysis, new PagingParser(scanner).optionalCount(), null);
-        case CAUSES -> new For(analysis, null, scanner.acceptKeyword("AT") ? text("AT") : null);
-        case PYTHON -> new For(analysis, null, text("PYTHON"));
-        default -> new For(analysis, null, null);
-    };
-}
+    private For analysis() throws NlsqlException {
+        Analysis analysis = Stream.of(Analysis.values())
+                .filter(one -> scanner.acceptKeyword(one.name()))
+                .findFirst()
+                .orElseThrow(() -> Faults.unknownAnalysis(scanner));
+        return switch (analysis) {
+            case FORECAST -> new For(analysis, new PagingParser(scanner).optionalCount(), null);
+            case CAUSES -> new For(analysis, null, scanner.acceptKeyword("AT") ? text("AT") : null);
+            case PYTHON -> new For(analysis, null, text("PYTHON"));
+            default -> new For(analysis, null, null);
+        };
+    }
 
     private boolean semicolons() {
         boolean any = false;

@@ -1,27 +1,46 @@
 package dev.nlsql.engine.internal.analysis;
-import java.util.List;
-import java.util.Locale;
-import java.sql.JDBCType;
 
-import dev.nlsql.engine.internal.dialect.Language.Heading;
-import dev.nlsql.engine.internal.anomaly.Anomalies;
-import dev.nlsql.engine.internal.forecast.Forecast;
 import static java.sql.JDBCType.DOUBLE;
 import static java.sql.JDBCType.INTEGER;
 import static java.sql.JDBCType.VARBINARY;
 import static java.sql.JDBCType.VARCHAR;
 
+import dev.nlsql.engine.internal.anomaly.Anomalies;
+import dev.nlsql.engine.internal.dialect.Language.Heading;
+import dev.nlsql.engine.internal.forecast.Forecast;
+import java.sql.JDBCType;
+import java.util.List;
+import java.util.Locale;
+
 /** Every analysis. */
 public enum Analysis {
-    SUMMARY, CHART, FORECAST, ANOMALIES, CAUSES, PYTHON, REPORT;
+    SUMMARY,
+    CHART,
+    FORECAST,
+    ANOMALIES,
+    CAUSES,
+    PYTHON,
+    REPORT;
 
     /** {@code period} is the type of the query's time column. */
     public List<Heading> columns(JDBCType period) {
         return switch (this) {
             case SUMMARY -> List.of(text("summary"));
             case CHART -> List.of(text("kind"), png(), text("spec"));
-            case FORECAST -> List.of(new Heading("period", period), number("forecast"), number("low"), number("high"), text("method"));
-            case ANOMALIES -> List.of(new Heading("period", period), number("actual"), number("expected"), number("score"), text("direction"));
+            case FORECAST ->
+                List.of(
+                        new Heading("period", period),
+                        number("forecast"),
+                        number("low"),
+                        number("high"),
+                        text("method"));
+            case ANOMALIES ->
+                List.of(
+                        new Heading("period", period),
+                        number("actual"),
+                        number("expected"),
+                        number("score"),
+                        text("direction"));
             case CAUSES -> List.of(text("cause"), number("baseline"), number("actual"), number("share"));
             case PYTHON -> List.of(text("output"), png(), text("code"));
             case REPORT -> List.of(new Heading("step", INTEGER), text("finding"), text("sql"), png());
@@ -33,7 +52,8 @@ public enum Analysis {
         return switch (this) {
             case FORECAST -> series(Forecast.FEWEST);
             case ANOMALIES -> series(Anomalies.FEWEST);
-            case CAUSES -> "(time, dimensions..., value), with one row for each period and segment, over 2 periods or more";
+            case CAUSES ->
+                "(time, dimensions..., value), with one row for each period and segment, over 2 periods or more";
             default -> "a result that is aggregated or filtered to a size that can be read";
         };
     }

@@ -1,32 +1,37 @@
 package dev.nlsql.engine.internal.analysis;
-import com.google.common.primitives.Ints;
-import java.util.Objects;
+
 import com.google.common.collect.Lists;
+import com.google.common.primitives.Ints;
 import dev.nlsql.engine.ErrorCode;
-import dev.nlsql.engine.internal.series.Cadence;
-import java.util.Locale;
-import java.util.regex.MatchResult;
-import dev.nlsql.engine.internal.series.Series;
-import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 import dev.nlsql.engine.NlsqlException;
-import java.util.List;
+import dev.nlsql.engine.internal.series.Cadence;
+import dev.nlsql.engine.internal.series.Series;
 import java.time.LocalDateTime;
-import java.util.regex.Pattern;
+import java.util.List;
+import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** How many periods a forecast gives. */
 public final class Horizon {
     private static final int MOST = 1_000;
-    private static final Pattern NEXT = Pattern.compile("(?i)\\b(?:next|coming) (?:(\\d{1,4}|[a-z]+) )?(hour|day|week|month|quarter|year)s?\\b");
-    private static final List<String> NUMBERS = List.of("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve");
-    private static final Map<String, Double> DAYS = Map.of("hour", 1 / 24.0, "day", 1.0, "week", 7.0, "month", 365.25 / 12, "quarter", 365.25 / 4, "year", 365.25);
+    private static final Pattern NEXT =
+            Pattern.compile("(?i)\\b(?:next|coming) (?:(\\d{1,4}|[a-z]+) )?(hour|day|week|month|quarter|year)s?\\b");
+    private static final List<String> NUMBERS =
+            List.of("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve");
+    private static final Map<String, Double> DAYS = Map.of(
+            "hour", 1 / 24.0, "day", 1.0, "week", 7.0, "month", 365.25 / 12, "quarter", 365.25 / 4, "year", 365.25);
 
     private Horizon() {}
 
     public static void check(@Nullable Long periods) throws NlsqlException {
         if (periods != null && (periods < 1 || periods > MOST)) {
-            throw (periods < 1 ? ErrorCode.MALFORMED_STATEMENT : ErrorCode.LIMIT_EXCEEDED).error("FOR FORECAST takes from 1 to " + MOST + " periods, not " + periods + ".");
+            throw (periods < 1 ? ErrorCode.MALFORMED_STATEMENT : ErrorCode.LIMIT_EXCEEDED)
+                    .error("FOR FORECAST takes from 1 to " + MOST + " periods, not " + periods + ".");
         }
     }
 
@@ -37,7 +42,10 @@ public final class Horizon {
     static int of(Series series, List<String> steps, LocalDateTime now) {
         Cadence cadence = series.cadence();
         int history = series.values().length;
-        Optional<Double> days = Lists.reverse(steps).stream().flatMap(step -> NEXT.matcher(step).results()).findFirst().flatMap(Horizon::days);
+        Optional<Double> days = Lists.reverse(steps).stream()
+                .flatMap(step -> NEXT.matcher(step).results())
+                .findFirst()
+                .flatMap(Horizon::days);
         if (cadence.calendar() && days.isPresent()) {
             long asked = Math.max(1, Math.round(days.get() * 86_400 / cadence.seconds()));
             return (int) Math.min(MOST, asked + (cadence.holds(cadence.at(history), now) ? 1 : 0));
@@ -49,6 +57,8 @@ public final class Horizon {
     private static Optional<Double> days(MatchResult next) {
         String word = Objects.requireNonNullElse(next.group(1), "one").toLowerCase(Locale.ROOT);
         int count = Objects.requireNonNullElse(Ints.tryParse(word), NUMBERS.indexOf(word) + 1);
-        return Optional.ofNullable(DAYS.get(next.group(2).toLowerCase(Locale.ROOT))).filter(any -> count > 0).map(days -> days * count);
+        return Optional.ofNullable(DAYS.get(next.group(2).toLowerCase(Locale.ROOT)))
+                .filter(any -> count > 0)
+                .map(days -> days * count);
     }
 }

@@ -1,4 +1,5 @@
 package dev.nlsql.engine.internal.analysis;
+
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -7,7 +8,8 @@ import org.jspecify.annotations.Nullable;
  * @param periods how far a forecast goes; null to leave that to the question and the data
  * @param text the period after {@code CAUSES AT}, or the task after {@code PYTHON}
  */
-public record Order(Analysis analysis, @Nullable Long periods, @Nullable String text) {
+public record Order(
+        Analysis analysis, @Nullable Long periods, @Nullable String text) {
     public static Order of(Analysis analysis) {
         return new Order(analysis, null, null);
     }

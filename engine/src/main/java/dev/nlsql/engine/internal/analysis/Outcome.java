@@ -1,11 +1,12 @@
 package dev.nlsql.engine.internal.analysis;
+
+import dev.nlsql.engine.internal.dialect.Language.Heading;
+import dev.nlsql.engine.internal.grid.Grid;
 import java.sql.JDBCType;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import dev.nlsql.engine.internal.grid.Grid;
 
-import dev.nlsql.engine.internal.dialect.Language.Heading;
 /** The columns and rows of an analysis. A value is a String, Integer, Long, Double, LocalDate, LocalDateTime, byte[] or null. */
 public record Outcome(List<Heading> columns, List<List<@Nullable Object>> rows) {
     /** For an analysis with no column of periods. */

@@ -1,8 +1,9 @@
 package dev.nlsql.engine.internal.analysis;
-import java.util.List;
-import dev.nlsql.engine.internal.grid.Grid;
 
 import dev.nlsql.engine.internal.Translation;
+import dev.nlsql.engine.internal.grid.Grid;
+import java.util.List;
+
 /**
  * A whole result that is to be analysed.
  *
@@ -14,7 +15,7 @@ public record Subject(List<String> steps, Translation translation, Grid grid) {
         return steps.isEmpty() ? translation.explanation() : String.join("; ", steps);
     }
 
-public Subject warning(List<String> more) {
-    return new Subject(steps, translation.warning(more), grid);
-}
+    public Subject warning(List<String> more) {
+        return new Subject(steps, translation.warning(more), grid);
+    }
 }

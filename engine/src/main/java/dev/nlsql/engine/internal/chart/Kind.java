@@ -1,17 +1,17 @@
 package dev.nlsql.engine.internal.chart;
-import com.google.common.collect.Iterables;
-import java.util.stream.Stream;
+
 import com.google.common.collect.Lists;
-import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
+import dev.nlsql.engine.internal.grid.Grid;
+import dev.nlsql.engine.internal.series.Roles;
+import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
-import java.util.List;
-import dev.nlsql.engine.internal.grid.Grid;
 import java.util.regex.Pattern;
 import java.util.stream.DoubleStream;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-import dev.nlsql.engine.internal.series.Roles;
 /** The kinds of chart, and the rules that choose among them. */
 enum Kind {
     STACKED_BAR("stacked|堆叠|堆积"),
@@ -39,23 +39,30 @@ enum Kind {
 
     /** The kind that the latest step to name one names. */
     static Optional<Kind> namedIn(List<String> steps) {
-        return Lists.reverse(steps).stream().flatMap(step -> Stream.of(values()).filter(kind -> kind.name.matcher(step).find())).findFirst();
+        return Lists.reverse(steps).stream()
+                .flatMap(step -> Stream.of(values())
+                        .filter(kind -> kind.name.matcher(step).find()))
+                .findFirst();
     }
 
     boolean fits(Roles roles) {
         int rows = roles.grid().rows().size();
         int keys = roles.keys().size();
         int measures = roles.measures().size();
-        return measures > 0 && switch (this) {
-            case NONE -> false;
-            case NUMBER -> rows == 1;
-            case HISTOGRAM -> rows > 1;
-            case SCATTER -> measures > 1 || roles.hasTime();
-            case LINE -> rows > 1 && keys + measures > 1;
-            case BAR -> keys + measures > 1;
-            case GROUPED_BAR, STACKED_BAR -> keys + measures > 2;
-            case PIE -> keys + measures > 1 && values(roles).allMatch(value -> value >= 0) && values(roles).sum() > 0;
-        };
+        return measures > 0
+                && switch (this) {
+                    case NONE -> false;
+                    case NUMBER -> rows == 1;
+                    case HISTOGRAM -> rows > 1;
+                    case SCATTER -> measures > 1 || roles.hasTime();
+                    case LINE -> rows > 1 && keys + measures > 1;
+                    case BAR -> keys + measures > 1;
+                    case GROUPED_BAR, STACKED_BAR -> keys + measures > 2;
+                    case PIE ->
+                        keys + measures > 1
+                                && values(roles).allMatch(value -> value >= 0)
+                                && values(roles).sum() > 0;
+                };
     }
 
     static Kind byRules(Roles roles) {
@@ -71,23 +78,30 @@ enum Kind {
         } else if (categories == 0) {
             return measures == 1 ? HISTOGRAM : isSequence(grid, roles.measures().get(0)) ? LINE : SCATTER;
         } else if (Plot.splits(roles)) {
-            long series = grid.column(roles.categories().get(1)).stream().distinct().count();
-            return series > MOST_SIDE_BY_SIDE && values(roles).allMatch(value -> value >= 0) ? STACKED_BAR : GROUPED_BAR;
+            long series =
+                    grid.column(roles.categories().get(1)).stream().distinct().count();
+            return series > MOST_SIDE_BY_SIDE && values(roles).allMatch(value -> value >= 0)
+                    ? STACKED_BAR
+                    : GROUPED_BAR;
         } else if (measures > 1) {
             return grid.rows().size() > Plot.MOST_CATEGORIES ? SCATTER : GROUPED_BAR;
         }
         double sum = values(roles).sum();
-        boolean shares = values(roles).anyMatch(value -> value % 1 != 0) && (Math.abs(sum - 1) < 0.005 || Math.abs(sum - 100) < 0.5);
+        boolean shares = values(roles).anyMatch(value -> value % 1 != 0)
+                && (Math.abs(sum - 1) < 0.005 || Math.abs(sum - 100) < 0.5);
         return shares && grid.rows().size() <= MOST_SLICES && PIE.fits(roles) ? PIE : BAR;
     }
 
     /** As the hours of a day are. */
     private static boolean isSequence(Grid grid, int column) {
         List<@Nullable Object> values = grid.column(column);
-        return IntStream.range(1, values.size()).allMatch(i -> Grid.number(values.get(i)) - Grid.number(values.get(i - 1)) == 1);
+        return IntStream.range(1, values.size())
+                .allMatch(i -> Grid.number(values.get(i)) - Grid.number(values.get(i - 1)) == 1);
     }
 
     private static DoubleStream values(Roles roles) {
-        return roles.grid().column(Iterables.getLast(roles.measures())).stream().mapToDouble(Grid::number).filter(Double::isFinite);
+        return roles.grid().column(roles.measure()).stream()
+                .mapToDouble(Grid::number)
+                .filter(Double::isFinite);
     }
 }

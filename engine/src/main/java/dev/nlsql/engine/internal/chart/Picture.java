@@ -1,34 +1,38 @@
 package dev.nlsql.engine.internal.chart;
-import java.time.ZoneOffset;
-import java.util.stream.Stream;
-import com.google.common.collect.Lists;
-import java.time.LocalTime;
-import java.util.Iterator;
-import java.util.Map;
-import java.util.stream.Collectors;
-import java.util.LinkedHashSet;
-import dev.nlsql.engine.internal.prompt.Quoting;
-import java.util.stream.IntStream;
+
 import static java.util.stream.Collectors.joining;
-import java.util.Set;
-import java.time.LocalDateTime;
-import java.util.Locale;
-import java.io.UncheckedIOException;
-import java.io.IOException;
-import java.io.ByteArrayOutputStream;
-import java.util.function.Consumer;
-import java.util.Optional;
-import java.util.function.BiConsumer;
-import java.util.List;
-import java.util.Collection;
 
 import dev.nlsql.engine.internal.chart.Plot.Mark;
 import dev.nlsql.engine.internal.chart.Plot.Scale;
+import dev.nlsql.engine.internal.prompt.Quoting;
 import java.awt.Color;
 import java.awt.Font;
 import java.awt.Graphics2D;
 import java.awt.RenderingHints;
 import java.awt.image.BufferedImage;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.text.DecimalFormat;
+import java.text.DecimalFormatSymbols;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.time.ZoneOffset;
+import java.util.Collection;
+import java.util.DoubleSummaryStatistics;
+import java.util.Iterator;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TimeZone;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import javax.imageio.ImageIO;
 import javax.imageio.stream.ImageOutputStream;
 import javax.imageio.stream.MemoryCacheImageOutputStream;
@@ -41,29 +45,45 @@ import org.knowm.xchart.XYSeries.XYSeriesRenderStyle;
 import org.knowm.xchart.style.AxesChartStyler;
 import org.knowm.xchart.style.PieStyler;
 import org.knowm.xchart.style.Styler;
-import org.knowm.xchart.style.markers.SeriesMarkers;
 import org.knowm.xchart.style.markers.Marker;
-import java.text.DecimalFormat;
-import java.text.DecimalFormatSymbols;
-import java.util.TimeZone;
+import org.knowm.xchart.style.markers.SeriesMarkers;
+
 /** A plot as a PNG. */
 record Picture(Plot plot, Font font) {
     private static final int WIDTH = 960;
     private static final int HEIGHT = 540;
     private static final int LONGEST_NAME = 36;
     private static final int LONGEST_SLANTING = 16;
-private static final int MOST_DOTS = 60;
+    private static final int MOST_DOTS = 60;
 
     /** Okabe and Ito's colours, which the colour-blind can tell apart. */
-    private static final List<Color> COLOURS = Stream.of(0x0072B2, 0xE69F00, 0x009E73, 0xD55E00, 0x56B4E9, 0xCC79A7, 0xF0E442, 0x777777).map(Color::new).toList();
+    private static final List<Color> COLOURS = Stream.of(
+                    0x0072B2, 0xE69F00, 0x009E73, 0xD55E00, 0x56B4E9, 0xCC79A7, 0xF0E442, 0x777777)
+            .map(Color::new)
+            .toList();
 
     static Optional<byte[]> of(Plot plot, Consumer<String> warn) {
-        String text = Stream.concat(Stream.of(plot.x(), plot.y()), plot.marks().stream().flatMap(mark -> Stream.of(mark.place().toString(), mark.series()))).distinct().map(Picture::name).collect(joining());
+        String text = Stream.concat(
+                        Stream.of(plot.x(), plot.y()),
+                        plot.marks().stream()
+                                .flatMap(mark -> Stream.of(mark.place().toString(), mark.series())))
+                .distinct()
+                .map(Picture::name)
+                .collect(joining());
         return Fonts.showing(text, warn).map(font -> new Picture(plot.withPeriodsNamed(), font).png());
     }
 
     private byte[] png() {
-        int height = plot.kind() == Kind.NUMBER ? HEIGHT / 2 : plot.isSideways() ? Math.max(HEIGHT, 80 + plot.places().size() * Math.max(26, 10 * plot.series().size())) : plot.scale() == Scale.CATEGORY && plot.isCrowded() ? HEIGHT + 100 : HEIGHT;
+        int height = plot.kind() == Kind.NUMBER
+                ? HEIGHT / 2
+                : plot.isSideways()
+                        ? Math.max(
+                                HEIGHT,
+                                80
+                                        + plot.places().size()
+                                                * Math.max(
+                                                        26, 10 * plot.series().size()))
+                        : plot.scale() == Scale.CATEGORY && plot.isCrowded() ? HEIGHT + 100 : HEIGHT;
         BufferedImage image = new BufferedImage(WIDTH, height, BufferedImage.TYPE_INT_RGB);
         Graphics2D canvas = image.createGraphics();
         if (plot.kind() == Kind.NUMBER) {
@@ -103,23 +123,46 @@ private static final int MOST_DOTS = 60;
     private PieChart pie() {
         PieChart chart = new PieChart(WIDTH, HEIGHT);
         style(chart.getStyler()).setLegendVisible(true);
-        chart.getStyler().setLabelType(PieStyler.LabelType.Percentage).setLabelsFont(font).setClockwiseDirectionType(PieStyler.ClockwiseDirectionType.CLOCKWISE);
+        chart.getStyler()
+                .setLabelType(PieStyler.LabelType.Percentage)
+                .setLabelsFont(font)
+                .setClockwiseDirectionType(PieStyler.ClockwiseDirectionType.CLOCKWISE);
         List<String> names = names(plot.places());
-        IntStream.range(0, names.size()).forEach(i -> chart.addSeries(names.get(i), plot.marks().get(i).value()));
+        IntStream.range(0, names.size())
+                .forEach(i -> chart.addSeries(names.get(i), plot.marks().get(i).value()));
         return chart;
     }
 
     private XYChart points() {
         XYChart chart = new XYChart(WIDTH, HEIGHT);
-        axes(chart.getStyler()).setYAxisTickLabelsFormattingFunction(Picture::digits).setXAxisTickMarkSpacingHint(120); chart.setXAxisTitle(name(plot.x()));
+        axes(chart.getStyler())
+                .setYAxisTickLabelsFormattingFunction(Picture::digits)
+                .setXAxisTickMarkSpacingHint(120);
+        chart.setXAxisTitle(name(plot.x()));
         chart.setYAxisTitle(name(plot.y()));
         boolean scatter = plot.kind() == Kind.SCATTER;
-        chart.getStyler().setDefaultSeriesRenderStyle(scatter ? XYSeriesRenderStyle.Scatter : XYSeriesRenderStyle.Line).setMarkerSize(6);
+        chart.getStyler()
+                .setDefaultSeriesRenderStyle(scatter ? XYSeriesRenderStyle.Scatter : XYSeriesRenderStyle.Line)
+                .setMarkerSize(6);
         if (plot.scale() == Scale.TIME) {
-            boolean days = plot.places().stream().allMatch(time -> ((LocalDateTime) time).toLocalTime().equals(LocalTime.MIDNIGHT));
-            chart.getStyler().setTimezone(TimeZone.getTimeZone(ZoneOffset.UTC)).setDatePattern(days ? "yyyy-MM-dd" : "MM-dd HH:mm"); }
-        eachSeries((name, marks) -> chart.addSeries(name,
-                        marks.stream().map(mark -> mark.place() instanceof LocalDateTime time ? java.util.Date.from(time.toInstant(ZoneOffset.UTC)) : mark.place()).toList(),
+            boolean days = plot.places().stream()
+                    .allMatch(time -> ((LocalDateTime) time).toLocalTime().equals(LocalTime.MIDNIGHT));
+            chart.getStyler()
+                    .setTimezone(TimeZone.getTimeZone(ZoneOffset.UTC))
+                    .setDatePattern(days ? "yyyy-MM-dd" : "MM-dd HH:mm");
+        } else {
+            // Given evenly spaced values and no end of its own, XChart labels so many of them that they touch.
+            DoubleSummaryStatistics range =
+                    plot.places().stream().mapToDouble(Double.class::cast).summaryStatistics();
+            chart.getStyler().setXAxisMin(range.getMin() - (range.getMax() - range.getMin()) / 997);
+        }
+        eachSeries((name, marks) -> chart.addSeries(
+                        name,
+                        marks.stream()
+                                .map(mark -> mark.place() instanceof LocalDateTime time
+                                        ? java.util.Date.from(time.toInstant(ZoneOffset.UTC))
+                                        : mark.place())
+                                .toList(),
                         marks.stream().map(Mark::value).toList())
                 .setMarker(scatter || marks.size() <= MOST_DOTS ? SeriesMarkers.CIRCLE : SeriesMarkers.NONE));
         return chart;
@@ -127,15 +170,26 @@ private static final int MOST_DOTS = 60;
 
     private CategoryChart upright() {
         CategoryChart chart = new CategoryChart(WIDTH, HEIGHT);
-        axes(chart.getStyler()).setYAxisTickLabelsFormattingFunction(Picture::digits).setPlotGridVerticalLinesVisible(false).setXAxisTickMarkSpacingHint(1).setMarkerSize(6);
+        axes(chart.getStyler())
+                .setYAxisTickLabelsFormattingFunction(Picture::digits)
+                .setPlotGridVerticalLinesVisible(false)
+                .setXAxisTickMarkSpacingHint(1)
+                .setMarkerSize(6);
         chart.setXAxisTitle(name(plot.x()));
         chart.setYAxisTitle(name(plot.y()));
-        chart.getStyler().setOverlapped(plot.kind() == Kind.LINE).setStacked(plot.kind() == Kind.STACKED_BAR).setAvailableSpaceFill(plot.kind() == Kind.HISTOGRAM ? 0.98 : 0.8)
-                .setDefaultSeriesRenderStyle(plot.kind() == Kind.LINE ? CategorySeriesRenderStyle.Line : CategorySeriesRenderStyle.Bar);
+        chart.getStyler()
+                .setOverlapped(plot.kind() == Kind.LINE)
+                .setStacked(plot.kind() == Kind.STACKED_BAR)
+                .setAvailableSpaceFill(plot.kind() == Kind.HISTOGRAM ? 0.98 : 0.8)
+                .setDefaultSeriesRenderStyle(
+                        plot.kind() == Kind.LINE ? CategorySeriesRenderStyle.Line : CategorySeriesRenderStyle.Bar);
         if (plot.isCrowded()) {
             // XChart drops a slanting name that would reach past the picture's edge.
-boolean slants = plot.places().get(0).toString().length() <= LONGEST_SLANTING;
-chart.getStyler().setXAxisLabelRotation(slants ? 45 : 90).setXAxisLabelAlignment(slants ? AxesChartStyler.TextAlignment.Right : AxesChartStyler.TextAlignment.Centre);
+            boolean slants = plot.places().get(0).toString().length() <= LONGEST_SLANTING;
+            chart.getStyler()
+                    .setXAxisLabelRotation(slants ? 45 : 90)
+                    .setXAxisLabelAlignment(
+                            slants ? AxesChartStyler.TextAlignment.Right : AxesChartStyler.TextAlignment.Centre);
         }
         eachSeries((name, marks) -> chart.addSeries(name, names(plot.places()), values(marks)));
         return chart;
@@ -143,7 +197,11 @@ chart.getStyler().setXAxisLabelRotation(slants ? 45 : 90).setXAxisLabelAlignment
 
     private HorizontalBarChart sideways() {
         HorizontalBarChart chart = new HorizontalBarChart(WIDTH, HEIGHT);
-        axes(chart.getStyler()).setXAxisTickLabelsFormattingFunction(Picture::digits).setPlotGridHorizontalLinesVisible(false).setYAxisTickMarkSpacingHint(1).setXAxisTickMarkSpacingHint(1);
+        axes(chart.getStyler())
+                .setXAxisTickLabelsFormattingFunction(Picture::digits)
+                .setPlotGridHorizontalLinesVisible(false)
+                .setYAxisTickMarkSpacingHint(1)
+                .setXAxisTickMarkSpacingHint(1);
         chart.setXAxisTitle(name(plot.y()));
         chart.setYAxisTitle(name(plot.x()));
         eachSeries((name, marks) -> chart.addSeries(name, values(marks), names(plot.places())));
@@ -157,18 +215,31 @@ chart.getStyler().setXAxisLabelRotation(slants ? 45 : 90).setXAxisLabelAlignment
 
     /** One for each place. A line has a gap where there is none, and a bar no length. */
     private List<Double> values(List<Mark> marks) {
-        Map<Object, Double> known = marks.stream().filter(mark -> !Double.isNaN(mark.value())).collect(Collectors.toMap(Mark::place, Mark::value));
-        return plot.places().stream().map(place -> known.getOrDefault(place, plot.kind() == Kind.LINE ? Double.NaN : 0)).toList();
+        Map<Object, Double> known = marks.stream()
+                .filter(mark -> !Double.isNaN(mark.value()))
+                .collect(Collectors.toMap(Mark::place, Mark::value));
+        return plot.places().stream()
+                .map(place -> known.getOrDefault(place, plot.kind() == Kind.LINE ? Double.NaN : 0))
+                .toList();
     }
 
     private AxesChartStyler axes(AxesChartStyler styler) {
         style(styler).setLegendVisible(plot.series().size() > 1);
-        return styler.setAxisTitleFont(font).setAxisTickLabelsFont(font.deriveFont(13f)).setPlotGridLinesColor(new Color(0xE0E0E0)).setPlotTicksMarksVisible(false);
+        return styler.setAxisTitleFont(font)
+                .setAxisTickLabelsFont(font.deriveFont(13f))
+                .setPlotGridLinesColor(new Color(0xE0E0E0))
+                .setPlotTicksMarksVisible(false);
     }
 
     private Styler style(Styler styler) {
-        return styler.setChartBackgroundColor(Color.WHITE).setLegendBorderColor(Color.WHITE).setPlotBorderVisible(false).setChartPadding(16)
-                .setLegendFont(font).setSeriesColors(COLOURS.toArray(Color[]::new)).setSeriesMarkers(new Marker[] {SeriesMarkers.CIRCLE}).setLocale(Locale.ROOT);
+        return styler.setChartBackgroundColor(Color.WHITE)
+                .setLegendBorderColor(Color.WHITE)
+                .setPlotBorderVisible(false)
+                .setChartPadding(16)
+                .setLegendFont(font)
+                .setSeriesColors(COLOURS.toArray(Color[]::new))
+                .setSeriesMarkers(new Marker[] {SeriesMarkers.CIRCLE})
+                .setLocale(Locale.ROOT);
     }
 
     /** XChart needs names that differ, which shortened ones may not. */
@@ -184,13 +255,18 @@ chart.getStyler().setXAxisLabelRotation(slants ? 45 : 90).setXAxisLabelAlignment
     }
 
     /** Long names often differ only at their ends, so it is the middle that goes. */
-private static String name(String text) {
-    int length = text.codePointCount(0, text.length());
-    return Quoting.line(length <= LONGEST_NAME ? text
-        : text.substring(0, text.offsetByCodePoints(0, LONGEST_NAME - 13)) + "..." + text.substring(text.offsetByCodePoints(0, length - 10)));
-}
+    private static String name(String text) {
+        int length = text.codePointCount(0, text.length());
+        return Quoting.line(
+                length <= LONGEST_NAME
+                        ? text
+                        : text.substring(0, text.offsetByCodePoints(0, LONGEST_NAME - 13)) + "..."
+                                + text.substring(text.offsetByCodePoints(0, length - 10)));
+    }
 
     private static String digits(double number) {
-        return new DecimalFormat(Math.abs(number) < 1 ? "0.########" : "#,##0.##", DecimalFormatSymbols.getInstance(Locale.ROOT)).format(number == 0 ? 0 : number);
+        return new DecimalFormat(
+                        Math.abs(number) < 1 ? "0.########" : "#,##0.##", DecimalFormatSymbols.getInstance(Locale.ROOT))
+                .format(number == 0 ? 0 : number);
     }
 }

@@ -1,25 +1,26 @@
 package dev.nlsql.engine.internal.chart;
-import com.google.common.collect.Iterables;
-import java.util.Objects;
-import java.math.BigDecimal;
-import java.util.stream.Stream;
-import java.util.NavigableMap;
-import java.util.ArrayList;
-import java.util.TreeMap;
+
 import static java.util.stream.Collectors.joining;
-import java.util.Comparator;
-import java.math.RoundingMode;
-import java.time.LocalDateTime;
-import dev.nlsql.engine.internal.grid.Grid;
-import java.util.DoubleSummaryStatistics;
-import java.util.function.Consumer;
-import dev.nlsql.engine.internal.series.Roles;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.stream.DoubleStream;
 
 import dev.nlsql.engine.internal.chart.Plot.Mark;
 import dev.nlsql.engine.internal.chart.Plot.Scale;
+import dev.nlsql.engine.internal.grid.Grid;
+import dev.nlsql.engine.internal.series.Roles;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.time.LocalDateTime;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.DoubleSummaryStatistics;
+import java.util.List;
+import java.util.NavigableMap;
+import java.util.Objects;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+import java.util.stream.DoubleStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
 /** Turns a result's rows into the marks of a kind of chart that fits it. */
 record Plotter(Kind kind, Roles roles, Consumer<String> warn) {
     /** A measure that is so many times smaller or larger than another cannot share its axis. */
@@ -27,35 +28,66 @@ record Plotter(Kind kind, Roles roles, Consumer<String> warn) {
 
     Plot plot() {
         List<Integer> measures = roles.measures();
-        int last = Iterables.getLast(measures);
+        int last = roles.measure();
         List<@Nullable Object> first = rows().get(0);
         if (kind == Kind.HISTOGRAM) {
             return histogram(last);
         } else if (kind == Kind.NUMBER) {
-            String caption = label(last) + roles.keys().stream().map(key -> ", " + Grid.text(first.get(key))).collect(joining());
-            return new Plot(kind, Scale.CATEGORY, "", caption, "", List.of(new Mark("", "", Grid.number(first.get(last)))));
+            String caption = label(last)
+                    + roles.keys().stream()
+                            .map(key -> ", " + Grid.text(first.get(key)))
+                            .collect(joining());
+            return new Plot(
+                    kind, Scale.CATEGORY, "", caption, "", List.of(new Mark("", "", Grid.number(first.get(last)))));
         } else if (rows().size() == 1 && measures.size() > 1 && kind != Kind.SCATTER) {
-            return new Plot(kind == Kind.PIE ? kind : Kind.BAR, Scale.CATEGORY, "", "", "", measures.stream().map(measure -> new Mark(label(measure), "", Grid.number(first.get(measure)))).toList());
+            return new Plot(
+                    kind == Kind.PIE ? kind : Kind.BAR,
+                    Scale.CATEGORY,
+                    "",
+                    "",
+                    "",
+                    measures.stream()
+                            .map(measure -> new Mark(label(measure), "", Grid.number(first.get(measure))))
+                            .toList());
         }
         boolean byNumber = roles.keys().isEmpty() || (kind == Kind.SCATTER && measures.size() > 1);
         int x = byNumber ? measures.get(0) : roles.keys().get(0);
-        Scale scale = kind != Kind.LINE && kind != Kind.SCATTER ? Scale.CATEGORY : byNumber ? Scale.NUMBER : roles.hasTime() ? Scale.TIME : Scale.CATEGORY;
-        int split = !byNumber && kind != Kind.PIE && Plot.splits(roles) ? roles.keys().get(1) : -1;
-        List<Integer> drawn = drawn(measures.stream().filter(measure -> measure != x).toList(), split >= 0 || kind == Kind.PIE || kind == Kind.SCATTER);
+        Scale scale = kind != Kind.LINE && kind != Kind.SCATTER
+                ? Scale.CATEGORY
+                : byNumber ? Scale.NUMBER : roles.hasTime() ? Scale.TIME : Scale.CATEGORY;
+        int split = !byNumber && kind != Kind.PIE && Plot.splits(roles)
+                ? roles.keys().get(1)
+                : -1;
+        List<Integer> drawn = drawn(
+                measures.stream().filter(measure -> measure != x).toList(),
+                split >= 0 || kind == Kind.PIE || kind == Kind.SCATTER);
         List<Mark> marks = marks(x, scale, split, drawn);
         boolean several = split >= 0 || drawn.size() > 1;
-        Kind exact = kind == Kind.BAR && several ? Kind.GROUPED_BAR : kind == Kind.GROUPED_BAR && !several ? Kind.BAR : kind;
-        Plot plot = new Plot(exact, scale, label(x), drawn.size() == 1 ? label(drawn.get(0)) : "", split < 0 ? "" : label(split), marks);
+        Kind exact =
+                kind == Kind.BAR && several ? Kind.GROUPED_BAR : kind == Kind.GROUPED_BAR && !several ? Kind.BAR : kind;
+        Plot plot = new Plot(
+                exact,
+                scale,
+                label(x),
+                drawn.size() == 1 ? label(drawn.get(0)) : "",
+                split < 0 ? "" : label(split),
+                marks);
         return new Thinning(warn).of(plot, x == roles.time());
     }
 
     private List<Integer> drawn(List<Integer> measures, boolean onlyOne) {
-        int last = Iterables.getLast(measures);
+        int last = roles.measure();
         List<Integer> drawn = measures.stream()
-                .filter(measure -> measure == last || (!onlyOne && size(measure) * MOST_APART >= size(last) && size(measure) <= MOST_APART * size(last)))
+                .filter(measure -> measure == last
+                        || (!onlyOne
+                                && size(measure) * MOST_APART >= size(last)
+                                && size(measure) <= MOST_APART * size(last)))
                 .toList();
         if (drawn.size() < measures.size()) {
-            warn.accept(measures.stream().filter(measure -> !drawn.contains(measure)).map(this::label).collect(joining(", ", "The chart shows " + label(last) + ", and leaves out ", ".")));
+            warn.accept(measures.stream()
+                    .filter(measure -> !drawn.contains(measure))
+                    .map(this::label)
+                    .collect(joining(", ", "The chart shows " + label(last) + ", and leaves out ", ".")));
         }
         return drawn;
     }
@@ -76,9 +108,12 @@ record Plotter(Kind kind, Roles roles, Consumer<String> warn) {
                 case NUMBER -> Double.isNaN(Grid.number(row.get(x))) ? null : Grid.number(row.get(x));
                 case CATEGORY -> Grid.text(row.get(x));
             };
-            withNull += place == null || drawn.stream().anyMatch(measure -> Double.isNaN(Grid.number(row.get(measure)))) ? 1 : 0;
+            withNull += place == null || drawn.stream().anyMatch(measure -> Double.isNaN(Grid.number(row.get(measure))))
+                    ? 1
+                    : 0;
             if (place != null) {
-                drawn.forEach(measure -> marks.add(new Mark(place, split < 0 ? label(measure) : Grid.text(row.get(split)), Grid.number(row.get(measure)))));
+                drawn.forEach(measure -> marks.add(new Mark(
+                        place, split < 0 ? label(measure) : Grid.text(row.get(split)), Grid.number(row.get(measure)))));
             }
         }
         warnOfNull(withNull);
@@ -92,14 +127,23 @@ record Plotter(Kind kind, Roles roles, Consumer<String> warn) {
         if (all.getCount() == 0) {
             return new Plot(kind, Scale.CATEGORY, "", "", "", List.of());
         }
-        double rough = all.getMax() > all.getMin() ? (all.getMax() - all.getMin()) / (2 + Math.log((double) all.getCount()) / Math.log(2)) : 1;
+        double rough = all.getMax() > all.getMin()
+                ? (all.getMax() - all.getMin()) / (2 + Math.log((double) all.getCount()) / Math.log(2))
+                : 1;
         BigDecimal power = BigDecimal.ONE.scaleByPowerOfTen((int) Math.floor(Math.log10(rough)));
         double times = rough / power.doubleValue();
         BigDecimal width = power.multiply(BigDecimal.valueOf(times < 1.5 ? 1 : times < 3.5 ? 2 : times < 7.5 ? 5 : 10));
         NavigableMap<BigDecimal, Integer> counts = new TreeMap<>();
-        numbers(measure).forEach(value -> counts.merge(BigDecimal.valueOf(value).divide(width, 0, RoundingMode.FLOOR).multiply(width), 1, Integer::sum));
+        numbers(measure)
+                .forEach(value -> counts.merge(
+                        BigDecimal.valueOf(value)
+                                .divide(width, 0, RoundingMode.FLOOR)
+                                .multiply(width),
+                        1,
+                        Integer::sum));
         List<Mark> marks = Stream.iterate(counts.firstKey(), from -> from.compareTo(counts.lastKey()) <= 0, width::add)
-                .map(from -> new Mark(Grid.text(from) + " to " + Grid.text(from.add(width)), "", counts.getOrDefault(from, 0)))
+                .map(from -> new Mark(
+                        Grid.text(from) + " to " + Grid.text(from.add(width)), "", counts.getOrDefault(from, 0)))
                 .toList();
         return new Plot(kind, Scale.CATEGORY, label(measure), "rows", "", marks);
     }

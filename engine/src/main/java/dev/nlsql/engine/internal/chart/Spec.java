@@ -1,16 +1,20 @@
 package dev.nlsql.engine.internal.chart;
 
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.nlsql.engine.internal.chart.Plot.Mark;
 import dev.nlsql.engine.internal.chart.Plot.Scale;
-import com.fasterxml.jackson.databind.node.ArrayNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+
 /** A plot in Vega-Lite 5. Fields have fixed names, since a column's own could be read as a path or an expression. */
 final class Spec {
     private Spec() {}
 
     static String of(Plot plot) {
-        ObjectNode spec = JsonNodeFactory.instance.objectNode().put("$schema", "https://vega.github.io/schema/vega-lite/v5.json").put("width", 600);
+        ObjectNode spec = JsonNodeFactory.instance
+                .objectNode()
+                .put("$schema", "https://vega.github.io/schema/vega-lite/v5.json")
+                .put("width", 600);
         ObjectNode mark = spec.putObject("mark").put("tooltip", true);
         ObjectNode encoding = spec.putObject("encoding");
         switch (plot.kind()) {
@@ -39,7 +43,11 @@ final class Spec {
         place(encoding.putObject(along), plot);
         value(encoding.putObject(plot.isSideways() ? "x" : "y"), plot);
         if (plot.series().size() > 1) {
-            encoding.putObject("color").put("field", "series").put("type", "nominal").put("title", plot.legend()).putNull("sort");
+            encoding.putObject("color")
+                    .put("field", "series")
+                    .put("type", "nominal")
+                    .put("title", plot.legend())
+                    .putNull("sort");
         }
         if (plot.kind() == Kind.GROUPED_BAR) {
             encoding.putObject(along + "Offset").put("field", "series").putNull("sort");
@@ -47,11 +55,15 @@ final class Spec {
     }
 
     private static void place(ObjectNode channel, Plot plot) {
-        channel.put("field", "place").put("title", plot.x()).put("type", switch (plot.scale()) {
-            case TIME -> "temporal";
-            case NUMBER -> "quantitative";
-            case CATEGORY -> "nominal";
-        });
+        channel.put("field", "place")
+                .put("title", plot.x())
+                .put(
+                        "type",
+                        switch (plot.scale()) {
+                            case TIME -> "temporal";
+                            case NUMBER -> "quantitative";
+                            case CATEGORY -> "nominal";
+                        });
         if (plot.scale() == Scale.CATEGORY) {
             channel.putNull("sort");
         }
@@ -67,6 +79,7 @@ final class Spec {
         } else {
             datum.put("place", mark.place().toString());
         }
-        datum.put("series", mark.series()).put("value", Double.isFinite(mark.value()) ? Double.valueOf(mark.value()) : null);
+        datum.put("series", mark.series())
+                .put("value", Double.isFinite(mark.value()) ? Double.valueOf(mark.value()) : null);
     }
 }

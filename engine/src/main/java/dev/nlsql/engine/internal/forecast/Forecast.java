@@ -1,11 +1,9 @@
 package dev.nlsql.engine.internal.forecast;
-import java.util.Set;
-import dev.nlsql.engine.internal.anomaly.Detector;
-import java.util.stream.Collectors;
-import dev.nlsql.engine.internal.anomaly.Anomalies;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.nlsql.engine.internal.anomaly.Anomalies;
+import dev.nlsql.engine.internal.anomaly.Detector;
 import dev.nlsql.engine.internal.series.Seasons;
 import dev.nlsql.engine.internal.series.Series;
 import java.util.Arrays;
@@ -14,7 +12,9 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.hipparchus.stat.StatUtils;
 import org.hipparchus.util.MathArrays;
@@ -46,8 +46,8 @@ public record Forecast(List<Point> points, String method) {
 
     public static Forecast of(Series series, int horizon) {
         double[] all = series.filled();
-List<Detector.Verdict> blips = blips(series);
-blips.forEach(blip -> all[blip.index()] = blip.expected());
+        List<Detector.Verdict> blips = blips(series);
+        blips.forEach(blip -> all[blip.index()] = blip.expected());
         double[] values = Arrays.copyOfRange(all, Math.max(0, all.length - MOST_VALUES), all.length);
         if (series.isConstant()) {
             return new Forecast(Collections.nCopies(horizon, new Point(all[0], all[0], all[0])), "constant");
@@ -69,17 +69,23 @@ blips.forEach(blip -> all[blip.index()] = blip.expected());
                         Math.max(floor, forecast[i] - OPTIMISM * widths[i]),
                         Math.max(floor, forecast[i]) + OPTIMISM * widths[i]))
                 .toList();
-        return new Forecast(points, describe(trials, weights, seasons) + (blips.isEmpty() ? "" : "; outliers set aside: " + blips.size())); }
+        return new Forecast(
+                points,
+                describe(trials, weights, seasons) + (blips.isEmpty() ? "" : "; outliers set aside: " + blips.size()));
+    }
 
-/** Glaring anomalies that were over by the next period. A seasonal method would repeat one as if it were the rule. */
-private static List<Detector.Verdict> blips(Series series) {
-    int length = series.values().length;
-    List<Detector.Verdict> odd = length < Anomalies.FEWEST ? List.of() : Anomalies.in(series);
-    Set<Integer> periods = odd.stream().map(Detector.Verdict::index).collect(Collectors.toSet());
-    return odd.stream()
-        .filter(one -> one.score() >= 2 * Detector.THRESHOLD && one.index() < length - 1 && !periods.contains(one.index() - 1) && !periods.contains(one.index() + 1))
-        .toList();
-}
+    /** Glaring anomalies that were over by the next period. A seasonal method would repeat one as if it were the rule. */
+    private static List<Detector.Verdict> blips(Series series) {
+        int length = series.values().length;
+        List<Detector.Verdict> odd = length < Anomalies.FEWEST ? List.of() : Anomalies.in(series);
+        Set<Integer> periods = odd.stream().map(Detector.Verdict::index).collect(Collectors.toSet());
+        return odd.stream()
+                .filter(one -> one.score() >= 2 * Detector.THRESHOLD
+                        && one.index() < length - 1
+                        && !periods.contains(one.index() - 1)
+                        && !periods.contains(one.index() + 1))
+                .toList();
+    }
 
     /** They add up to 1. The best trial is the first. */
     private static double[] weights(List<Backtest.Trial> trials) {

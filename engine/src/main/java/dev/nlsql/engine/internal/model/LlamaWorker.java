@@ -130,7 +130,7 @@ final class LlamaWorker {
                         inputTokens);
     }
 
-    private InferenceParameters parameters(String prompt,  int variant) {
+    private InferenceParameters parameters(String prompt, int variant) {
         InferenceParameters parameters = new InferenceParameters(prompt)
                 .setCachePrompt(true)
                 .setTemperature(variant == 0 ? temperature : Math.max(temperature, VARIED_TEMPERATURE))

@@ -39,10 +39,9 @@ final class LocalModel implements Model {
         }
         Wait.acquire(turn, execution::checkpoint);
         try {
-            List<String> request = new ArrayList<>(List.of(
-                    String.valueOf(steering.query()),
-                    
-                    String.valueOf(steering.variant())));
+            List<String> request =
+                    new ArrayList<>(List.of(String.valueOf(steering.query()), String.valueOf(steering.variant())));
+
             for (Message message : prompt) {
                 request.add(message.role().name().toLowerCase(Locale.ROOT));
                 request.add(CONTROL_TOKEN.matcher(message.text()).replaceAll("< "));

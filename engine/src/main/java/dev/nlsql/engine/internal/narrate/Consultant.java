@@ -1,13 +1,14 @@
 package dev.nlsql.engine.internal.narrate;
-import java.util.List;
-import dev.nlsql.engine.internal.reply.Thinking;
-import dev.nlsql.engine.internal.model.Completion;
-import dev.nlsql.engine.NlsqlException;
-import java.util.function.Consumer;
-import dev.nlsql.engine.internal.support.Execution;
 
-import dev.nlsql.engine.internal.model.Model;
+import dev.nlsql.engine.NlsqlException;
+import dev.nlsql.engine.internal.model.Completion;
 import dev.nlsql.engine.internal.model.Message;
+import dev.nlsql.engine.internal.model.Model;
+import dev.nlsql.engine.internal.reply.Thinking;
+import dev.nlsql.engine.internal.support.Execution;
+import java.util.List;
+import java.util.function.Consumer;
+
 /**
  * A model, as one analysis calls it.
  *
@@ -18,7 +19,9 @@ public record Consultant(Model model, int budget, Execution execution, Consumer<
     /** The reply without its reasoning, or nothing if it was cut off. */
     public String ask(String stage, String instructions, String request) throws NlsqlException {
         execution.progress(stage);
-        Completion completion = model.complete(List.of(new Message(Message.Role.SYSTEM, instructions), new Message(Message.Role.USER, request)), execution);
+        Completion completion = model.complete(
+                List.of(new Message(Message.Role.SYSTEM, instructions), new Message(Message.Role.USER, request)),
+                execution);
         bill.accept(completion);
         return completion.cutOff() ? "" : Thinking.remove(completion.text()).strip();
     }

@@ -1,13 +1,15 @@
 package dev.nlsql.engine.internal.narrate;
+
 import static java.util.stream.Collectors.joining;
-import java.math.BigDecimal;
+
+import dev.nlsql.engine.internal.grid.Grid;
 import dev.nlsql.engine.internal.prompt.Quoting;
+import dev.nlsql.engine.internal.prompt.Tokens;
+import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import dev.nlsql.engine.internal.grid.Grid;
 
-import dev.nlsql.engine.internal.prompt.Tokens;
 /**
  * What a model is shown of a result: its first rows, and facts that were computed over all of them.
  *
@@ -42,7 +44,10 @@ public record Excerpt(String text, int shown, Figures figures) {
     }
 
     private static String line(List<? extends @Nullable Object> values) {
-        return values.stream().limit(MOST_COLUMNS).map(Excerpt::value).collect(joining(" | ", "", values.size() > MOST_COLUMNS ? " | ...\n" : "\n"));
+        return values.stream()
+                .limit(MOST_COLUMNS)
+                .map(Excerpt::value)
+                .collect(joining(" | ", "", values.size() > MOST_COLUMNS ? " | ...\n" : "\n"));
     }
 
     /** A number keeps two decimals, or four digits if that is more. */

@@ -1,18 +1,19 @@
 package dev.nlsql.engine.internal.narrate;
-import com.google.common.collect.ImmutableMap;
+
 import com.google.common.base.Splitter;
-import java.util.ArrayList;
-import java.util.stream.Stream;
+import com.google.common.collect.ImmutableMap;
 import java.math.BigDecimal;
-import java.util.Optional;
-import java.util.LinkedHashMap;
 import java.text.Normalizer;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
-import java.util.regex.Pattern;
 import java.util.Map;
-
+import java.util.Optional;
 import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
 /**
  * The numbers that a model was shown, to which those that it writes are held.
  *
@@ -21,33 +22,55 @@ import java.util.regex.MatchResult;
  */
 public record Figures(List<Double> values) {
     private static final int LONGEST = 2_000;
-private static final Pattern SHOWN = Pattern.compile("\\d+(?:\\.\\d+)?");
-    private static final List<String> WORDS = List.of("two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve");
+    private static final Pattern SHOWN = Pattern.compile("\\d+(?:\\.\\d+)?");
+    private static final List<String> WORDS =
+            List.of("two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve");
     private static final Map<String, Integer> POWERS = powers();
     private static final Pattern WRITTEN = Pattern.compile(
-            "(?i)(\\d{1,3}(?:[ '\\u00a0\\u202f]\\d{3}(?!\\d))++(?:[.,]\\d++)?|\\d++(?:[.,]\\d++){0,8}|\\b(?:" + String.join("|", WORDS) + ")\\b)"
-                    + "(?:\\s?(" + String.join("|", POWERS.keySet()) + ")(?:(?<![a-z])|(?![a-z])))?");
+            "(?i)(\\d{1,3}(?:[ '\\u00a0\\u202f]\\d{3}(?!\\d))++(?:[.,]\\d++)?|\\d++(?:[.,]\\d++){0,8}|\\b(?:"
+                    + String.join("|", WORDS) + ")\\b)" + "(?:\\s?(" + String.join("|", POWERS.keySet())
+                    + ")(?:(?<![a-z])|(?![a-z])))?");
 
     private static Map<String, Integer> powers() {
         Map<String, Integer> powers = new LinkedHashMap<>();
-        ImmutableMap.of(-2, "%,percent,per cent,prozent", 3, "thousand,tausend,mille,mil,k,千", 4, "万", 6, "millionen,millones,milhões,millions,million,mio,m", 8, "亿,億", 9, "billion,milliarden,milliards,mrd,bn,b")
+        ImmutableMap.of(
+                        -2,
+                        "%,percent,per cent,prozent",
+                        3,
+                        "thousand,tausend,mille,mil,k,千",
+                        4,
+                        "万",
+                        6,
+                        "millionen,millones,milhões,millions,million,mio,m",
+                        8,
+                        "亿,億",
+                        9,
+                        "billion,milliarden,milliards,mrd,bn,b")
                 .forEach((power, words) -> Splitter.on(',').split(words).forEach(word -> powers.put(word, power)));
         return powers;
     }
 
     /** In text of our own, where a number has no grouping. The parts of a date count too. */
     public static Figures in(String shown) {
-        return new Figures(SHOWN.matcher(shown).results().map(number -> Double.valueOf(number.group())).distinct().toList());
+        return new Figures(SHOWN.matcher(shown)
+                .results()
+                .map(number -> Double.valueOf(number.group()))
+                .distinct()
+                .toList());
     }
 
     /** "The top 5 of 2025" need not be in the rows. A percentage in a question is a claim, and is left out. */
-public static Figures ofQuestion(String question) {
-    return in(question.replaceAll("[\\d.,]{1,20}\\s?%", ""));
-}
+    public static Figures ofQuestion(String question) {
+        return in(question.replaceAll("[\\d.,]{1,20}\\s?%", ""));
+    }
 
-/** In text that anybody wrote, read in every way. */
+    /** In text that anybody wrote, read in every way. */
     public static Figures inProse(String text) {
-        return new Figures(WRITTEN.matcher(text).results().flatMap(number -> readings(number).stream()).map(BigDecimal::doubleValue).toList());
+        return new Figures(WRITTEN.matcher(text)
+                .results()
+                .flatMap(number -> readings(number).stream())
+                .map(BigDecimal::doubleValue)
+                .toList());
     }
 
     public Figures and(Figures more) {
@@ -55,17 +78,20 @@ public static Figures ofQuestion(String question) {
     }
 
     /** Why a model's words may not be shown, as a clause. */
-public Optional<String> fault(String words) {
-    if (words.isEmpty() || words.length() > LONGEST || words.contains("```")) {
-        return Optional.of("the model's reply was not a few plain sentences");
+    public Optional<String> fault(String words) {
+        if (words.isEmpty() || words.length() > LONGEST || words.contains("```")) {
+            return Optional.of("the model's reply was not a few plain sentences");
+        }
+        List<String> unfounded = unfounded(words);
+        return unfounded.isEmpty()
+                ? Optional.empty()
+                : Optional.of("the rows do not hold " + String.join(" or ", unfounded));
     }
-    List<String> unfounded = unfounded(words);
-    return unfounded.isEmpty() ? Optional.empty() : Optional.of("the rows do not hold " + String.join(" or ", unfounded));
-}
 
-/** The numbers of a text that are none of these, as it spells them. */
-List<String> unfounded(String text) {
-        return WRITTEN.matcher(Normalizer.normalize(text, Normalizer.Form.NFKC)).results()
+    /** The numbers of a text that are none of these, as it spells them. */
+    List<String> unfounded(String text) {
+        return WRITTEN.matcher(Normalizer.normalize(text, Normalizer.Form.NFKC))
+                .results()
                 .filter(number -> readings(number).stream().noneMatch(this::holds) && !isList(number))
                 .map(MatchResult::group)
                 .distinct()
@@ -75,7 +101,9 @@ List<String> unfounded(String text) {
     /** As "2025 120" and "31.12.2025" are. */
     private boolean isList(MatchResult number) {
         List<String> parts = Splitter.onPattern("\\D").splitToList(number.group(1));
-        return number.group(2) == null && number.group(1).matches("\\d+( \\d+)+|\\d+\\.\\d+\\.\\d{4}") && parts.stream().allMatch(part -> values.contains(Double.valueOf(part)));
+        return number.group(2) == null
+                && number.group(1).matches("\\d+( \\d+)+|\\d+\\.\\d+\\.\\d{4}")
+                && parts.stream().allMatch(part -> values.contains(Double.valueOf(part)));
     }
 
     /** Zeros at the end of a whole number may be rounding, after two digits that are not. */
@@ -99,7 +127,13 @@ List<String> unfounded(String text) {
         if (digits.matches("(\\d+|[1-9]\\d{0,2}(\\.\\d{3})+)(,\\d+)?")) {
             plain.add(new BigDecimal(digits.replace(".", "").replace(',', '.')));
         }
-        int power = number.group(2) == null ? 0 : POWERS.getOrDefault(number.group(2).toLowerCase(Locale.ROOT), 0);
-        return plain.stream().flatMap(one -> power < 0 ? Stream.of(one, one.scaleByPowerOfTen(power)) : Stream.of(one.scaleByPowerOfTen(power))).toList();
+        int power = number.group(2) == null
+                ? 0
+                : POWERS.getOrDefault(number.group(2).toLowerCase(Locale.ROOT), 0);
+        return plain.stream()
+                .flatMap(one -> power < 0
+                        ? Stream.of(one, one.scaleByPowerOfTen(power))
+                        : Stream.of(one.scaleByPowerOfTen(power)))
+                .toList();
     }
 }

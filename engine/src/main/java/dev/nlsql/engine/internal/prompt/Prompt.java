@@ -1,7 +1,5 @@
 package dev.nlsql.engine.internal.prompt;
 
-import java.util.function.UnaryOperator;
-
 import dev.nlsql.catalog.internal.TableName;
 import dev.nlsql.engine.internal.model.Message;
 import dev.nlsql.engine.internal.model.Message.Role;
@@ -9,6 +7,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.IntFunction;
+import java.util.function.UnaryOperator;
 
 /** The messages for one question. What is the same for every question comes first, so that prompt caches hit. */
 public final class Prompt {
@@ -65,12 +64,18 @@ public final class Prompt {
     }
 
     /** The same with one more sentence at its end, which takes some of the room that is kept for a repair. */
-public Prompt advising(String sentence) {
-    UnaryOperator<List<Message>> advised = given -> List.of(given.get(0), new Message(Role.USER, given.get(1).text() + "\n" + sentence));
-    return new Prompt(advised.apply(messages), tables, notices, budget, tokens -> shortened.apply(tokens - Tokens.of(sentence) - 1).map(advised));
-}
+    public Prompt advising(String sentence) {
+        UnaryOperator<List<Message>> advised = given ->
+                List.of(given.get(0), new Message(Role.USER, given.get(1).text() + "\n" + sentence));
+        return new Prompt(
+                advised.apply(messages),
+                tables,
+                notices,
+                budget,
+                tokens -> shortened.apply(tokens - Tokens.of(sentence) - 1).map(advised));
+    }
 
-/** An objection ends by saying what to reply. */
+    /** An objection ends by saying what to reply. */
     private static String keepingLastLine(String objection, int most) {
         int last = Math.max(0, objection.lastIndexOf('\n'));
         int left = most - Tokens.of(objection.substring(last));

@@ -1,8 +1,8 @@
 package dev.nlsql.engine.internal.prompt;
-import dev.nlsql.engine.internal.analysis.Suggestion;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.nlsql.engine.internal.analysis.Suggestion;
 import dev.nlsql.engine.internal.dialect.Dialect;
 import dev.nlsql.engine.internal.teach.Lessons;
 import dev.nlsql.engine.internal.translate.Brief;
@@ -37,7 +37,8 @@ final class Request {
         this.text = (Preamble.lacksSchemaTables(brief.open(), budget) ? Preamble.SCHEMA_TABLES : "")
                 + brief.previousSql().map(this::history).orElse("")
                 + rejected()
-                + columns(dialect) + Suggestion.advice(brief.open())
+                + columns(dialect)
+                + Suggestion.advice(brief.open())
                 + date(dialect, today)
                 + task(dialect.name())
                 + clarified();
@@ -52,15 +53,17 @@ final class Request {
     }
 
     /** A small model that is told the date filters by it, so it is told only where a question may need it. */
-private String date(Dialect dialect, LocalDate today) {
-    String date = "Today is " + today + ".\n";
-    if (budget >= Detail.AMPLE) {
-        return date;
+    private String date(Dialect dialect, LocalDate today) {
+        String date = "Today is " + today + ".\n";
+        if (budget >= Detail.AMPLE) {
+            return date;
+        }
+        return steps.stream().anyMatch(TimeWords::mayNeedToday)
+                ? date + Idiom.of(dialect.name()).briefly()
+                : "";
     }
-    return steps.stream().anyMatch(TimeWords::mayNeedToday) ? date + Idiom.of(dialect.name()).briefly() : "";
-}
 
-private String history(String sql) {
+    private String history(String sql) {
         List<String> lines = steps.subList(0, brief.settled()).stream()
                 .map(step -> "- " + Quoting.line(step, LONGEST_STEP) + "\n")
                 .toList();

@@ -1,4 +1,5 @@
 package dev.nlsql.engine.internal.prompt;
+
 import java.util.regex.Pattern;
 
 /** Tells whether a question speaks of time. */
@@ -12,8 +13,9 @@ public final class TimeWords {
                     + "|今天|昨天|[上本这]个?[月周]|[去今]年|最近|今日|昨日|[先今][月週]|昨年|오늘|어제|지난|올해");
 
     /** What may hang on today's date without saying so, as a month with no year does. */
-    private static final Pattern IMPLIED = Pattern.compile("(?i)\\b(?:now|recent(?:ly)?|overdue|upcoming|so far|(?:last|past) \\w+ (?:hour|minute)s?"
-            + "|(?:january|february|march|april|in may|june|july|august|september|october|november|december|q[1-4])\\b(?![\\w, ]{0,8}\\d{4}))\\b");
+    private static final Pattern IMPLIED = Pattern.compile(
+            "(?i)\\b(?:now|recent(?:ly)?|overdue|upcoming|so far|(?:last|past) \\w+ (?:hour|minute)s?"
+                    + "|(?:january|february|march|april|in may|june|july|august|september|october|november|december|q[1-4])\\b(?![\\w, ]{0,8}\\d{4}))\\b");
 
     private TimeWords() {}
 

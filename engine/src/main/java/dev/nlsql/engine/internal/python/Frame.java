@@ -1,18 +1,20 @@
 package dev.nlsql.engine.internal.python;
-import java.time.temporal.Temporal;
-import com.google.common.collect.Lists;
-import java.time.LocalDateTime;
-import java.util.Locale;
-import dev.nlsql.engine.internal.prompt.Quoting;
-import java.util.stream.IntStream;
-import static java.util.stream.Collectors.joining;
-import java.time.LocalDate;
-import java.time.format.DateTimeFormatter;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import dev.nlsql.engine.internal.grid.Grid;
 
+import static java.util.stream.Collectors.joining;
+
+import com.google.common.collect.Lists;
 import dev.nlsql.engine.internal.dialect.Literals;
+import dev.nlsql.engine.internal.grid.Grid;
+import dev.nlsql.engine.internal.prompt.Quoting;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.format.DateTimeFormatter;
+import java.time.temporal.Temporal;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
 /** A result as the DataFrame that the code gets. */
 final class Frame {
     private Frame() {}
@@ -20,22 +22,30 @@ final class Frame {
     /** A label that repeats gets its column's number, so that each names one column. */
     static List<String> labels(Grid grid) {
         List<String> labels = grid.labels();
-        return IntStream.range(0, labels.size()).mapToObj(i -> labels.get(i) + (labels.indexOf(labels.get(i)) == i ? "" : "_" + (i + 1))).toList();
+        return IntStream.range(0, labels.size())
+                .mapToObj(i -> labels.get(i) + (labels.indexOf(labels.get(i)) == i ? "" : "_" + (i + 1)))
+                .toList();
     }
 
     static List<String> times(Grid grid) {
-        return IntStream.range(0, grid.width()).filter(column -> isTime(grid, column)).mapToObj(labels(grid)::get).toList();
+        return IntStream.range(0, grid.width())
+                .filter(column -> isTime(grid, column))
+                .mapToObj(labels(grid)::get)
+                .toList();
     }
 
     static List<List<@Nullable Object>> rows(Grid grid) {
-        return Lists.transform(grid.rows(), row -> Lists.transform(row, Frame::value));
+        return Lists.transform(
+                grid.rows(),
+                row -> row.stream().<@Nullable Object>map(Frame::value).toList());
     }
 
     /** A line for each column, with its type and no value. */
     static String columns(Grid grid) {
         List<String> labels = labels(grid);
         return IntStream.range(0, grid.width())
-                .mapToObj(i -> "- " + Quoting.line(labels.get(i)) + ": " + (grid.isNumeric(i) ? "number" : isTime(grid, i) ? "datetime64" : "object") + "\n")
+                .mapToObj(i -> "- " + Quoting.line(labels.get(i)) + ": "
+                        + (grid.isNumeric(i) ? "number" : isTime(grid, i) ? "datetime64" : "object") + "\n")
                 .collect(joining());
     }
 
@@ -45,7 +55,8 @@ final class Frame {
 
     private static @Nullable Object value(@Nullable Object value) {
         if (value instanceof LocalDateTime time) {
-            return DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm:ss.SSSSSS", Locale.ROOT).format(time);
+            return DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm:ss.SSSSSS", Locale.ROOT)
+                    .format(time);
         }
         return value instanceof LocalDate ? value.toString() : Literals.isBeyondNumbers(value) ? null : value;
     }

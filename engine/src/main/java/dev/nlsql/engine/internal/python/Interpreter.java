@@ -1,27 +1,28 @@
 package dev.nlsql.engine.internal.python;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
-import dev.nlsql.engine.internal.settings.Option;
-import java.util.concurrent.ExecutionException;
-import java.util.Optional;
-import dev.nlsql.engine.internal.settings.Settings;
-import java.util.concurrent.atomic.AtomicBoolean;
-import dev.nlsql.engine.ErrorCode;
-import java.util.concurrent.FutureTask;
-import dev.nlsql.engine.internal.prompt.Quoting;
-import dev.nlsql.engine.NlsqlException;
-import java.time.Duration;
-import dev.nlsql.engine.internal.support.Execution;
-import java.util.List;
-import java.util.Map;
-import dev.nlsql.engine.internal.grid.Grid;
-import java.io.UncheckedIOException;
-import java.io.IOException;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import com.google.common.io.Resources;
 import com.google.common.io.ByteStreams;
-import dev.nlsql.engine.internal.dialect.Literals;
+import com.google.common.io.Resources;
+import dev.nlsql.engine.ErrorCode;
+import dev.nlsql.engine.NlsqlException;
+import dev.nlsql.engine.internal.grid.Grid;
+import dev.nlsql.engine.internal.prompt.Quoting;
+import dev.nlsql.engine.internal.settings.Option;
+import dev.nlsql.engine.internal.settings.Settings;
+import dev.nlsql.engine.internal.support.Execution;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.atomic.AtomicBoolean;
+
 /** Runs code on a result, in a new sandbox each time. What comes back is the code's to forge, and is read as such. */
 record Interpreter(Settings settings, Execution execution) {
     private static final int MOST_CHARACTERS = 100_000;
@@ -49,7 +50,9 @@ record Interpreter(Settings settings, Execution execution) {
         try {
             run("", new Grid(List.of(), List.of()));
         } catch (Failure e) {
-            throw ErrorCode.UNSUPPORTED.error("Python does not start in its sandbox, and is never run without one. It needs pandas and matplotlib, and bubblewrap needs user namespaces. " + e.getMessage() + " " + e.detail);
+            throw ErrorCode.UNSUPPORTED.error(
+                    "Python does not start in its sandbox, and is never run without one. It needs pandas and matplotlib, and bubblewrap needs user namespaces. "
+                            + e.getMessage() + " " + e.detail);
         }
     }
 
@@ -97,15 +100,39 @@ record Interpreter(Settings settings, Execution execution) {
         JsonNode outcome = JSON.readTree(reply);
         String error = outcome.path("error").asText();
         if (error.equals("MemoryError")) {
-            throw new Failure(ErrorCode.LIMIT_EXCEEDED, "It needed over " + settings.number(Option.PYTHON_MEGABYTES).orElseThrow() + " MB (nlsql.python.megabytes).", "");
+            throw new Failure(
+                    ErrorCode.LIMIT_EXCEEDED,
+                    "It needed over " + settings.number(Option.PYTHON_MEGABYTES).orElseThrow()
+                            + " MB (nlsql.python.megabytes).",
+                    "");
         } else if (!error.isEmpty()) {
-            throw new Failure(ErrorCode.UNANSWERABLE, "It raised " + (error.matches("[A-Z][A-Za-z]{0,20}Error") ? error : "an exception") + " on line " + outcome.path("line").asInt() + ".", Quoting.line(outcome.path("message").asText(), 1_000));
+            throw new Failure(
+                    ErrorCode.UNANSWERABLE,
+                    "It raised " + (error.matches("[A-Z][A-Za-z]{0,20}Error") ? error : "an exception") + " on line "
+                            + outcome.path("line").asInt() + ".",
+                    Quoting.line(outcome.path("message").asText(), 1_000));
         }
-        return new Output(outcome.path("output").asText().stripTrailing(), Optional.ofNullable(outcome.path("png").binaryValue()));
+        return new Output(
+                outcome.path("output").asText().stripTrailing(),
+                Optional.ofNullable(outcome.path("png").binaryValue()));
     }
 
     private Map<String, Object> job(String code, Grid grid, int seconds) {
-        return Map.of("code", code, "labels", Frame.labels(grid), "times", Frame.times(grid), "rows", Frame.rows(grid), "seconds", seconds, "characters", MOST_CHARACTERS, "megabytes", settings.number(Option.PYTHON_MEGABYTES).orElseThrow());
+        return Map.of(
+                "code",
+                code,
+                "labels",
+                Frame.labels(grid),
+                "times",
+                Frame.times(grid),
+                "rows",
+                Frame.rows(grid),
+                "seconds",
+                seconds,
+                "characters",
+                MOST_CHARACTERS,
+                "megabytes",
+                settings.number(Option.PYTHON_MEGABYTES).orElseThrow());
     }
 
     private static void send(Map<String, Object> job, Process process) {
@@ -127,14 +154,20 @@ record Interpreter(Settings settings, Execution execution) {
         try {
             return new ProcessBuilder(sandbox.command()).start();
         } catch (IOException e) {
-            throw ErrorCode.UNSUPPORTED.error("The sandbox's program, " + sandbox.command().get(0) + ", cannot be started, and Python is never run without it. Install it, or choose the other with nlsql.python.", e);
+            throw ErrorCode.UNSUPPORTED.error(
+                    "The sandbox's program, " + sandbox.command().get(0)
+                            + ", cannot be started, and Python is never run without it. Install it, or choose the other with nlsql.python.",
+                    e);
         }
     }
 
     private static void end(Process process, Sandbox sandbox) {
         if (process.isAlive() && !sandbox.kill().isEmpty()) {
             try {
-                new ProcessBuilder(sandbox.kill()).redirectErrorStream(true).redirectOutput(ProcessBuilder.Redirect.DISCARD).start();
+                new ProcessBuilder(sandbox.kill())
+                        .redirectErrorStream(true)
+                        .redirectOutput(ProcessBuilder.Redirect.DISCARD)
+                        .start();
             } catch (IOException e) {
                 // The runner ends itself a few seconds past its limit.
             }

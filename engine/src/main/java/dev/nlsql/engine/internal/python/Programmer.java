@@ -1,18 +1,19 @@
 package dev.nlsql.engine.internal.python;
-import dev.nlsql.engine.internal.settings.Option;
-import dev.nlsql.engine.internal.narrate.Excerpt;
-import dev.nlsql.engine.internal.settings.Settings;
+
 import dev.nlsql.engine.ErrorCode;
 import dev.nlsql.engine.NlsqlException;
+import dev.nlsql.engine.internal.analysis.Outcome;
+import dev.nlsql.engine.internal.grid.Grid;
+import dev.nlsql.engine.internal.narrate.Consultant;
+import dev.nlsql.engine.internal.narrate.Excerpt;
+import dev.nlsql.engine.internal.prompt.Tokens;
+import dev.nlsql.engine.internal.settings.Option;
+import dev.nlsql.engine.internal.settings.Settings;
 import dev.nlsql.engine.internal.support.Execution;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
-import dev.nlsql.engine.internal.grid.Grid;
 import java.util.regex.Pattern;
-import dev.nlsql.engine.internal.narrate.Consultant;
+import org.jspecify.annotations.Nullable;
 
-import dev.nlsql.engine.internal.analysis.Outcome;
-import dev.nlsql.engine.internal.prompt.Tokens;
 /** Asks a model for code until some of it runs, and gives the row of {@code FOR PYTHON}. */
 public final class Programmer {
     private static final String TASK = """
@@ -38,12 +39,20 @@ public final class Programmer {
         boolean sharesRows = settings.strictest(Option.SHARE, "schema").equals("rows");
         int share = consultant.budget() / 4;
         Grid head = new Grid(Frame.labels(grid), grid.rows().stream().limit(5).toList());
-        String request = Tokens.cut("df has " + grid.rows().size() + " rows, and the columns:\n" + Frame.columns(grid)
-                        + (sharesRows ? Excerpt.of(head, List.of("It begins as follows."), share).text() : ""), share)
+        String request = Tokens.cut(
+                        "df has " + grid.rows().size() + " rows, and the columns:\n" + Frame.columns(grid)
+                                + (sharesRows
+                                        ? Excerpt.of(head, List.of("It begins as follows."), share)
+                                                .text()
+                                        : ""),
+                        share)
                 + "\nTask: " + Tokens.cut(task, share);
         String objection = "";
         for (int repairs = settings.number(Option.REPAIRS).orElseThrow(); ; repairs--) {
-            String code = code(consultant.ask(objection.isEmpty() ? "Asking the model for Python" : "Asking the model to repair its Python", TASK, request + objection));
+            String code = code(consultant.ask(
+                    objection.isEmpty() ? "Asking the model for Python" : "Asking the model to repair its Python",
+                    TASK,
+                    request + objection));
             try {
                 consultant.execution().progress("Running Python");
                 Interpreter.Output output = interpreter.run(code, grid);
@@ -54,14 +63,24 @@ public final class Programmer {
             } catch (Interpreter.Failure failure) {
                 String told = (failure.getMessage() + " " + failure.detail).strip();
                 if (repairs == 0) {
-                    throw failure.code.error("The model gave no Python that works; reword the task, or set a stronger nlsql.model. " + told + "\nThe code was:\n" + code);
+                    throw failure.code.error(
+                            "The model gave no Python that works; reword the task, or set a stronger nlsql.model. "
+                                    + told + "\nThe code was:\n" + code);
                 }
-                objection = "\nYour last code was:\n```python\n" + Tokens.cut(code.replace("```", "` ` `").replace("<|", "< |"), share) + "\n```\n" + (sharesRows ? told : failure.getMessage()) + " Correct it.";
+                objection = "\nYour last code was:\n```python\n"
+                        + Tokens.cut(code.replace("```", "` ` `").replace("<|", "< |"), share) + "\n```\n"
+                        + (sharesRows ? told : failure.getMessage()) + " Correct it.";
             }
         }
     }
 
     private static String code(String reply) {
-        return BLOCK.matcher(reply).results().map(block -> block.group(1)).findFirst().orElse(reply).stripTrailing().stripIndent();
+        return BLOCK.matcher(reply)
+                .results()
+                .map(block -> block.group(1))
+                .findFirst()
+                .orElse(reply)
+                .stripTrailing()
+                .stripIndent();
     }
 }

@@ -1,18 +1,19 @@
 package dev.nlsql.engine.internal.report;
-import java.util.Objects;
+
+import dev.nlsql.engine.internal.grid.Grid;
+import dev.nlsql.engine.internal.prompt.Quoting;
+import dev.nlsql.engine.internal.series.Roles;
 import java.time.LocalDateTime;
 import java.util.ArrayList;
-import dev.nlsql.engine.internal.series.Roles;
-import java.util.Locale;
-import dev.nlsql.engine.internal.prompt.Quoting;
-import java.util.stream.IntStream;
 import java.util.Comparator;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
-import dev.nlsql.engine.internal.grid.Grid;
-
+import java.util.Locale;
+import java.util.Objects;
+import java.util.stream.IntStream;
 import org.hipparchus.stat.correlation.PearsonsCorrelation;
 import org.hipparchus.stat.correlation.SpearmansCorrelation;
+import org.jspecify.annotations.Nullable;
+
 /** How the measures of a result move together. */
 final class Correlations {
     private static final int FEWEST = 5;
@@ -39,15 +40,27 @@ final class Correlations {
                 .sorted(Comparator.comparing(row -> Objects.requireNonNullElse(roles.time(row), LocalDateTime.MAX)))
                 .toList();
         double[] x = rows.stream().mapToDouble(row -> Grid.number(row.get(one))).toArray();
-        double[] y = rows.stream().mapToDouble(row -> Grid.number(row.get(other))).toArray();
-        String pair = Quoting.line(roles.grid().labels().get(one) + " and " + roles.grid().labels().get(other));
+        double[] y =
+                rows.stream().mapToDouble(row -> Grid.number(row.get(other))).toArray();
+        String pair = Quoting.line(
+                roles.grid().labels().get(one) + " and " + roles.grid().labels().get(other));
         if (rows.size() < FEWEST || Double.isNaN(pearson(x, y))) {
             return pair + " have too few rows, or too little variation, to be correlated.";
         }
-        String levels = String.format(Locale.ROOT, "%s correlate at %.2f over %d rows (by rank, %.2f)", pair, pearson(x, y), rows.size(), new SpearmansCorrelation().correlation(x, y));
+        String levels = String.format(
+                Locale.ROOT,
+                "%s correlate at %.2f over %d rows (by rank, %.2f)",
+                pair,
+                pearson(x, y),
+                rows.size(),
+                new SpearmansCorrelation().correlation(x, y));
         // Any two series that grow correlate, so their changes say more.
-        double ofChanges = roles.hasTime() && roles.categories().isEmpty() ? pearson(changes(x), changes(y)) : Double.NaN;
-        return levels + (Double.isNaN(ofChanges) ? "." : String.format(Locale.ROOT, ", and their changes from period to period at %.2f.", ofChanges));
+        double ofChanges =
+                roles.hasTime() && roles.categories().isEmpty() ? pearson(changes(x), changes(y)) : Double.NaN;
+        return levels
+                + (Double.isNaN(ofChanges)
+                        ? "."
+                        : String.format(Locale.ROOT, ", and their changes from period to period at %.2f.", ofChanges));
     }
 
     private static double pearson(double[] x, double[] y) {
@@ -55,6 +68,8 @@ final class Correlations {
     }
 
     private static double[] changes(double[] values) {
-        return IntStream.range(1, values.length).mapToDouble(i -> values[i] - values[i - 1]).toArray();
+        return IntStream.range(1, values.length)
+                .mapToDouble(i -> values[i] - values[i - 1])
+                .toArray();
     }
 }

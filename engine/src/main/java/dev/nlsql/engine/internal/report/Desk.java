@@ -1,13 +1,14 @@
 package dev.nlsql.engine.internal.report;
-import dev.nlsql.engine.internal.analysis.Subject;
-import dev.nlsql.engine.internal.analysis.Analysis;
-import java.sql.SQLException;
+
 import dev.nlsql.catalog.internal.Catalog;
+import dev.nlsql.engine.internal.analysis.Analysis;
+import dev.nlsql.engine.internal.analysis.Outcome;
+import dev.nlsql.engine.internal.analysis.Subject;
+import dev.nlsql.engine.internal.prompt.Hit;
+import java.sql.SQLException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import dev.nlsql.engine.internal.prompt.Hit;
 
-import dev.nlsql.engine.internal.analysis.Outcome;
 /** What a report can ask of its connection. Each question goes the way of {@code ASK}. */
 public interface Desk {
     /** An analysis, with the result that it was made from. */

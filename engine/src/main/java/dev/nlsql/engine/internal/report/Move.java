@@ -1,11 +1,12 @@
 package dev.nlsql.engine.internal.report;
+
 import com.google.common.base.CharMatcher;
-import java.util.regex.Matcher;
 import dev.nlsql.engine.internal.prompt.Quoting;
 import java.util.HashMap;
 import java.util.Locale;
-import java.util.regex.Pattern;
 import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /**
  * A planner's reply.
@@ -16,17 +17,25 @@ import java.util.Map;
  */
 record Move(String finding, String tool, String argument, String conclusion) {
     private static final String LABEL = "^[\\s*#>-]{0,8}(%s)\\**[:：]\\**";
-    private static final Pattern PART = Pattern.compile("(?ims)" + LABEL.formatted("FINDING|NEXT|CONCLUSION") + "(.*?)(?=" + LABEL.formatted("FINDING|NEXT|CONCLUSION") + "|\\z)");
+    private static final Pattern PART = Pattern.compile("(?ims)" + LABEL.formatted("FINDING|NEXT|CONCLUSION")
+            + "(.*?)(?=" + LABEL.formatted("FINDING|NEXT|CONCLUSION") + "|\\z)");
     private static final Pattern CALL = Pattern.compile("(?s)[`*]*([\\w.-]+)[`*:]*\\s*(.*)");
 
     /** A next step wins over a conclusion, which a model cannot have drawn from it yet. */
     static Move of(String reply) {
         Map<String, String> parts = new HashMap<>();
-        PART.matcher(reply).results().forEach(part -> parts.putIfAbsent(part.group(1).toUpperCase(Locale.ROOT), part.group(2).strip()));
+        PART.matcher(reply)
+                .results()
+                .forEach(part -> parts.putIfAbsent(
+                        part.group(1).toUpperCase(Locale.ROOT), part.group(2).strip()));
         String finding = parts.getOrDefault("FINDING", "");
         Matcher call = CALL.matcher(parts.getOrDefault("NEXT", ""));
         return call.matches() && !call.group(2).isBlank()
-                ? new Move(finding, call.group(1), CharMatcher.anyOf("`\"").trimFrom(call.group(2).strip()), "")
+                ? new Move(
+                        finding,
+                        call.group(1),
+                        CharMatcher.anyOf("`\"").trimFrom(call.group(2).strip()),
+                        "")
                 : new Move(finding, "", "", parts.getOrDefault("CONCLUSION", ""));
     }
 

@@ -1,30 +1,32 @@
 package dev.nlsql.engine.internal.report;
-import java.util.function.Consumer;
-import dev.nlsql.engine.internal.settings.Settings;
-import dev.nlsql.engine.internal.narrate.Figures;
+
 import static java.util.stream.Collectors.joining;
-import dev.nlsql.engine.internal.narrate.Consultant;
-import dev.nlsql.engine.internal.analysis.Subject;
+
+import dev.nlsql.catalog.internal.Catalog;
+import dev.nlsql.catalog.internal.Column;
+import dev.nlsql.engine.ErrorCode;
+import dev.nlsql.engine.NlsqlException;
 import dev.nlsql.engine.internal.analysis.Analysis;
-import java.util.Optional;
+import dev.nlsql.engine.internal.analysis.Outcome;
+import dev.nlsql.engine.internal.analysis.Subject;
+import dev.nlsql.engine.internal.narrate.Consultant;
+import dev.nlsql.engine.internal.narrate.Figures;
+import dev.nlsql.engine.internal.prompt.Quoting;
+import dev.nlsql.engine.internal.prompt.Tokens;
+import dev.nlsql.engine.internal.settings.Option;
+import dev.nlsql.engine.internal.settings.Settings;
+import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.ArrayList;
-import dev.nlsql.engine.internal.prompt.Quoting;
-import dev.nlsql.engine.NlsqlException;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import dev.nlsql.engine.internal.settings.Option;
-import dev.nlsql.catalog.internal.Column;
-import java.util.Locale;
-import java.util.HashSet;
-import dev.nlsql.engine.ErrorCode;
-import dev.nlsql.catalog.internal.Catalog;
-import java.util.Set;
 import java.util.EnumSet;
-import java.nio.file.Path;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
-import dev.nlsql.engine.internal.analysis.Outcome;
-import dev.nlsql.engine.internal.prompt.Tokens;
 /**
  * The loop of {@code FOR REPORT}.
  *
@@ -46,7 +48,12 @@ public final class Report {
             """;
 
     /** Failures that another step may avoid. Any other ends the report. */
-    private static final Set<ErrorCode> OF_ONE_STEP = EnumSet.of(ErrorCode.INVALID_SQL, ErrorCode.UNANSWERABLE, ErrorCode.AMBIGUOUS, ErrorCode.REFUSED, ErrorCode.LIMIT_EXCEEDED);
+    private static final Set<ErrorCode> OF_ONE_STEP = EnumSet.of(
+            ErrorCode.INVALID_SQL,
+            ErrorCode.UNANSWERABLE,
+            ErrorCode.AMBIGUOUS,
+            ErrorCode.REFUSED,
+            ErrorCode.LIMIT_EXCEEDED);
 
     private final String question;
     private final Consultant planner;
@@ -76,10 +83,19 @@ public final class Report {
                 servers.start(file.get(), planner.execution(), warn);
             }
             Tools tools = new Tools(desk, servers, Math.min(4_000, planner.budget() / 4));
-            String instructions = TASK + tools.describe() + "\nTables:\n" + Tokens.cut(tables(desk.catalog()), tools.room());
+            String instructions =
+                    TASK + tools.describe() + "\nTables:\n" + Tokens.cut(tables(desk.catalog()), tools.room());
             Step first = opening == null ? null : tools.ofRows("query " + Quoting.line(question, 300), opening);
-            String conclusion = explore(first, tools, instructions, settings.number(Option.REPORT_STEPS).orElseThrow());
-            rows.add(Outcome.row(rows.size() + 1, checked(conclusion, figures, String.join(" ", findings), "The conclusion"), null, null));
+            String conclusion = explore(
+                    first,
+                    tools,
+                    instructions,
+                    settings.number(Option.REPORT_STEPS).orElseThrow());
+            rows.add(Outcome.row(
+                    rows.size() + 1,
+                    checked(conclusion, figures, String.join(" ", findings), "The conclusion"),
+                    null,
+                    null));
             return Outcome.of(Analysis.REPORT, rows);
         }
     }
@@ -92,7 +108,10 @@ public final class Report {
         int wasted = 0;
         for (int taken = first == null ? 0 : 1; ; taken++) {
             boolean closing = taken >= most || wasted >= 2;
-            Move move = Move.of(planner.ask(closing ? "Concluding the report" : "Planning step " + (taken + 1) + " of the report", instructions, request(last, closing)));
+            Move move = Move.of(planner.ask(
+                    closing ? "Concluding the report" : "Planning step " + (taken + 1) + " of the report",
+                    instructions,
+                    request(last, closing)));
             if (last != null) {
                 record(last, move.finding());
             }
@@ -152,14 +171,21 @@ public final class Report {
     private String request(@Nullable Step last, boolean closing) {
         int room = planner.budget() / 6 / Math.max(1, story.size());
         return "Question: " + Tokens.cut(Quoting.line(question), planner.budget() / 10) + "\n"
-                + (story.isEmpty() ? "" : story.stream().map(line -> "- " + Tokens.cut(line, room) + "\n").collect(joining("", "So far:\n", "")))
+                + (story.isEmpty()
+                        ? ""
+                        : story.stream()
+                                .map(line -> "- " + Tokens.cut(line, room) + "\n")
+                                .collect(joining("", "So far:\n", "")))
                 + (last == null ? "" : "The last step was: " + last.action() + "\nIt returned:\n" + last.seen() + "\n")
-                + "Reply with " + (last == null ? "" : "FINDING: and then ") + (closing ? "CONCLUSION:" : "NEXT: or CONCLUSION:");
+                + "Reply with " + (last == null ? "" : "FINDING: and then ")
+                + (closing ? "CONCLUSION:" : "NEXT: or CONCLUSION:");
     }
 
     private static String tables(Catalog catalog) {
         return catalog.tables().stream()
-                .map(table -> Quoting.line(table.columns().stream().map(Column::name).collect(joining(", ", table.name() + "(", ")")), 600))
+                .map(table -> Quoting.line(
+                        table.columns().stream().map(Column::name).collect(joining(", ", table.name() + "(", ")")),
+                        600))
                 .collect(joining("\n"));
     }
 }

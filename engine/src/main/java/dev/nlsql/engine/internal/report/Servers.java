@@ -1,28 +1,31 @@
 package dev.nlsql.engine.internal.report;
-import java.util.function.Consumer;
-import java.util.Optional;
-import java.util.ArrayList;
-import java.util.LinkedHashMap;
-import dev.nlsql.engine.ErrorCode;
-import dev.nlsql.engine.internal.prompt.Quoting;
-import dev.nlsql.engine.NlsqlException;
-import static java.util.stream.Collectors.joining;
-import java.io.IOException;
-import dev.nlsql.engine.internal.support.Execution;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import com.google.common.base.Strings;
-import java.util.Map;
-import java.nio.file.Path;
 
-import com.fasterxml.jackson.databind.ObjectMapper;
-import com.fasterxml.jackson.databind.DeserializationFeature;
+import static java.util.stream.Collectors.joining;
+
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.type.TypeReference;
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.google.common.base.Strings;
+import dev.nlsql.engine.ErrorCode;
+import dev.nlsql.engine.NlsqlException;
+import dev.nlsql.engine.internal.prompt.Quoting;
+import dev.nlsql.engine.internal.support.Execution;
 import io.modelcontextprotocol.spec.McpSchema;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
 /** The MCP servers that the machine's owner lists in {@code nlsql.report.tools}. */
 final class Servers implements AutoCloseable {
-    private static final ObjectMapper JSON = new ObjectMapper().disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES);
+    private static final ObjectMapper JSON =
+            new ObjectMapper().disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES);
 
     private final List<Server> started = new ArrayList<>();
     private final Map<String, Offer> offers = new LinkedHashMap<>();
@@ -39,13 +42,17 @@ final class Servers implements AutoCloseable {
             Server server = new Server(named.getValue(), JSON, execution);
             started.add(server);
             try {
-                List<McpSchema.Tool> allowed = server.tools().stream().filter(named.getValue()::allows).toList();
-                allowed.forEach(tool -> offers.put((name + "." + tool.name()).replaceAll("[^\\w.-]", "_"), new Offer(server, tool)));
+                List<McpSchema.Tool> allowed =
+                        server.tools().stream().filter(named.getValue()::allows).toList();
+                allowed.forEach(tool ->
+                        offers.put((name + "." + tool.name()).replaceAll("[^\\w.-]", "_"), new Offer(server, tool)));
                 if (allowed.isEmpty()) {
-                    warn.accept("The MCP server " + name + " has no tool that is marked read-only or listed in its \"tools\".");
+                    warn.accept("The MCP server " + name
+                            + " has no tool that is marked read-only or listed in its \"tools\".");
                 }
             } catch (IOException e) {
-                warn.accept("The MCP server " + name + " did not start, and was left out: " + Quoting.line(String.valueOf(e.getMessage()), 300));
+                warn.accept("The MCP server " + name + " did not start, and was left out: "
+                        + Quoting.line(String.valueOf(e.getMessage()), 300));
             }
         }
     }
@@ -54,21 +61,34 @@ final class Servers implements AutoCloseable {
         String fault = "it needs \"mcpServers\", each with a \"command\"";
         try {
             Listed listed = JSON.readValue(file.toFile(), Listed.class);
-            if (listed != null && listed.mcpServers() != null && listed.mcpServers().values().stream().allMatch(entry -> entry != null && !Strings.isNullOrEmpty(entry.command()))) {
+            if (listed != null
+                    && listed.mcpServers() != null
+                    && listed.mcpServers().values().stream()
+                            .allMatch(entry -> entry != null && !Strings.isNullOrEmpty(entry.command()))) {
                 return listed.mcpServers();
             }
         } catch (JsonProcessingException e) {
             // Jackson's own message may quote a key.
-            fault = "its JSON is not as expected" + (e.getLocation() == null ? "" : " on line " + e.getLocation().getLineNr());
+            fault = "its JSON is not as expected"
+                    + (e.getLocation() == null
+                            ? ""
+                            : " on line " + e.getLocation().getLineNr());
         } catch (IOException e) {
             fault = e.getMessage();
         }
-        throw ErrorCode.INVALID_OPTION.error("nlsql.report.tools names " + file + ", which cannot be used: " + fault + ".");
+        throw ErrorCode.INVALID_OPTION.error(
+                "nlsql.report.tools names " + file + ", which cannot be used: " + fault + ".");
     }
 
     String describe() {
         return offers.entrySet().stream()
-                .map(offer -> offer.getKey() + " JSON: " + Quoting.line(Strings.nullToEmpty(offer.getValue().tool().description()), 300) + " Its arguments: " + Quoting.line(JSON.valueToTree(offer.getValue().tool().inputSchema()).toString(), 1_000) + "\n")
+                .map(offer -> offer.getKey() + " JSON: "
+                        + Quoting.line(
+                                Strings.nullToEmpty(offer.getValue().tool().description()), 300) + " Its arguments: "
+                        + Quoting.line(
+                                JSON.valueToTree(offer.getValue().tool().inputSchema())
+                                        .toString(),
+                                1_000) + "\n")
                 .collect(joining());
     }
 
@@ -76,7 +96,12 @@ final class Servers implements AutoCloseable {
     Optional<String> call(String name, String arguments) throws NlsqlException {
         Offer offer = offers.get(name);
         try {
-            return offer == null ? Optional.empty() : Optional.of(offer.server().call(offer.tool().name(), JSON.readValue(arguments, new TypeReference<Map<String, Object>>() {})));
+            return offer == null
+                    ? Optional.empty()
+                    : Optional.of(offer.server()
+                            .call(
+                                    offer.tool().name(),
+                                    JSON.readValue(arguments, new TypeReference<Map<String, Object>>() {})));
         } catch (JsonProcessingException e) {
             throw ErrorCode.UNANSWERABLE.error(name + " takes its arguments as one JSON object.", e);
         } catch (IOException e) {

@@ -1,17 +1,24 @@
 package dev.nlsql.engine.internal.report;
-import java.util.Optional;
-import org.jspecify.annotations.Nullable;
-import java.util.List;
-import dev.nlsql.engine.internal.narrate.Figures;
 
 import dev.nlsql.engine.internal.analysis.Outcome;
+import dev.nlsql.engine.internal.narrate.Figures;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
 /**
  * What one use of a tool gave.
  *
  * @param seen what the model is shown, and so the numbers that its finding may have
  * @param plain the finding to give if the model has none that holds
  */
-record Step(String action, String seen, Figures figures, String plain, @Nullable String sql, Optional<byte[]> png) {
+record Step(
+        String action,
+        String seen,
+        Figures figures,
+        String plain,
+        @Nullable String sql,
+        Optional<byte[]> png) {
     /** From a tool that ran no query. */
     static Step ofText(String action, String seen, String plain) {
         return new Step(action, seen, Figures.inProse(seen), plain, null, Optional.empty());

@@ -1,13 +1,14 @@
 package dev.nlsql.engine.internal.series;
-import java.util.Objects;
-import java.util.stream.Stream;
+
+import dev.nlsql.engine.internal.grid.Grid;
 import java.time.LocalDateTime;
-import java.util.Optional;
 import java.util.ArrayList;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
-import dev.nlsql.engine.internal.grid.Grid;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What each column of any result is good for, by its index.
@@ -15,7 +16,8 @@ import java.util.regex.Pattern;
  * @param time -1 if no column holds periods of the calendar
  * @param categories those that name things, as keys do
  */
-public record Roles(Grid grid, int time, @Nullable Notation notation, List<Integer> categories, List<Integer> measures) {
+public record Roles(
+        Grid grid, int time, @Nullable Notation notation, List<Integer> categories, List<Integer> measures) {
     private static final Pattern KEY = Pattern.compile("(?s)(?i:(.*[_ ])?(id|code|key))|.*[a-z](Id|ID)");
 
     public static Roles of(Grid grid) {
@@ -29,7 +31,8 @@ public record Roles(Grid grid, int time, @Nullable Notation notation, List<Integ
             boolean key = KEY.matcher(grid.labels().get(column)).matches();
             // Numbers that look like years are years only at the start.
             Optional<Notation> calendar = time < 0 && !key && (!numeric || (column == 0 && grid.width() > 1))
-                    ? Notation.of(grid.column(column)).filter(Notation::isCalendar) : Optional.empty();
+                    ? Notation.of(grid.column(column)).filter(Notation::isCalendar)
+                    : Optional.empty();
             if (calendar.isPresent()) {
                 time = column;
                 notation = calendar.get();
@@ -38,6 +41,11 @@ public record Roles(Grid grid, int time, @Nullable Notation notation, List<Integ
             }
         }
         return new Roles(grid, time, notation, categories.isEmpty() ? keys : categories, measures);
+    }
+
+    /** The last measure, which is most often the one that was asked for. */
+    public int measure() {
+        return measures.get(measures.size() - 1);
     }
 
     public boolean hasTime() {
@@ -50,6 +58,7 @@ public record Roles(Grid grid, int time, @Nullable Notation notation, List<Integ
 
     /** The columns that tell rows apart: the time, then the categories. */
     public List<Integer> keys() {
-        return Stream.concat(Stream.of(time).filter(any -> hasTime()), categories.stream()).toList();
+        return Stream.concat(Stream.of(time).filter(any -> hasTime()), categories.stream())
+                .toList();
     }
 }

@@ -136,16 +136,42 @@ public enum Option {
             "minConfidence", Form.FRACTION, null, "Under this confidence, ASK gives the SQL in an error, and no rows."),
     VERIFIED_ONLY(
             "verifiedOnly", Form.oneOf("false", "true"), "false", "Answer only questions that have a verified query."),
-    CHART("chart", Form.oneOf("rules", "model"), "rules", "What chooses the kind of a chart, unless the question names one."),
-PYTHON("python", Form.oneOf("off", "bubblewrap", "docker"), "off", "The sandbox of FOR PYTHON. Only the machine's settings can turn it on."),
-PYTHON_COMMAND("python.command", Form.TEXT, "/usr/bin/python3", "For bubblewrap, the path of a Python with pandas and matplotlib. Only the machine sets it."),
-PYTHON_IMAGE("python.image", Form.TEXT, null, "For Docker, a local image with python3, pandas and matplotlib. Only the machine sets it."),
-PYTHON_SECONDS("python.seconds", Form.POSITIVE, "30", "How long one run of Python may take. Only the machine sets it."),
-PYTHON_MEGABYTES("python.megabytes", Form.POSITIVE, "1024", "The memory that Python may take. Only the machine sets it."),
-REPORT_MODEL("report.model", Form.TEXT, null, "The model that plans reports, if not nlsql.model, and named in the same way."),
-REPORT_STEPS("report.steps", Form.POSITIVE, "8", "The most steps of a report, before its conclusion."),
-REPORT_TOOLS("report.tools", Form.TEXT, null, "A JSON file of MCP servers whose tools a report may use. Only the machine sets it."),
-HISTORY("history", Form.COUNT, "10000", "How many statements of a login the history keeps. 0 keeps none."),
+    CHART(
+            "chart",
+            Form.oneOf("rules", "model"),
+            "rules",
+            "What chooses the kind of a chart, unless the question names one."),
+    PYTHON(
+            "python",
+            Form.oneOf("off", "bubblewrap", "docker"),
+            "off",
+            "The sandbox of FOR PYTHON. Only the machine's settings can turn it on."),
+    PYTHON_COMMAND(
+            "python.command",
+            Form.TEXT,
+            "/usr/bin/python3",
+            "For bubblewrap, the path of a Python with pandas and matplotlib. Only the machine sets it."),
+    PYTHON_IMAGE(
+            "python.image",
+            Form.TEXT,
+            null,
+            "For Docker, a local image with python3, pandas and matplotlib. Only the machine sets it."),
+    PYTHON_SECONDS(
+            "python.seconds", Form.POSITIVE, "30", "How long one run of Python may take. Only the machine sets it."),
+    PYTHON_MEGABYTES(
+            "python.megabytes", Form.POSITIVE, "1024", "The memory that Python may take. Only the machine sets it."),
+    REPORT_MODEL(
+            "report.model",
+            Form.TEXT,
+            null,
+            "The model that plans reports, if not nlsql.model, and named in the same way."),
+    REPORT_STEPS("report.steps", Form.POSITIVE, "8", "The most steps of a report, before its conclusion."),
+    REPORT_TOOLS(
+            "report.tools",
+            Form.TEXT,
+            null,
+            "A JSON file of MCP servers whose tools a report may use. Only the machine sets it."),
+    HISTORY("history", Form.COUNT, "10000", "How many statements of a login the history keeps. 0 keeps none."),
     AUDIT_FILE(
             "audit.file",
             Form.TEXT,

@@ -28,8 +28,8 @@ record Trust(List<Source> sources, List<Source> machine) {
             case IDENTITY, AUDIT_FILE, HISTORY -> machines.or(() -> first);
             case AUDIT_LITERALS, AUDIT_MEGABYTES -> machines(Option.AUDIT_FILE).isPresent() ? machines : first;
             case PYTHON -> value(first, option).filter("off"::equals).isPresent() ? first : machines;
-case PYTHON_COMMAND, PYTHON_IMAGE, PYTHON_SECONDS, PYTHON_MEGABYTES, REPORT_TOOLS -> machines;
-case TRACE_HEADERS -> departs(Option.TRACE_URL) ? first.filter(source -> !source.machine()) : first;
+            case PYTHON_COMMAND, PYTHON_IMAGE, PYTHON_SECONDS, PYTHON_MEGABYTES, REPORT_TOOLS -> machines;
+            case TRACE_HEADERS -> departs(Option.TRACE_URL) ? first.filter(source -> !source.machine()) : first;
             default -> first;
         };
     }

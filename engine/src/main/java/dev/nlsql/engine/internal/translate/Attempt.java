@@ -1,11 +1,10 @@
 package dev.nlsql.engine.internal.translate;
 
-import java.util.stream.Stream;
-
 import dev.nlsql.engine.internal.check.Verdict;
 import dev.nlsql.engine.internal.knowledge.Snapshot;
 import dev.nlsql.engine.internal.reply.Reply;
 import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * A reply whose SQL passed the checks.
@@ -15,6 +14,10 @@ import java.util.List;
  */
 record Attempt(Reply.Sql reply, Verdict.Passed query, Snapshot snapshot, List<String> doubts) {
     Attempt doubting(String doubt) {
-        return new Attempt(reply, query, snapshot, Stream.concat(doubts.stream(), Stream.of(doubt)).toList());
+        return new Attempt(
+                reply,
+                query,
+                snapshot,
+                Stream.concat(doubts.stream(), Stream.of(doubt)).toList());
     }
 }

@@ -23,51 +23,54 @@ import org.jspecify.annotations.Nullable;
 /** The model calls made for one question, and what they cost. */
 final class Dialogue {
     /** Most hosted models take no seed, and some no temperature, so a variant is asked for in words as well. */
-private static final List<String> OTHER_WAYS = List.of(
-    "Start from the table that holds what is asked for, and join only what is needed.",
-    "Check that each column belongs to the table that it is read from.",
-    "Write the shortest query that is right.",
-    "Take care over which rows count, and over duplicates.");
+    private static final List<String> OTHER_WAYS = List.of(
+            "Start from the table that holds what is asked for, and join only what is needed.",
+            "Check that each column belongs to the table that it is read from.",
+            "Write the shortest query that is right.",
+            "Take care over which rows count, and over duplicates.");
 
-private final Model model;
-private final int variant;
+    private final Model model;
+    private final int variant;
     private final Prompt prompt;
     private final long start;
     private final Execution execution;
     private final List<String> notices = new ArrayList<>();
     private final List<Completion> calls = new ArrayList<>();
-private List<Dialogue> paidFor = List.of(this);
+    private List<Dialogue> paidFor = List.of(this);
 
     /** {@code start} is when work on the prompt began, by {@link System#nanoTime}. */
     Dialogue(Model model, Prompt prompt, long start, Execution execution) {
-    this(model, prompt, start, execution, 0);
-}
+        this(model, prompt, start, execution, 0);
+    }
 
-private Dialogue(Model model, Prompt prompt, long start, Execution execution, int variant) {
-    this.model = model;
-    this.variant = variant;
+    private Dialogue(Model model, Prompt prompt, long start, Execution execution, int variant) {
+        this.model = model;
+        this.variant = variant;
         this.prompt = prompt;
         this.start = start;
         this.execution = execution;
     }
 
     /** Another about the same question, which should come to its query in another way. They count from 1. */
-Dialogue variant(int number) {
-    return new Dialogue(model, prompt.advising(OTHER_WAYS.get((number - 1) % OTHER_WAYS.size())), start, execution, number);
-}
+    Dialogue variant(int number) {
+        return new Dialogue(
+                model, prompt.advising(OTHER_WAYS.get((number - 1) % OTHER_WAYS.size())), start, execution, number);
+    }
 
-/** From now on its cost is that of all these. */
-void pays(List<Dialogue> all) {
-    paidFor = all;
-}
+    /** From now on its cost is that of all these. */
+    void pays(List<Dialogue> all) {
+        paidFor = all;
+    }
 
-Prompt prompt() {
+    Prompt prompt() {
         return prompt;
     }
 
     Reply.Sql ask(List<Message> messages) throws NlsqlException, Rejection, Clarification.Needed {
-        Completion completion =
-                call(calls.isEmpty() ? "Asking the model" : "Asking the model for a repair", messages, new Steering(true, variant));
+        Completion completion = call(
+                calls.isEmpty() ? "Asking the model" : "Asking the model for a repair",
+                messages,
+                new Steering(true, variant));
         Reply reply = ReplyReader.read(completion);
         if (reply instanceof Reply.Prose prose) {
             throw Rejection.ofReply(
@@ -110,15 +113,17 @@ Prompt prompt() {
 
     Translation.Cost cost() {
         return new Translation.Cost(
-                paidFor.stream().mapToInt(Dialogue::calls).sum(), total(Completion::inputTokens),
+                paidFor.stream().mapToInt(Dialogue::calls).sum(),
+                total(Completion::inputTokens),
                 total(Completion::outputTokens),
                 Duration.ofNanos(System.nanoTime() - start));
     }
 
     /** Null unless the provider gave a count for every call. */
     private @Nullable Integer total(Function<Completion, @Nullable Integer> tokens) {
-        List<Completion> all = paidFor.stream().flatMap(dialogue -> dialogue.calls.stream()).toList();
-List<Integer> counts = all.stream().map(tokens).filter(Objects::nonNull).toList();
-return counts.size() < all.size() ? null : counts.stream().reduce(0, Integer::sum);
+        List<Completion> all =
+                paidFor.stream().flatMap(dialogue -> dialogue.calls.stream()).toList();
+        List<Integer> counts = all.stream().map(tokens).filter(Objects::nonNull).toList();
+        return counts.size() < all.size() ? null : counts.stream().reduce(0, Integer::sum);
     }
 }

@@ -1,7 +1,7 @@
 package dev.nlsql.engine.internal.translate;
-import dev.nlsql.engine.internal.prompt.TimeWords;
 
 import dev.nlsql.engine.internal.dialect.Dialect;
+import dev.nlsql.engine.internal.prompt.TimeWords;
 import dev.nlsql.engine.internal.sql.Token;
 import java.time.LocalDate;
 import java.util.Optional;
@@ -9,7 +9,7 @@ import java.util.regex.Pattern;
 
 /** Finds a relative date that a model worked out itself, which is right today and wrong once the SQL has been kept. */
 final class FixedDates {
-    
+
     private static final Pattern YEAR = Pattern.compile("(?<![\\d.])(20\\d\\d)(?:-\\d\\d|'|$)");
 
     private FixedDates() {}

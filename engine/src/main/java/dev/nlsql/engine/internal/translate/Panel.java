@@ -1,21 +1,21 @@
 package dev.nlsql.engine.internal.translate;
 
-import java.util.ArrayList;
+import dev.nlsql.engine.ErrorCode;
+import dev.nlsql.engine.NlsqlException;
 import dev.nlsql.engine.internal.dialect.Language;
-import java.util.Collections;
-import java.util.Objects;
+import dev.nlsql.engine.internal.grid.Agreement;
 import dev.nlsql.engine.internal.grid.Grid;
 import dev.nlsql.engine.internal.run.Fetch;
-import dev.nlsql.engine.internal.grid.Agreement;
-import java.sql.ResultSet;
 import dev.nlsql.engine.internal.sql.Token;
+import java.sql.ResultSet;
 import java.sql.SQLException;
-import org.jspecify.annotations.Nullable;
-import java.util.List;
-import dev.nlsql.engine.NlsqlException;
-import dev.nlsql.engine.ErrorCode;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
+import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Thorough mode: has several queries written for one step, and picks the one whose result most of them share.
@@ -32,7 +32,8 @@ final class Panel {
     private final List<Candidate> candidates = new ArrayList<>();
 
     /** A query that passed, with its first rows if it was run. */
-    record Candidate(Attempt attempt, Dialogue dialogue, @Nullable Grid rows) {
+    record Candidate(
+            Attempt attempt, Dialogue dialogue, @Nullable Grid rows) {
         private boolean agreesWith(Candidate other) {
             if (rows == null || other.rows == null || isEmpty() || other.isEmpty()) {
                 return tokens().equals(other.tokens());

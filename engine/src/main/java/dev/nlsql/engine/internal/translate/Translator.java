@@ -1,12 +1,8 @@
 package dev.nlsql.engine.internal.translate;
 
-import dev.nlsql.engine.internal.Faults;
-import dev.nlsql.engine.internal.grid.Grid;
-
-import dev.nlsql.engine.internal.translate.Panel.Candidate;
-
 import dev.nlsql.engine.NlsqlException;
 import dev.nlsql.engine.internal.Answered;
+import dev.nlsql.engine.internal.Faults;
 import dev.nlsql.engine.internal.Runner;
 import dev.nlsql.engine.internal.Translation;
 import dev.nlsql.engine.internal.check.Checker;
@@ -14,6 +10,7 @@ import dev.nlsql.engine.internal.check.MissingValues.Miss;
 import dev.nlsql.engine.internal.check.Verdict;
 import dev.nlsql.engine.internal.confidence.Confidence;
 import dev.nlsql.engine.internal.confidence.Evidence;
+import dev.nlsql.engine.internal.grid.Grid;
 import dev.nlsql.engine.internal.knowledge.Lookout;
 import dev.nlsql.engine.internal.knowledge.Snapshot;
 import dev.nlsql.engine.internal.model.Model;
@@ -24,6 +21,7 @@ import dev.nlsql.engine.internal.run.Rows;
 import dev.nlsql.engine.internal.settings.Option;
 import dev.nlsql.engine.internal.settings.Settings;
 import dev.nlsql.engine.internal.support.Execution;
+import dev.nlsql.engine.internal.translate.Panel.Candidate;
 import dev.nlsql.engine.internal.translate.Setback.Doubt;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -67,61 +65,75 @@ public final class Translator {
     /** Translates, and does not run the query. */
     public Translation explain(Brief brief, Snapshot snapshot) throws SQLException, Clarification.Needed {
         Dialogue dialogue = dialogue(brief, snapshot);
-        Panel.Writer writer = one -> repairs(brief, one).until((attempt, mayDoubt) -> new Candidate(attempt, one, null));
-Candidate chosen = new Panel(candidates()).choose(dialogue, writer);
-execution.trail().passed(chosen.attempt().query());
-return translation(brief, chosen.attempt(), chosen.dialogue(), Evidence.Run.NOT_RUN, "");
+        Panel.Writer writer =
+                one -> repairs(brief, one).until((attempt, mayDoubt) -> new Candidate(attempt, one, null));
+        Candidate chosen = new Panel(candidates()).choose(dialogue, writer);
+        execution.trail().passed(chosen.attempt().query());
+        return translation(brief, chosen.attempt(), chosen.dialogue(), Evidence.Run.NOT_RUN, "");
     }
 
     /** Translates and runs, so that a failure in mid-query or a filter that matches nothing is repaired too. */
     public Answered ask(Brief brief, Snapshot snapshot, Fetch fetch) throws SQLException, Clarification.Needed {
         Dialogue dialogue = dialogue(brief, snapshot);
         if (candidates() == 1) {
-    return repairs(brief, dialogue).until((attempt, mayDoubt) -> answer(brief, attempt, dialogue, fetch, mayDoubt));
-}
-Candidate chosen = new Panel(candidates()).choose(dialogue, one -> repairs(brief, one).until((attempt, mayDoubt) ->
-    new Candidate(attempt, one, Grid.read(run(attempt, Panel.COMPARED, mayDoubt).rows()))));
-Verdict.Passed query = chosen.attempt().query();
-execution.trail().passed(query);
-try {
-    return answer(brief, chosen.attempt(), chosen.dialogue(), fetch, false);
-} catch (SQLException e) {
-    throw Faults.ofRunning(query.sql(), e, snapshot.schema().dialect());
-} catch (Doubt unasked) {
-    throw new IllegalStateException("A doubt was raised where none may be", unasked);
-}
-}
-
-private Answered answer(Brief brief, Attempt attempt, Dialogue dialogue, Fetch fetch, boolean mayDoubt) throws SQLException, Doubt {
-    // The caller's rows cannot be read twice, so the reviewer's come from a run of their own.
-    String preview = reviews() && shares("rows") ? preview(attempt) : null;
-    Runner.Outcome outcome = run(attempt, fetch, mayDoubt);
-    try {
-        Evidence.Run run = new Evidence.Run(!outcome.rows().page().isBeforeFirst(), outcome.misses().size());
-        String result = preview != null ? preview : shares("schema") ? "" : Reviewing.outline(run.empty());
-        return outcome.as(translation(brief, attempt, dialogue, run, result));
-    } catch (SQLException | RuntimeException e) {
-        try (Rows unused = outcome.rows()) {
-            throw e;
+            return repairs(brief, dialogue)
+                    .until((attempt, mayDoubt) -> answer(brief, attempt, dialogue, fetch, mayDoubt));
+        }
+        Candidate chosen = new Panel(candidates())
+                .choose(
+                        dialogue,
+                        one -> repairs(brief, one)
+                                .until((attempt, mayDoubt) -> new Candidate(
+                                        attempt,
+                                        one,
+                                        Grid.read(run(attempt, Panel.COMPARED, mayDoubt)
+                                                .rows()))));
+        Verdict.Passed query = chosen.attempt().query();
+        execution.trail().passed(query);
+        try {
+            return answer(brief, chosen.attempt(), chosen.dialogue(), fetch, false);
+        } catch (SQLException e) {
+            throw Faults.ofRunning(query.sql(), e, snapshot.schema().dialect());
+        } catch (Doubt unasked) {
+            throw new IllegalStateException("A doubt was raised where none may be", unasked);
         }
     }
-}
 
-private Runner.Outcome run(Attempt attempt, Fetch fetch, boolean mayDoubt) throws SQLException, Doubt {
-    Runner.Outcome outcome = run(attempt, fetch);
-    List<String> mendable = outcome.misses().stream().filter(Miss::mendable).map(Miss::message).toList();
-    if (mayDoubt && !mendable.isEmpty()) {
-        outcome.rows().close();
-        throw new Doubt(mendable);
+    private Answered answer(Brief brief, Attempt attempt, Dialogue dialogue, Fetch fetch, boolean mayDoubt)
+            throws SQLException, Doubt {
+        // The caller's rows cannot be read twice, so the reviewer's come from a run of their own.
+        String preview = reviews() && shares("rows") ? preview(attempt) : null;
+        Runner.Outcome outcome = run(attempt, fetch, mayDoubt);
+        try {
+            Evidence.Run run = new Evidence.Run(
+                    !outcome.rows().page().isBeforeFirst(), outcome.misses().size());
+            String result = preview != null ? preview : shares("schema") ? "" : Reviewing.outline(run.empty());
+            return outcome.as(translation(brief, attempt, dialogue, run, result));
+        } catch (SQLException | RuntimeException e) {
+            try (Rows unused = outcome.rows()) {
+                throw e;
+            }
+        }
     }
-    return outcome;
-}
 
-private int candidates() {
-    return settings.number(Option.CANDIDATES).orElseThrow();
-}
+    private Runner.Outcome run(Attempt attempt, Fetch fetch, boolean mayDoubt) throws SQLException, Doubt {
+        Runner.Outcome outcome = run(attempt, fetch);
+        List<String> mendable = outcome.misses().stream()
+                .filter(Miss::mendable)
+                .map(Miss::message)
+                .toList();
+        if (mayDoubt && !mendable.isEmpty()) {
+            outcome.rows().close();
+            throw new Doubt(mendable);
+        }
+        return outcome;
+    }
 
-private Dialogue dialogue(Brief brief, Snapshot snapshot) throws SQLException {
+    private int candidates() {
+        return settings.number(Option.CANDIDATES).orElseThrow();
+    }
+
+    private Dialogue dialogue(Brief brief, Snapshot snapshot) throws SQLException {
         long start = System.nanoTime();
         return new Dialogue(model, prompt(brief, snapshot, budget, execution), start, execution);
     }

@@ -1,16 +1,24 @@
 package dev.nlsql.engine.internal.grid;
-import java.util.List;
-import org.junit.jupiter.params.ParameterizedTest;
+
 import static org.assertj.core.api.Assertions.assertThat;
+
 import java.math.BigDecimal;
-import java.util.stream.Stream;
 import java.util.Collections;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class AgreementTest {
     /** Rows end at a semicolon and cells at a space. */
     private static Grid grid(String text) {
-        List<List<Object>> rows = text == null ? List.of() : Stream.of(text.split("; ", -1)).map(row -> Stream.of(row.split(" ", -1)).map(AgreementTest::cell).toList()).toList();
+        List<List<Object>> rows = text == null
+                ? List.of()
+                : Stream.of(text.split("; ", -1))
+                        .map(row -> Stream.of(row.split(" ", -1))
+                                .map(AgreementTest::cell)
+                                .toList())
+                        .toList();
         return new Grid(Collections.nCopies(rows.isEmpty() ? 1 : rows.get(0).size(), "c"), rows);
     }
 
