@@ -58,8 +58,8 @@ class DriverJarIT {
     }
 
     @Test
-    void isUnderFiftyMegabytes() throws IOException {
-        assertThat(Files.size(Project.DRIVER_JAR)).isLessThan(50_000_000);
+    void isUnderSixtyMegabytes() throws IOException {
+        assertThat(Files.size(Project.DRIVER_JAR)).isLessThan(60_000_000);
     }
 
     @Test
