@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.within;
 
 import dev.nlsql.driver.Answer;
 import dev.nlsql.it.TestWarehouse.Database;
+import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -19,6 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -190,6 +192,52 @@ class AnalysesIT {
             assertThat(table(connection, "SELECT cause, actual FROM (" + run(ratio, "CAUSES AT '2025-02-28'") + ") c"))
                     .endsWith("code = 5 | 0")
                     .hasSize(2);
+        }
+    }
+
+    @Test
+    void aSecondMeasureIsNoDimension() throws SQLException {
+        try (Connection connection = postgres()) {
+            assertThat(table(
+                            connection,
+                            "SELECT cause FROM ("
+                                    + run(
+                                            "SELECT sold, city, amount * 3 AS items, amount FROM takings",
+                                            "CAUSES AT '2025-02-28'")
+                                    + ") c"))
+                    .containsExactly("cause", "city = 'Porto'");
+        }
+    }
+
+    @Test
+    void periodsToComeAreNoHistory() throws SQLException {
+        String straddling =
+                "SELECT sold + (current_date - DATE '2025-02-20') AS d, sum(amount) FROM takings GROUP BY 1";
+        try (Connection connection = postgres()) {
+            assertThat(table(connection, "SELECT period = current_date FROM (" + run(straddling, "FORECAST 1") + ") f"))
+                    .endsWith("t");
+        }
+    }
+
+    @Test
+    void theHistoryHasRefusalsAndNoRowsOfAnAnalysis(@TempDir Path home) throws SQLException {
+        try (Connection connection = takings(TestWarehouse.POSTGRESQL)
+                .nlsql(Map.of(
+                        "nlsql.home",
+                        home.toString(),
+                        "nlsql.audit.file",
+                        home.resolve("audit.jsonl").toString(),
+                        "nlsql.audit.literals",
+                        "true"))) {
+            assertFails("42501", () -> table(connection, run(DAILY, "SUMMARY")));
+            table(connection, "SELECT * FROM (" + run(DAILY, "FORECAST 3") + ") f");
+
+            assertThat(table(connection, "SELECT outcome, row_count FROM (NLSQL SHOW HISTORY) h"))
+                    .endsWith("ok | 56", "refused | null");
+            assertThat(home.resolve("audit.jsonl"))
+                    .content()
+                    .contains("/* an analysis */")
+                    .doesNotContain("2025-03-03");
         }
     }
 

@@ -71,6 +71,8 @@ class ChartsIT {
                         "stacked bar",
                         "SELECT product, channel, sum(amount) FROM t WHERE i % 50 < 9 GROUP BY 1, 2 ORDER BY 2, 1",
                         ""),
+                arguments("bar", "SELECT sum(amount), sum(i) FROM t", ""),
+                arguments("number", "SELECT 1 AS numerator, 4 AS denominator", ""),
                 arguments(
                         "pie",
                         "SELECT city, 100 * sum(amount) / sum(sum(amount)) OVER () AS share FROM t GROUP BY 1",

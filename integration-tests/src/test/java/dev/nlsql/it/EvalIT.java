@@ -128,7 +128,7 @@ class EvalIT {
 
     @Test
     void reportsJudgedCasesApart() throws Exception {
-        model.reply(COUNT, CITIES, "RIGHT: it lists them.");
+        model.reply(COUNT, CITIES, "It lists them.\nVERDICT: RIGHT");
         eval(
                 0,
                 "--judge",
@@ -139,6 +139,18 @@ class EvalIT {
 
         assertThat(outcomes("run.json")).containsExactly("right", "judged right");
         assertThat(json("run.json").get("cases").getAsInt()).isEqualTo(1);
+    }
+
+    @Test
+    void goldThatDoesNotRunMissesAnyThresholdAndAFailedRunErasesNothing() throws Exception {
+        String cases =
+                write("cases.csv", "question,sql\nhow many sales," + COUNT + "\nthe towns,SELECT * FROM renamed\n");
+        model.reply(COUNT, CITIES);
+        assertThat(eval(3, "--threshold", "50", "--json", file("run.json"), cases))
+                .contains("gold SQL of some cases does not run: 1.");
+
+        eval(1, "--json", file("run.json"), cases);
+        assertThat(outcomes("run.json")).containsExactly("right", "skipped");
     }
 
     @Test

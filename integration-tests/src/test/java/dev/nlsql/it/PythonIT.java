@@ -21,6 +21,8 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfEnvironmentVariable;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** FOR PYTHON in a real bubblewrap sandbox, with each of its limits. */
 @EnabledIfEnvironmentVariable(named = "IT_PYTHON", matches = ".+")
@@ -136,6 +138,12 @@ class PythonIT {
     @Test
     void hasALimitOnMemory() {
         assertFails("54000", () -> output("print(len(bytearray(2 << 30)))")).withMessageContaining("over 1024 MB");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"os.fork()", "os.memfd_create('more')"})
+    void cannotGetMemoryInOtherWays(String call) {
+        assertFails("38004", () -> output("import os\n" + call)).withMessageContaining("PermissionError on line 2");
     }
 
     @Test

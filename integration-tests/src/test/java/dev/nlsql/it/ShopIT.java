@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.LocalDate;
+import java.time.YearMonth;
 import java.util.List;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -119,5 +120,27 @@ class ShopIT {
         }
         database.execute(SALES);
         return database;
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"2025-01-15", "2025-02-01", "2025-06-20", "2025-10-17"})
+    void theAnalysesFindTheFallAndItsCause(LocalDate today) throws IOException, SQLException {
+        YearMonth fall = YearMonth.from(today).minusMonths(1);
+        String finished = " FROM sales WHERE month <= '" + fall + "' GROUP BY 1";
+        try (Connection connection = filled(today).nlsql()) {
+            String months = AnalysesIT.run("SELECT month, sum(revenue)" + finished, "ANOMALIES");
+            String days = AnalysesIT.run("SELECT order_date, sum(revenue) FROM sales GROUP BY 1", "ANOMALIES");
+            String causes =
+                    AnalysesIT.run("SELECT month, city, category, sum(revenue)" + finished + ", 2, 3", "CAUSES");
+
+            assertThat(Results.table(connection, "SELECT period, direction FROM (" + months + ") a"))
+                    .endsWith(fall + " | down");
+            assertThat(Results.table(connection, "SELECT to_char(period, 'YYYY-MM') FROM (" + days + ") a"))
+                    .hasSizeLessThan(35)
+                    .filteredOn(fall.toString()::equals)
+                    .hasSizeGreaterThan(25);
+            assertThat(Results.table(connection, "SELECT cause FROM (" + causes + ") c"))
+                    .containsExactly("cause", "city = 'São Paulo'");
+        }
     }
 }

@@ -48,4 +48,12 @@ class ThoroughIT {
                 .anyMatch(warning ->
                         warning.startsWith("Of 3 queries written for this question, only 1 gave this result"));
     }
+
+    @Test
+    void aQueryThatLacksTheOrderDoesNotAgree() throws SQLException {
+        String ordered = "SELECT id FROM sales ORDER BY id DESC";
+        assertThat(answer(ordered, "SELECT id FROM sales", "SELECT s.id FROM sales s ORDER BY 1 DESC")
+                        .sql())
+                .isEqualTo(ordered);
+    }
 }

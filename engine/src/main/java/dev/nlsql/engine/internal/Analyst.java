@@ -12,6 +12,7 @@ import dev.nlsql.engine.internal.analysis.Outcome;
 import dev.nlsql.engine.internal.analysis.Subject;
 import dev.nlsql.engine.internal.chart.Chart;
 import dev.nlsql.engine.internal.grid.Grid;
+import dev.nlsql.engine.internal.journal.Request;
 import dev.nlsql.engine.internal.model.ModelSpec;
 import dev.nlsql.engine.internal.narrate.Consultant;
 import dev.nlsql.engine.internal.narrate.Summary;
@@ -59,36 +60,38 @@ public final class Analyst {
     }
 
     public Analysed ask(Question question, Order order) throws SQLException {
+        admit(Request.ofQuestion("ASK", question.steps()), order);
         return analyse(() -> answer(question), question.steps(), order);
     }
 
     public Analysed run(String sql, Order order) throws SQLException {
+        admit(Request.ofSql("NLSQL RUN", sql), order);
         return analyse(() -> read(engine.run(sql, fetch(), execution), List.of()), List.of(), order);
     }
 
-    /** Whatever can refuse an analysis does so before its query costs anything. */
-    private Analysed analyse(Query query, List<String> steps, Order order) throws SQLException {
+    /** Whatever can refuse an analysis does so before its query costs anything, and is recorded all the same. */
+    private void admit(Request request, Order order) throws NlsqlException {
         Analysis analysis = order.analysis();
-        Horizon.check(order.periods());
-        if ((analysis == Analysis.SUMMARY || analysis == Analysis.REPORT)
-                && !settings.strictest(Option.SHARE, "schema").equals("rows")) {
-            throw ErrorCode.REFUSED.error(
-                    "FOR " + analysis
-                            + " shows rows to the model, so it needs nlsql.share=rows, in the connection and wherever the machine sets it.");
+        try {
+            Horizon.check(order.periods());
+            if (analysis == Analysis.PYTHON) {
+                Programmer.requireWorking(settings, execution);
+            } else if ((analysis == Analysis.SUMMARY || analysis == Analysis.REPORT)
+                    && !settings.strictest(Option.SHARE, "schema").equals("rows")) {
+                throw ErrorCode.REFUSED.error(
+                        "FOR " + analysis
+                                + " shows rows to the model, so it needs nlsql.share=rows, in the connection and wherever the machine sets it.");
+            }
+        } catch (NlsqlException e) {
+            engine.journal().begin(request, execution);
+            throw e;
         }
-        if (analysis == Analysis.REPORT) {
-            return report(query, steps);
-        }
-        if (analysis == Analysis.PYTHON) {
-            Programmer programmer = new Programmer(settings, execution);
-            Consultant consultant = consultant(models);
-            Subject subject = query.answer();
-            return settled(one(
-                    subject,
-                    analysis,
-                    programmer.solve(Objects.requireNonNull(order.text()), subject.grid(), consultant)));
-        }
-        return settled(work(query.answer(), order, !steps.isEmpty()));
+    }
+
+    private Analysed analyse(Query query, List<String> steps, Order order) throws SQLException {
+        return order.analysis() == Analysis.REPORT
+                ? report(query, steps)
+                : settled(work(query.answer(), order, !steps.isEmpty()));
     }
 
     /** If it {@code mayReshape}, a result of the wrong shape gets one follow-up, which is kept as any other is. */
@@ -97,26 +100,35 @@ public final class Analyst {
         List<String> notes = new ArrayList<>();
         Calculator calculator = new Calculator(LocalDateTime.now(ZoneId.systemDefault()), notes::add);
         execution.progress("Working on the " + analysis.label());
+        boolean modelChooses = analysis == Analysis.CHART
+                && settings.text(Option.CHART).orElseThrow().equals("model");
+        if (modelChooses || analysis == Analysis.SUMMARY || analysis == Analysis.PYTHON) {
+            begin(analysis, order.text());
+        }
         try {
             Desk.Work work = switch (analysis) {
                 case SUMMARY ->
-                    one(subject, analysis, Outcome.row(Summary.of(subject, consultant(models), notes::add)));
+                    one(
+                            subject,
+                            analysis,
+                            Outcome.row(Summary.of(subject.withRatio(), consultant(models), notes::add)));
                 case CHART ->
                     one(
                             subject,
                             analysis,
-                            Chart.of(
-                                    subject,
-                                    settings.text(Option.CHART).orElseThrow().equals("model")
-                                            ? consultant(models)
-                                            : null,
-                                    notes::add));
+                            Chart.of(subject.withRatio(), modelChooses ? consultant(models) : null, notes::add));
                 case FORECAST ->
                     new Desk.Work(subject, calculator.forecast(subject.grid(), order.periods(), subject.steps()));
                 case ANOMALIES -> new Desk.Work(subject, calculator.anomalies(subject.grid()));
                 case CAUSES ->
                     new Desk.Work(subject, calculator.causes(subject.grid(), order.text(), engine.language()));
-                case PYTHON, REPORT -> throw new IllegalArgumentException(analysis + " takes more than a result.");
+                case PYTHON ->
+                    one(
+                            subject,
+                            analysis,
+                            new Programmer(settings, consultant(models))
+                                    .solve(Objects.requireNonNull(order.text()), subject.grid()));
+                case REPORT -> throw new IllegalArgumentException(analysis + " takes more than a result.");
             };
             execution.checkpoint();
             return new Desk.Work(subject.warning(notes), work.outcome());
@@ -164,7 +176,10 @@ public final class Analyst {
                     throw e;
                 }
                 failure = e;
+                tab.note(List.of(
+                        "No one query answers the question, so the report takes it in its own way. " + e.getMessage()));
             }
+            begin(Analysis.REPORT, null);
             Outcome outcome = new Report(
                             opening == null ? String.join("; ", steps) : opening.topic(),
                             consultant,
@@ -207,13 +222,28 @@ public final class Analyst {
         }
 
         @Override
+        public void used(String tool) throws NlsqlException {
+            begin(Analysis.REPORT, tool);
+        }
+
+        @Override
         public Catalog catalog() throws SQLException {
             return engine.curator().catalog(execution);
         }
     }
 
     private Subject answer(Question question) throws SQLException {
-        return read(engine.ask(question, fetch(), execution), question.steps());
+        try {
+            return read(engine.ask(question, fetch(), execution), question.steps());
+        } catch (NlsqlException e) {
+            execution.trail().survived(e);
+            throw e;
+        }
+    }
+
+    /** What calls a model or a program is on record apart from its query. */
+    private void begin(Analysis analysis, @Nullable String text) throws NlsqlException {
+        engine.journal().begin(new Request("FOR " + analysis, List.of(), null, text), execution);
     }
 
     /** The client's limit is for the analysis's rows. Were it the query's, a part would pass for the whole. */
@@ -231,6 +261,7 @@ public final class Analyst {
         Translation translation = answered.translation();
         tab.add(translation.cost());
         Grid grid = Grid.read(answered.rows());
+        execution.trail().consumed();
         if (grid.rows().size() > mostRows()) {
             throw Faults.showingSql(
                     ErrorCode.LIMIT_EXCEEDED.error(

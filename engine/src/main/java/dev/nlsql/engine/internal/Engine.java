@@ -109,9 +109,9 @@ public final class Engine implements AutoCloseable {
         return noted(answerer.embed(sql, execution), execution);
     }
 
-    /** Runs the caller's SQL around the parts: read-only, and not guarded. */
-    public Rows select(BoundSql whole, List<Embedded> parts, Fetch fetch, Execution execution) throws SQLException {
-        execution.trail().within(whole.text());
+    /** Runs the caller's SQL around the parts: read-only, and not guarded. {@code recorded} is that SQL without the rows of any analysis. */
+    public Rows select(BoundSql whole, String recorded, Fetch fetch, Execution execution) throws SQLException {
+        execution.trail().within(recorded);
         return journal.counted(warehouse.run(whole, fetch, null, execution), fetch.offset(), execution);
     }
 

@@ -51,7 +51,7 @@ public final class Rehearsal {
     /** Runs the user's own SQL: read-only, and not guarded. */
     public Grid select(String sql, Execution execution) throws SQLException {
         return Grid.read(
-                engine.journal().record(execution, () -> engine.select(new BoundSql(sql), List.of(), ALL, execution)));
+                engine.journal().record(execution, () -> engine.select(new BoundSql(sql), sql, ALL, execution)));
     }
 
     /** The tables in scope as the warehouse declares them, with nothing that was sampled, inferred or written. */

@@ -10,8 +10,8 @@ import dev.nlsql.driver.internal.syntax.Kind;
 import dev.nlsql.engine.internal.Analyst;
 import dev.nlsql.engine.internal.Embedded;
 import dev.nlsql.engine.internal.Question;
-import dev.nlsql.engine.internal.Translation;
 import dev.nlsql.engine.internal.analysis.Analysed;
+import dev.nlsql.engine.internal.analysis.Analysis;
 import dev.nlsql.engine.internal.analysis.Order;
 import dev.nlsql.engine.internal.analysis.Outcome;
 import dev.nlsql.engine.internal.dialect.Language;
@@ -28,8 +28,10 @@ import org.jspecify.annotations.Nullable;
 
 /** A command with a {@code FOR}, as a listing: the analysis's columns, then the metadata of the query that it rests on. */
 record Analyses(Commands commands, Command command, Order order) {
-    /** The answer stands apart, since an analysis may have no rows. */
-    record Listed(Listing<List<@Nullable Object>> listing, Answer answer) {}
+    /** The answer stands apart, since an analysis may have no rows. It is null if nothing was translated. */
+    record Listed(
+            Listing<List<@Nullable Object>> listing,
+            @Nullable Answer answer) {}
 
     Listed listed(Slice slice) throws SQLException {
         Listed whole = commands.call().columnsOnly() || slice.limit() == 0 ? describe() : run();
@@ -42,17 +44,22 @@ record Analyses(Commands commands, Command command, Order order) {
         Analyst analyst = commands.engine().analyst(call.execution());
         Analysed analysed =
                 command.kind() == Kind.ASK ? analyst.ask(Question.of(steps), order) : analyst.run(steps.get(0), order);
-        return listed(analysed.outcome(), analysed.translation());
+        return listed(analysed.outcome(), commands.metadata(command, analysed.translation()));
     }
 
     /** The columns alone, for which no query runs. */
     private Listed describe() throws SQLException {
+        if (order.analysis() != Analysis.FORECAST && order.analysis() != Analysis.ANOMALIES) {
+            return listed(
+                    Outcome.of(order.analysis(), List.of()),
+                    new Listing<>(List.of(), commands.metadataColumns().fields(command.metadata())));
+        }
         Embedded embedded = commands.embed(command);
         try (Rows none =
                 commands.engine().shape(embedded.query(), commands.call().execution())) {
             return listed(
                     new Outcome(order.analysis().columns(period(none.page().getMetaData())), List.of()),
-                    embedded.translation());
+                    commands.metadata(command, embedded.translation()));
         }
     }
 
@@ -72,9 +79,7 @@ record Analyses(Commands commands, Command command, Order order) {
                 : JDBCType.VARCHAR;
     }
 
-    private Listed listed(Outcome outcome, Translation translation) throws SQLException {
-        Listing<Answer> metadata = commands.metadata(command, translation);
-        Answer answer = metadata.items().get(0);
+    private Listed listed(Outcome outcome, Listing<Answer> metadata) {
         List<Field<List<@Nullable Object>>> fields = new ArrayList<>();
         for (Heading column : outcome.columns()) {
             int index = fields.size();
@@ -82,7 +87,11 @@ record Analyses(Commands commands, Command command, Order order) {
         }
         metadata.fields()
                 .forEach(field -> fields.add(new Field<>(
-                        field.name(), field.type(), row -> field.value().apply(answer))));
-        return new Listed(new Listing<>(outcome.rows(), fields), answer);
+                        field.name(),
+                        field.type(),
+                        row -> field.value().apply(metadata.items().get(0)))));
+        return new Listed(
+                new Listing<>(outcome.rows(), fields),
+                metadata.items().stream().findFirst().orElse(null));
     }
 }

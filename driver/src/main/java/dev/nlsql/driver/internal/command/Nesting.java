@@ -21,6 +21,7 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 
 /** Runs the caller's own query, with a subquery in the place of each command. */
 final class Nesting {
@@ -29,7 +30,7 @@ final class Nesting {
     private final Call call;
     private final Engine engine;
     private final Subqueries subqueries;
-    private final List<Embedded> embedded = new ArrayList<>();
+    private final List<String> analysed = new ArrayList<>();
     private final List<Answer> answers = new ArrayList<>();
 
     // A question mark is spelled one way with arguments and another without, and a verified query may bring some.
@@ -51,9 +52,11 @@ final class Nesting {
             append(part);
         }
         BoundSql whole = new BoundSql((arguments.isEmpty() ? plain : prepared).toString(), List.copyOf(arguments));
+        String recorded =
+                analysed.stream().reduce(whole.text(), (sql, values) -> sql.replace(values, "/* an analysis */"));
         Rows rows = call.columnsOnly()
                 ? engine.shape(whole, call.execution())
-                : engine.select(whole, embedded, call.fetch(), call.execution());
+                : engine.select(whole, recorded, call.fetch(), call.execution());
         return QueryResultSet.of(call.owner(), rows, 0, call.fetch().fetchSize(), new Listing<>(answers, List.of()));
     }
 
@@ -95,8 +98,9 @@ final class Nesting {
         Order order = command.order(call.arguments());
         if (order != null) {
             Analyses.Listed listed = new Analyses(commands, command, order).listed(slice);
-            answers.add(listed.answer());
+            Optional.ofNullable(listed.answer()).ifPresent(answers::add);
             String values = subqueries.of(listed.listing(), command.kind());
+            analysed.add(values);
             append(values, values);
             return;
         }
@@ -108,7 +112,7 @@ final class Nesting {
         String escaped = query.arguments().isEmpty() ? engine.language().prepared(query.text()) : query.text();
         append(frame.around(query.text()), frame.around(escaped));
         arguments.addAll(query.arguments());
-        embedded.add(part);
+
         answers.addAll(metadata.items());
     }
 

@@ -4,7 +4,10 @@ import com.google.common.primitives.Doubles;
 import dev.nlsql.engine.internal.series.Series;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.Stream;
 
 /** Finds the anomalous periods of a whole series. */
 public final class Anomalies {
@@ -12,8 +15,16 @@ public final class Anomalies {
 
     private Anomalies() {}
 
-    /** In order of time. The first periods have too little before them, and are judged by those that follow. */
+    /** In order of time: single periods, and those of a spell that stands apart as a whole. */
     public static List<Detector.Verdict> in(Series series) {
+        Map<Integer, Detector.Verdict> all = new TreeMap<>();
+        Stream.concat(Spells.in(series.values(), series.cycles()).stream(), sudden(series).stream())
+                .forEachOrdered(odd -> all.put(odd.index(), odd));
+        return List.copyOf(all.values());
+    }
+
+    /** Those that come as a surprise. The first periods have too little before them, and are judged by those that follow. */
+    public static List<Detector.Verdict> sudden(Series series) {
         double[] values = series.values();
         double[] reversed = series.values();
         Doubles.reverse(reversed);

@@ -16,7 +16,7 @@ public final class Detector {
     /** The score from which a value is an anomaly. */
     public static final double THRESHOLD = 5;
 
-    private static final double HIGHEST_SCORE = 1_000;
+    static final double HIGHEST_SCORE = 1_000;
     private static final int FEWEST_ERRORS = 4;
 
     /** How many of the latest errors show whether the series is in a restless spell. */

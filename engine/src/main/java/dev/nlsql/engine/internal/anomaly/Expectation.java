@@ -1,9 +1,9 @@
 package dev.nlsql.engine.internal.anomaly;
 
+import static dev.nlsql.engine.internal.anomaly.Medians.median;
+
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
-import java.util.function.IntToDoubleFunction;
 
 /** A way to say what a value should be from those before it. Medians keep earlier anomalies out of it. */
 interface Expectation {
@@ -41,17 +41,5 @@ interface Expectation {
             int then = index - cycles * cycle;
             return values[then] + median(Math.min(width, then), back -> values[index - back] - values[then - back]);
         });
-    }
-
-    /** Of the terms from 1 to {@code count} that are numbers. It runs for every point, so it copies nothing twice. */
-    private static double median(int count, IntToDoubleFunction term) {
-        double[] terms = new double[Math.max(0, count)];
-        int numbers = 0;
-        for (int i = 1; i <= count; i++) {
-            terms[numbers] = term.applyAsDouble(i);
-            numbers += Double.isNaN(terms[numbers]) ? 0 : 1;
-        }
-        Arrays.sort(terms, 0, numbers);
-        return numbers == 0 ? Double.NaN : (terms[(numbers - 1) / 2] + terms[numbers / 2]) / 2;
     }
 }

@@ -8,10 +8,13 @@ import dev.nlsql.engine.internal.series.Misshapen;
 import dev.nlsql.engine.internal.series.Notation;
 import java.time.LocalDateTime;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.ToDoubleFunction;
@@ -86,11 +89,37 @@ public final class Cube {
                 columns.add(column);
             }
         }
+        for (Integer column : Lists.reverse(List.copyOf(columns))) {
+            if (columns.size() > 1 && grid.isNumeric(column) && areKeyWithout(layout, columns, column)) {
+                warn.accept(
+                        grid.labels().get(column) + " looks like another measure, so it was not taken as a dimension.");
+                columns.remove(column);
+            }
+        }
         if (columns.isEmpty() || columns.size() > MOST_DIMENSIONS) {
             throw Misshapen.query("The result (%s) has %d dimensions, and from 1 to %d can be searched."
                     .formatted(String.join(", ", grid.labels()), columns.size(), MOST_DIMENSIONS));
         }
         return columns;
+    }
+
+    /** As they are where that column is a count. A code that describes a segment keeps its value from period to period. */
+    private static boolean areKeyWithout(Layout layout, List<Integer> columns, int column) {
+        Set<List<?>> met = new HashSet<>();
+        Map<List<?>, Optional<Object>> described = new HashMap<>();
+        boolean varies = false;
+        for (List<@Nullable Object> row : layout.grid().rows()) {
+            List<?> segment = columns.stream()
+                    .filter(other -> other != column)
+                    .map(other -> Optional.ofNullable(row.get(other)))
+                    .toList();
+            if (!met.add(Arrays.asList(row.get(layout.time()), segment))) {
+                return false;
+            }
+            Optional<Object> value = Optional.ofNullable(row.get(column));
+            varies |= !described.computeIfAbsent(segment, any -> value).equals(value);
+        }
+        return varies;
     }
 
     private static List<Leaf> leaves(

@@ -163,6 +163,6 @@ record Plotter(Kind kind, Roles roles, Consumer<String> warn) {
     }
 
     private String label(int column) {
-        return roles.grid().labels().get(column);
+        return roles.grid().distinctLabels().get(column);
     }
 }

@@ -77,7 +77,7 @@ public record Forecast(List<Point> points, String method) {
     /** Glaring anomalies that were over by the next period. A seasonal method would repeat one as if it were the rule. */
     private static List<Detector.Verdict> blips(Series series) {
         int length = series.values().length;
-        List<Detector.Verdict> odd = length < Anomalies.FEWEST ? List.of() : Anomalies.in(series);
+        List<Detector.Verdict> odd = length < Anomalies.FEWEST ? List.of() : Anomalies.sudden(series);
         Set<Integer> periods = odd.stream().map(Detector.Verdict::index).collect(Collectors.toSet());
         return odd.stream()
                 .filter(one -> one.score() >= 2 * Detector.THRESHOLD

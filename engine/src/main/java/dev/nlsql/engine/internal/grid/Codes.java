@@ -8,6 +8,7 @@ import java.util.Map;
 import java.util.SortedSet;
 import java.util.TreeSet;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,6 +18,9 @@ import org.jspecify.annotations.Nullable;
 final class Codes {
     /** Relative. It is what a sum of single-precision numbers can be trusted to. */
     private static final double TOLERANCE = 1e-6;
+
+    /** Between exact decimals, which differ only in where a quotient was cut off. */
+    private static final double EXACT_TOLERANCE = 1e-10;
 
     private static final double NEARLY_ZERO = 1e-9;
 
@@ -32,13 +36,18 @@ final class Codes {
                         }
                     }));
         }
+        boolean floats = Stream.of(one, other)
+                .flatMap(grid -> grid.rows().stream())
+                .flatMap(List::stream)
+                .anyMatch(value -> value instanceof Double || value instanceof Float);
+        double tolerance = floats ? TOLERANCE : EXACT_TOLERANCE;
         BigDecimal first = null;
         boolean hasWhole = false;
         int code = 0;
         for (BigDecimal number : numbers) {
             // Two whole numbers are never one, however large: they may be keys.
             boolean whole = number.scale() <= 0;
-            if (first == null || (whole && hasWhole) || !near(first.doubleValue(), number.doubleValue())) {
+            if (first == null || (whole && hasWhole) || !near(first.doubleValue(), number.doubleValue(), tolerance)) {
                 first = number;
                 hasWhole = false;
                 code = codes.size();
@@ -48,8 +57,8 @@ final class Codes {
         }
     }
 
-    private static boolean near(double a, double b) {
-        return Math.abs(a - b) <= Math.max(NEARLY_ZERO, TOLERANCE * Math.max(Math.abs(a), Math.abs(b)));
+    private static boolean near(double a, double b, double tolerance) {
+        return Math.abs(a - b) <= Math.max(NEARLY_ZERO, tolerance * Math.max(Math.abs(a), Math.abs(b)));
     }
 
     private static @Nullable Object key(@Nullable Object value) {

@@ -23,6 +23,7 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -81,6 +82,13 @@ public record Grid(List<String> labels, List<List<@Nullable Object>> rows) {
 
     public int width() {
         return labels.size();
+    }
+
+    /** A label that repeats gets its column's number, so that each names one column. */
+    public List<String> distinctLabels() {
+        return IntStream.range(0, width())
+                .mapToObj(i -> labels.get(i) + (labels.indexOf(labels.get(i)) == i ? "" : "_" + (i + 1)))
+                .toList();
     }
 
     /** A view, top to bottom. */

@@ -27,6 +27,14 @@ final class Entry {
     @Nullable
     Translation translation;
 
+    /** The rows that an analysis read, where they are not the statement's own. */
+    @Nullable
+    Long count;
+
+    /** A failure that the statement went on after. */
+    @Nullable
+    Exception failure;
+
     /** Some SQL, with its verdict if it passed the checks, and its problem if it had one then or later. */
     record Attempt(
             Instant time,

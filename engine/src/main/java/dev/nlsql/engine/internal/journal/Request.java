@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  * @param statement its keywords, such as {@code ASK} or {@code NLSQL TEACH}
  * @param question with its follow-ups; empty if there is none
  * @param sql that the caller gave
- * @param text a fact to remember, the reason for a rejection, or a catalog's place
+ * @param text a fact to remember, the reason for a rejection, a catalog's place, or an analysis's task or tool
  */
 public record Request(
         String statement,

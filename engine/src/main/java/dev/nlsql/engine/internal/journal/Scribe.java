@@ -40,7 +40,9 @@ record Scribe(
         Verdict.Passed verdict = last == null ? null : last.verdict();
         String sql = last == null ? request.sql() : last.sql();
         // NLSQL CHECK returns its verdict, and does not fail.
-        Exception failure = trail.failure == null && last != null ? last.problem() : trail.failure;
+        Exception failure = entry.failure != null
+                ? entry.failure
+                : trail.failure == null && last != null ? last.problem() : trail.failure;
         return new Event(
                 Event.FORMAT,
                 entry.id,
@@ -71,7 +73,7 @@ record Scribe(
                 attempts(entry),
                 outcome(trail, failure),
                 failure == null ? null : problem(failure, sql, !entry.calls.isEmpty() || trail.entries.size() > 1),
-                trail.count,
+                entry.count == null ? trail.count : entry.count,
                 millis(endNanos - entry.startNanos),
                 usage(entry.calls));
     }

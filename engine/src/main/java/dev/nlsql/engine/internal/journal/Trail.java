@@ -84,6 +84,18 @@ public final class Trail {
         described = false;
     }
 
+    /** The latest request's rows were read by an analysis, and are not the statement's result. */
+    public synchronized void consumed() {
+        note(entry -> entry.count = count);
+        rows = null;
+        count = null;
+    }
+
+    /** The latest request failed, and the statement goes on. */
+    public void survived(Exception problem) {
+        note(entry -> entry.failure = problem);
+    }
+
     /** Only the columns were read, so far. */
     public synchronized void described() {
         described = true;

@@ -36,7 +36,10 @@ final class LlamaWorker {
     /** High enough for candidates to differ, and low enough for them to make sense. */
     private static final float VARIED_TEMPERATURE = 0.7f;
 
-    private static final Pattern CLOSED_BLOCK = Pattern.compile("(?is)```sql\\s.*\\n```");
+    /** A block in a model's reasoning may be only a draft. */
+    private static final Pattern CLOSED_BLOCK =
+            Pattern.compile("(?is)\\A(?!.*<(?:think|thought|reasoning)).*?```sql\\s.*\\n```");
+
     private static final Pattern UNSAFE = Pattern.compile("[\\x00\\x{E000}\\x{10000}-\\x{10FFFF}]");
     private static final Pattern ESCAPED = Pattern.compile("\\x{E000}(\\d+);");
 
@@ -126,7 +129,7 @@ final class LlamaWorker {
                 ? List.of(TOO_LONG, String.valueOf(inputTokens), String.valueOf(room))
                 : generate(
                         parameters(prompt, Integer.parseInt(request.get(1))),
-                        Boolean.parseBoolean(request.get(0)),
+                        Boolean.parseBoolean(request.get(0)) && !prompt.strip().endsWith("<think>"),
                         inputTokens);
     }
 

@@ -19,8 +19,13 @@ import java.util.stream.Stream;
  *
  * <p>It may round a number, drop its sign, group its digits as any country does, shorten it ("1.2 million", "3万") and
  * give a fraction as a percentage. Whether the number is said of the right thing is not checked.
+ *
+ * @param values those that measure something
+ * @param bare the parts of dates and the counts of rows, which excuse no percentage and no millions
  */
-public record Figures(List<Double> values) {
+public record Figures(List<Double> values, List<Double> bare) {
+    private static final Pattern BARE =
+            Pattern.compile("\\d{4}-\\d\\d(?:-\\d\\d)?(?:[ T]\\d\\d:\\d\\d(?::\\d\\d)?)?|\\d{1,9} rows?\\b");
     private static final int LONGEST = 2_000;
     private static final Pattern SHOWN = Pattern.compile("\\d+(?:\\.\\d+)?");
     private static final List<String> WORDS =
@@ -50,31 +55,39 @@ public record Figures(List<Double> values) {
         return powers;
     }
 
-    /** In text of our own, where a number has no grouping. The parts of a date count too. */
+    /** In text of our own, where a number has no grouping. */
     public static Figures in(String shown) {
-        return new Figures(SHOWN.matcher(shown)
+        return new Figures(numbers(BARE.matcher(shown).replaceAll("")), numbers(shown));
+    }
+
+    private static List<Double> numbers(String text) {
+        return SHOWN.matcher(text)
                 .results()
                 .map(number -> Double.valueOf(number.group()))
                 .distinct()
-                .toList());
+                .toList();
     }
 
     /** "The top 5 of 2025" need not be in the rows. A percentage in a question is a claim, and is left out. */
     public static Figures ofQuestion(String question) {
-        return in(question.replaceAll("[\\d.,]{1,20}\\s?%", ""));
+        return new Figures(List.of(), numbers(question.replaceAll("[\\d.,]{1,20}\\s?%", "")));
     }
 
     /** In text that anybody wrote, read in every way. */
     public static Figures inProse(String text) {
-        return new Figures(WRITTEN.matcher(text)
-                .results()
-                .flatMap(number -> readings(number).stream())
-                .map(BigDecimal::doubleValue)
-                .toList());
+        return new Figures(
+                WRITTEN.matcher(text)
+                        .results()
+                        .flatMap(number -> readings(number).stream())
+                        .map(BigDecimal::doubleValue)
+                        .toList(),
+                List.of());
     }
 
     public Figures and(Figures more) {
-        return new Figures(Stream.concat(values.stream(), more.values.stream()).toList());
+        return new Figures(
+                Stream.concat(values.stream(), more.values.stream()).toList(),
+                Stream.concat(bare.stream(), more.bare.stream()).toList());
     }
 
     /** Why a model's words may not be shown, as a clause. */
@@ -92,18 +105,22 @@ public record Figures(List<Double> values) {
     List<String> unfounded(String text) {
         return WRITTEN.matcher(Normalizer.normalize(text, Normalizer.Form.NFKC))
                 .results()
-                .filter(number -> readings(number).stream().noneMatch(this::holds) && !isList(number))
+                .filter(number -> readings(number).stream().noneMatch(this::holds) && !isBare(number))
                 .map(MatchResult::group)
                 .distinct()
                 .toList();
     }
 
-    /** As "2025 120" and "31.12.2025" are. */
-    private boolean isList(MatchResult number) {
-        List<String> parts = Splitter.onPattern("\\D").splitToList(number.group(1));
+    /** "2025 120" and "31.12.2025" are several. */
+    private boolean isBare(MatchResult number) {
+        String digits = number.group(1);
         return number.group(2) == null
-                && number.group(1).matches("\\d+( \\d+)+|\\d+\\.\\d+\\.\\d{4}")
-                && parts.stream().allMatch(part -> values.contains(Double.valueOf(part)));
+                && (readings(number).stream().map(BigDecimal::doubleValue).anyMatch(bare::contains)
+                        || (digits.matches("\\d+( \\d+)+|\\d+\\.\\d+\\.\\d{4}")
+                                && Splitter.onPattern("\\D")
+                                        .splitToStream(digits)
+                                        .map(Double::valueOf)
+                                        .allMatch(bare::contains)));
     }
 
     /** Zeros at the end of a whole number may be rounding, after two digits that are not. */

@@ -35,6 +35,11 @@ public final class Prompt {
         return messages;
     }
 
+    /** Whether it asks for nothing after the query but an explanation, which can be derived. */
+    public boolean isBrief() {
+        return budget < Detail.AMPLE;
+    }
+
     /** The tables that it drew on: all of them, or those that search found, the nearest first. */
     public List<TableName> tables() {
         return tables;

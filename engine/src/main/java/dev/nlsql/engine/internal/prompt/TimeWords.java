@@ -12,10 +12,14 @@ public final class TimeWords {
                     + "|aujourd.hui|(?:mois|année|semaine) derni\\w+|ce mois|cette année|сегодня|вчера|прошл\\w+)\\b"
                     + "|今天|昨天|[上本这]个?[月周]|[去今]年|最近|今日|昨日|[先今][月週]|昨年|오늘|어제|지난|올해");
 
-    /** What may hang on today's date without saying so, as a month with no year does. */
+    /** What may hang on today's date in other words, as "since Monday" and a month with no year do. */
     private static final Pattern IMPLIED = Pattern.compile(
-            "(?i)\\b(?:now|recent(?:ly)?|overdue|upcoming|so far|(?:last|past) \\w+ (?:hour|minute)s?"
-                    + "|(?:january|february|march|april|in may|june|july|august|september|october|november|december|q[1-4])\\b(?![\\w, ]{0,8}\\d{4}))\\b");
+            "(?i)\\b(?:now|currently|recent(?:ly)?|overdue|upcoming|so far|(?:mon|tues|wednes|thurs|fri|satur|sun)day"
+                    + "|(?:last|past|next|this|since|within|(?:old|young|new)er than)(?: \\w+){0,3} (?:minute|hour|night|day|week|month|quarter|year|summer|winter)s?"
+                    + "|(?:january|february|march|april|(?:in|for|of|since) may|june|july|august|september|october|november|december|q[1-4])\\b(?![\\w, ]{0,8}\\d{4}))\\b");
+
+    private static final Pattern ENGLISH = Pattern.compile(
+            "(?i)\\b(?:the|of|how|what|which|who|by|all|are|is|for|each|with|and|that|to|list|show|find|give)\\b");
 
     private TimeWords() {}
 
@@ -23,7 +27,10 @@ public final class TimeWords {
         return RELATIVE.matcher(question).find();
     }
 
+    /** Only of English can it be told well enough that a question does not. */
     static boolean mayNeedToday(String question) {
-        return countFromToday(question) || IMPLIED.matcher(question).find();
+        return !ENGLISH.matcher(question).find()
+                || countFromToday(question)
+                || IMPLIED.matcher(question).find();
     }
 }

@@ -19,18 +19,10 @@ import org.jspecify.annotations.Nullable;
 final class Frame {
     private Frame() {}
 
-    /** A label that repeats gets its column's number, so that each names one column. */
-    static List<String> labels(Grid grid) {
-        List<String> labels = grid.labels();
-        return IntStream.range(0, labels.size())
-                .mapToObj(i -> labels.get(i) + (labels.indexOf(labels.get(i)) == i ? "" : "_" + (i + 1)))
-                .toList();
-    }
-
     static List<String> times(Grid grid) {
         return IntStream.range(0, grid.width())
                 .filter(column -> isTime(grid, column))
-                .mapToObj(labels(grid)::get)
+                .mapToObj(grid.distinctLabels()::get)
                 .toList();
     }
 
@@ -42,7 +34,7 @@ final class Frame {
 
     /** A line for each column, with its type and no value. */
     static String columns(Grid grid) {
-        List<String> labels = labels(grid);
+        List<String> labels = grid.distinctLabels();
         return IntStream.range(0, grid.width())
                 .mapToObj(i -> "- " + Quoting.line(labels.get(i)) + ": "
                         + (grid.isNumeric(i) ? "number" : isTime(grid, i) ? "datetime64" : "object") + "\n")

@@ -22,12 +22,17 @@ import java.util.Optional;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.regex.Pattern;
 
 /** Runs code on a result, in a new sandbox each time. What comes back is the code's to forge, and is read as such. */
 record Interpreter(Settings settings, Execution execution) {
     private static final int MOST_CHARACTERS = 100_000;
     private static final int MOST_BYTES = 8 << 20;
     private static final int MOST_COMPLAINT = 20_000;
+    /** The code could name an exception after a value. */
+    private static final Pattern NAMED = Pattern.compile(
+            "(Attribute|FileNotFound|Import|Indentation|Index|Key|ModuleNotFound|Name|OS|Overflow|Permission|Syntax|Type|Value|ZeroDivision)Error");
+
     private static final ObjectMapper JSON = new ObjectMapper();
 
     /** What the code printed and drew. */
@@ -77,7 +82,7 @@ record Interpreter(Settings settings, Execution execution) {
             }
             String said = complaint.get();
             if (!stopped.get()) {
-                return read(reply, said);
+                return read(reply, said, code.lines().count());
             }
         } catch (IOException | ExecutionException e) {
             if (!stopped.get()) {
@@ -93,7 +98,7 @@ record Interpreter(Settings settings, Execution execution) {
         throw new Failure(ErrorCode.LIMIT_EXCEEDED, "It ran for over " + seconds + " s (nlsql.python.seconds).", "");
     }
 
-    private Output read(byte[] reply, String complaint) throws Failure, IOException {
+    private Output read(byte[] reply, String complaint, long lines) throws Failure, IOException {
         if (reply.length == 0) {
             throw new Failure(ErrorCode.UNANSWERABLE, "The process ended early.", complaint);
         }
@@ -108,8 +113,8 @@ record Interpreter(Settings settings, Execution execution) {
         } else if (!error.isEmpty()) {
             throw new Failure(
                     ErrorCode.UNANSWERABLE,
-                    "It raised " + (error.matches("[A-Z][A-Za-z]{0,20}Error") ? error : "an exception") + " on line "
-                            + outcome.path("line").asInt() + ".",
+                    "It raised " + (NAMED.matcher(error).matches() ? error : "an exception") + " on line "
+                            + Math.max(1, Math.min(outcome.path("line").asInt(), lines)) + ".",
                     Quoting.line(outcome.path("message").asText(), 1_000));
         }
         return new Output(
@@ -122,7 +127,7 @@ record Interpreter(Settings settings, Execution execution) {
                 "code",
                 code,
                 "labels",
-                Frame.labels(grid),
+                grid.distinctLabels(),
                 "times",
                 Frame.times(grid),
                 "rows",

@@ -27,18 +27,25 @@ public final class Programmer {
     private final Settings settings;
     private final Interpreter interpreter;
 
-    /** Fails unless Python is turned on, and works. */
-    public Programmer(Settings settings, Execution execution) throws NlsqlException {
+    private final Consultant consultant;
+
+    public Programmer(Settings settings, Consultant consultant) {
         this.settings = settings;
-        this.interpreter = new Interpreter(settings, execution);
-        execution.progress("Starting Python");
-        interpreter.probe();
+        this.interpreter = new Interpreter(settings, consultant.execution());
+        this.consultant = consultant;
     }
 
-    public List<@Nullable Object> solve(String task, Grid grid, Consultant consultant) throws NlsqlException {
+    /** Fails unless Python is turned on, and works. */
+    public static void requireWorking(Settings settings, Execution execution) throws NlsqlException {
+        execution.progress("Starting Python");
+        new Interpreter(settings, execution).probe();
+    }
+
+    public List<@Nullable Object> solve(String task, Grid grid) throws NlsqlException {
         boolean sharesRows = settings.strictest(Option.SHARE, "schema").equals("rows");
         int share = consultant.budget() / 4;
-        Grid head = new Grid(Frame.labels(grid), grid.rows().stream().limit(5).toList());
+        Grid head =
+                new Grid(grid.distinctLabels(), grid.rows().stream().limit(5).toList());
         String request = Tokens.cut(
                         "df has " + grid.rows().size() + " rows, and the columns:\n" + Frame.columns(grid)
                                 + (sharesRows

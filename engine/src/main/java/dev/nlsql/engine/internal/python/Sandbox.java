@@ -57,7 +57,7 @@ record Sandbox(List<String> command, List<String> kill) {
                 .distinct()
                 .toList();
         visible.forEach(path -> command.addAll(List.of("--ro-bind-try", path.toString(), path.toString())));
-        Stream.of(settings.home(), Path.of(System.getProperty("user.home", "/")))
+        settings.homes().stream()
                 .filter(home -> Files.isDirectory(home) && visible.stream().anyMatch(home::startsWith))
                 .forEach(home -> command.addAll(List.of("--tmpfs", home.toString(), "--remount-ro", home.toString())));
         VARIABLES.forEach(variable -> command.addAll(words("--setenv " + variable.replace('=', ' '))));
@@ -65,12 +65,14 @@ record Sandbox(List<String> command, List<String> kill) {
         return new Sandbox(command, List.of());
     }
 
-    /** The folder above its bin, and the same for the interpreter that a virtual environment links to. */
+    /** The programs and libraries beside it, and the same for the interpreter that a virtual environment links to. */
     private static Stream<Path> installation(Path python) throws NlsqlException {
         try {
             return Stream.of(python, python.toRealPath())
                     .filter(path -> path.getNameCount() > 2)
-                    .map(path -> path.resolve("../..").normalize());
+                    .flatMap(path -> Stream.of("..", "../../lib", "../../lib64", "../../pyvenv.cfg")
+                            .map(part -> path.resolve(part).normalize()))
+                    .filter(path -> !path.startsWith("/usr"));
         } catch (IOException e) {
             throw ErrorCode.INVALID_OPTION.error(
                     "There is no Python at " + python

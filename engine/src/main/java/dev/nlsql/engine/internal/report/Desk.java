@@ -1,6 +1,7 @@
 package dev.nlsql.engine.internal.report;
 
 import dev.nlsql.catalog.internal.Catalog;
+import dev.nlsql.engine.NlsqlException;
 import dev.nlsql.engine.internal.analysis.Analysis;
 import dev.nlsql.engine.internal.analysis.Outcome;
 import dev.nlsql.engine.internal.analysis.Subject;
@@ -18,6 +19,9 @@ public interface Desk {
     Work ask(String question, @Nullable Analysis analysis) throws SQLException;
 
     List<Hit> search(String words) throws SQLException;
+
+    /** Puts a step on record, with the planner's call that follows it. */
+    void used(String tool) throws NlsqlException;
 
     /** The tables in scope. */
     Catalog catalog() throws SQLException;

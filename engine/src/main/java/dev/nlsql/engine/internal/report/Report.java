@@ -122,6 +122,7 @@ public final class Report {
                 return move.conclusion();
             }
             last = take(move, tools);
+            tools.desk().used(move.tool());
             wasted = last == null ? wasted + 1 : 0;
         }
     }

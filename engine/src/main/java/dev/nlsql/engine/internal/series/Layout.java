@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record Layout(Grid grid, int time, Notation notation, int value, int denominator, List<Integer> others) {
 
-    /** The measure is the last column of numbers. The time is the first of dates, else of text, else the very first. */
+    /** The measure is the last column of numbers. The time is the first column if it can be, and otherwise dates win over text. */
     public static Layout of(Grid grid) throws Misshapen {
         if (grid.rows().isEmpty()) {
             throw Misshapen.data("The result has no rows.");
@@ -54,6 +54,10 @@ public record Layout(Grid grid, int time, Notation notation, int value, int deno
     }
 
     private static int time(Grid grid) throws Misshapen {
+        if (grid.width() > 1
+                && Notation.of(grid.column(0)).filter(Notation::isCalendar).isPresent()) {
+            return 0;
+        }
         for (List<JDBCType> types : List.of(List.of(JDBCType.DATE, JDBCType.TIMESTAMP), List.of(JDBCType.VARCHAR))) {
             for (int column = 0; column < grid.width(); column++) {
                 if (!grid.isNumeric(column)

@@ -5,11 +5,13 @@ import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.time.zone.ZoneRules;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,22 +26,34 @@ public final class Series {
     private final Notation notation;
     private final double[] values;
 
-    private Series(Cadence cadence, Notation notation, double[] values) {
+    /** The result's own times, where they are not those of the cadence. */
+    private final Map<Integer, LocalDateTime> moved;
+
+    private Series(Cadence cadence, Notation notation, double[] values, Map<Integer, LocalDateTime> moved) {
+        this.moved = moved;
         this.cadence = cadence;
         this.notation = notation;
         this.values = values;
     }
 
-    /** A last period that is still under way {@code now} is left out. */
+    /** A period that is under way {@code now} is left out, and so are any after it. */
     public static Series of(Grid grid, int fewest, LocalDateTime now, Consumer<String> warn) throws Misshapen {
         Layout layout = Layout.of(grid);
         Notation notation = layout.notation();
         NavigableMap<LocalDateTime, Double> known = measures(layout, warn);
         requireAtLeast(fewest, known.size());
         Cadence cadence = Cadence.of(List.copyOf(known.keySet()), notation.isCalendar());
-        if (notation.isCalendar() && cadence.holds(known.lastKey(), now)) {
-            warn.accept("The last period, " + notation.show(known.lastKey()) + ", is not over, so it was left out.");
-            known.pollLastEntry();
+        LocalDateTime current = Stream.of(known.floorKey(now), known.ceilingKey(now))
+                .filter(start -> start != null && notation.isCalendar() && cadence.holds(start, now))
+                .findFirst()
+                .orElse(null);
+        if (current != null) {
+            warn.accept(
+                    current.equals(known.lastKey())
+                            ? "The last period, " + notation.show(current) + ", is not over, so it was left out."
+                            : "The periods from " + notation.show(current)
+                                    + " on are not over, so they were left out.");
+            known.tailMap(current, true).clear();
             requireAtLeast(fewest, known.size());
         }
         long span = cadence.index(known.lastKey()) + 1;
@@ -48,17 +62,25 @@ public final class Series {
         }
         double[] values = new double[(int) span];
         Arrays.fill(values, Double.NaN);
+        Map<Integer, LocalDateTime> moved = new HashMap<>();
         for (Map.Entry<LocalDateTime, Double> period : known.entrySet()) {
             int index = (int) cadence.index(period.getKey());
             if (!Double.isNaN(values[index])) {
                 throw uneven(notation.show(period.getKey()) + " falls in the same period as the time before it");
             }
             values[index] = period.getValue();
+            if (!cadence.at(index).equals(period.getKey())) {
+                moved.put(index, period.getKey());
+            }
+        }
+        if (!moved.isEmpty()) {
+            warn.accept("Times that are off the series' even spacing, and were taken as the nearest period: "
+                    + moved.size() + ".");
         }
         if (layout.others().stream().anyMatch(grid::isNumeric)) {
             warn.accept("Of several columns of numbers, " + grid.labels().get(layout.value()) + " was analysed.");
         }
-        return new Series(cadence, notation, values);
+        return new Series(cadence, notation, values, moved);
     }
 
     private static NavigableMap<LocalDateTime, Double> measures(Layout layout, Consumer<String> warn) throws Misshapen {
@@ -109,7 +131,7 @@ public final class Series {
 
     /** The period with this number, which may lie past the end, as the result spells it. */
     public Object period(int index) {
-        return notation.write(cadence.at(index));
+        return notation.write(moved.getOrDefault(index, cadence.at(index)));
     }
 
     public double[] values() {

@@ -194,6 +194,15 @@ public final class Settings {
         return home;
     }
 
+    /** The user's home folder, and each of nlsql's that anybody names, since any may hold keys. */
+    public List<Path> homes() throws NlsqlException {
+        List<Path> homes = new ArrayList<>(List.of(userHome));
+        for (String named : everyValue(Option.HOME).distinct().toList()) {
+            homes.add(path(Option.HOME, named, userHome));
+        }
+        return homes;
+    }
+
     /** The time for translating and running; zero for no limit. */
     public Duration timeout() {
         boolean slow = text(Option.MODEL)

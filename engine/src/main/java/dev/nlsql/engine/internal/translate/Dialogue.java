@@ -70,7 +70,7 @@ final class Dialogue {
         Completion completion = call(
                 calls.isEmpty() ? "Asking the model" : "Asking the model for a repair",
                 messages,
-                new Steering(true, variant));
+                new Steering(prompt.isBrief(), variant));
         Reply reply = ReplyReader.read(completion);
         if (reply instanceof Reply.Prose prose) {
             throw Rejection.ofReply(

@@ -15,6 +15,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -38,7 +39,8 @@ final class Panel {
             if (rows == null || other.rows == null || isEmpty() || other.isEmpty()) {
                 return tokens().equals(other.tokens());
             }
-            boolean ordered = Agreement.orders(attempt.query().sql(), language());
+            boolean ordered = Stream.of(this, other)
+                    .anyMatch(one -> Agreement.orders(one.attempt.query().sql(), language()));
             return Agreement.of(rows, other.rows, ordered) == Agreement.SAME;
         }
 

@@ -2,17 +2,27 @@
 
 import base64
 import contextlib
+import ctypes
 import io
 import json
 import os
+import platform
 import resource
 import signal
+import struct
 import sys
 import traceback
 import warnings
 from typing import Any
 
 CODE_FILE = "<code>"
+
+# For each processor, its number in seccomp and those of the calls that get memory past the limit: clone, clone3,
+# memfd_create, shmget, msgget, and where they exist fork and vfork.
+DENIED_CALLS = {
+    "x86_64": (0xC000003E, [56, 435, 319, 29, 68, 57, 58]),
+    "aarch64": (0xC00000B7, [220, 435, 279, 194, 186]),
+}
 
 
 class Bounded(io.StringIO):
@@ -49,6 +59,27 @@ def limit(megabytes: int) -> None:
     size = megabytes << 20
     for kind, most in (resource.RLIMIT_AS, size), (resource.RLIMIT_NPROC, 0), (resource.RLIMIT_CORE, 0):
         resource.setrlimit(kind, (most, most))
+    if platform.machine() in DENIED_CALLS:
+        deny(*DENIED_CALLS[platform.machine()])
+
+
+def deny(processor: int, calls: list[int]) -> None:
+    """Installs a seccomp filter, since Linux exempts root from the limit on processes."""
+    load, if_equal, if_at_least, finish = 0x20, 0x15, 0x35, 0x06
+    allow, refuse = (finish, 0, 0, 0x7FFF0000), (finish, 0, 0, 0x00050001)
+    steps = [
+        (load, 0, 0, 4),
+        (if_equal, 1, 0, processor),
+        refuse,
+        (load, 0, 0, 0),
+        (if_at_least, 0, 1, 1 << 30),
+        refuse,
+    ]
+    steps += [step for call in calls for step in ((if_equal, 0, 1, call), refuse)] + [allow]
+    program = ctypes.create_string_buffer(b"".join(struct.pack("HBBI", *step) for step in steps))
+    set_seccomp, as_filter = 22, 2
+    if ctypes.CDLL(None).prctl(set_seccomp, as_filter, struct.pack("HP", len(steps), ctypes.addressof(program))):
+        raise OSError("seccomp is not available")
 
 
 def picture(plt: Any) -> str | None:

@@ -33,6 +33,7 @@ class AgreementTest {
             a 1; b 2      | a 2; b 1      | false | OTHER_VALUES
             0.33333333333 | 0.3333333333  | false | SAME
             0.333         | 0.334         | false | OTHER_VALUES
+            12345678.90   | 12345668.91   | false | OTHER_VALUES
             2             | 2.00          | false | SAME
             -             | 0             | false | OTHER_VALUES
             a; a; b       | a; b; b       | false | OTHER_DUPLICATES

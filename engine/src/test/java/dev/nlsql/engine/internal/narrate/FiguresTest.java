@@ -42,6 +42,7 @@ class FiguresTest {
                 "1.2 billion",
                 "7 million",
                 "13%",
+                "31%",
                 "0.13",
                 "49,000",
                 "50,000",

@@ -111,6 +111,11 @@ final class EvalCommand implements Callable<Integer> {
                             : "The model failed on some cases, which count as wrong. With --json, the same command tries them again.");
             return ExitCode.SOFTWARE;
         }
+        if (threshold > 0 && run.brokenGold() > 0) {
+            output.error("The threshold is not met, since the gold SQL of some cases does not run: " + run.brokenGold()
+                    + ".");
+            return UNDER_THRESHOLD;
+        }
         if (run.percent() < threshold) {
             output.error(String.format(
                     Locale.ROOT, "%.1f%% are correct, under the threshold of %.1f%%.", run.percent(), threshold));

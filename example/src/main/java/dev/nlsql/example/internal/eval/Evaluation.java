@@ -25,6 +25,7 @@ import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Carries out a {@link Plan}, a database at a time, and saves as it goes so that it can be resumed. */
@@ -41,6 +42,10 @@ public final class Evaluation {
     private String setup = "";
     private long savedAt = System.nanoTime() - BETWEEN_SAVES.toNanos();
     private int modelFailures;
+
+    /** Until a model has answered, what an earlier run left in the files is worth more than this one. */
+    private boolean progressed;
+
     private volatile String status = "Starting";
 
     private Evaluation(Plan plan, Output output, Path scratch) throws IOException, SQLException {
@@ -125,7 +130,11 @@ public final class Evaluation {
                     && setup.equals(earlier.setup())
                     && !earlier.results().isEmpty()) {
                 earlier.results().forEach(result -> results.put(result.id(), result));
+                progressed = true;
                 output.note("Resuming " + plan.json() + " after " + results.size() + " of " + cases.size() + " cases.");
+            } else if (!earlier.complete()) {
+                output.note(
+                        plan.json() + " holds an unfinished run of other cases or options, so this one starts over.");
             }
         }
         if (plan.record() != null && Files.exists(plan.record()) && Files.size(plan.record()) > 0) {
@@ -133,7 +142,10 @@ public final class Evaluation {
             Tape earlier = Tape.read(plan.record(), false);
             tape = results.isEmpty() ? tape : earlier;
         }
-        save(false);
+        for (Path file :
+                Stream.of(plan.json(), plan.record()).filter(Objects::nonNull).toList()) {
+            Json.requireWritable(file);
+        }
     }
 
     private boolean isDone(List<Case> conversation) {
@@ -170,6 +182,7 @@ public final class Evaluation {
                 .filter(result -> result.outcome() == Outcome.MODEL_FAILED)
                 .findFirst();
         modelFailures = failed.isPresent() ? modelFailures + 1 : 0;
+        progressed |= failed.isEmpty();
         if (modelFailures >= MOST_MODEL_FAILURES_IN_A_ROW) {
             throw ErrorCode.MODEL_FAILED.error(failed.orElseThrow().problem()
                     + (plan.json() == null ? "" : "\nThe same command resumes the run."));
@@ -182,6 +195,9 @@ public final class Evaluation {
 
     private Run save(boolean complete) throws IOException {
         Run run = new Run(tape.model(), plan.baseline(), setup, complete, List.copyOf(results.values()));
+        if (!progressed) {
+            return run;
+        }
         if (plan.record() != null) {
             tape.write(plan.record());
         }

@@ -1,5 +1,6 @@
 package dev.nlsql.example.internal.eval;
 
+import dev.nlsql.engine.NlsqlException;
 import dev.nlsql.engine.internal.Question;
 import dev.nlsql.engine.internal.Rehearsal;
 import dev.nlsql.engine.internal.grid.Agreement;
@@ -42,13 +43,18 @@ record Examiner(
                     : asked.skipped();
             boolean needed = skipped == null || results.size() < conversation.size() - 1;
             Attempt attempt = needed && !broken ? attempt(asked, given) : Attempt.NONE;
-            Result result =
-                    skipped != null ? Result.of(asked, Outcome.SKIPPED, attempt, skipped) : mark(asked, attempt);
+            Outcome failed = attempt.failure() == null ? null : Outcome.of(attempt.failure());
+            Result result = failed == Outcome.MODEL_FAILED
+                    ? Result.of(
+                            asked,
+                            failed,
+                            attempt,
+                            Objects.requireNonNull(attempt.failure()).getMessage())
+                    : skipped != null ? Result.of(asked, Outcome.SKIPPED, attempt, skipped) : mark(asked, attempt);
             results.add(result);
             given.add(result.sql());
-            // A follow-up of a question that failed fails in the same way. One of a question that was asked back does
-            // not.
-            broken |= !baseline && attempt.failure() != null && Outcome.of(attempt.failure()) != Outcome.ASKED_BACK;
+            // A follow-up fails with the question before it, unless that was asked back or only failed to run.
+            broken |= !baseline && failed != null && failed != Outcome.ASKED_BACK && failed != Outcome.OVER_A_LIMIT;
         }
         return results;
     }
@@ -79,7 +85,11 @@ record Examiner(
         return new Attempt(
                 answer,
                 failure,
-                answer == null || baseline ? List.of() : answer.translation().warnings(),
+                answer == null || baseline
+                        ? List.of()
+                        : answer.translation().warnings().stream()
+                                .filter(warning -> !tape.isNotice(warning))
+                                .toList(),
                 usage);
     }
 
@@ -90,7 +100,7 @@ record Examiner(
         String problem = failure == null ? null : failure.getMessage();
         if (asked.gold() == null) {
             return answer == null
-                    ? Result.of(asked, failed == Outcome.MODEL_FAILED ? failed : Outcome.JUDGED_WRONG, attempt, problem)
+                    ? Result.of(asked, Outcome.JUDGED_WRONG, attempt, problem)
                     : judge(asked, attempt, answer.translation().verdict().sql());
         }
         if (asked.gold().isEmpty()) {
@@ -104,7 +114,7 @@ record Examiner(
             if (String.valueOf(e.getSQLState()).startsWith("08")) {
                 throw e;
             }
-            return Result.of(asked, Outcome.SKIPPED, attempt, "Its gold SQL does not run. " + e.getMessage());
+            return Result.of(asked, Outcome.SKIPPED, attempt, Result.BROKEN_GOLD + e.getMessage());
         }
         Outcome outcome = answer == null
                 ? failed
@@ -116,8 +126,12 @@ record Examiner(
 
     private Result judge(Case asked, Attempt attempt, String sql) throws SQLException {
         Execution execution = venue.execution();
-        return Objects.requireNonNull(judge)
-                .rule(asked, attempt, sql, venue.rehearsal().definitions(execution), execution);
+        try {
+            return Objects.requireNonNull(judge)
+                    .rule(asked, attempt, sql, venue.rehearsal().definitions(execution), execution);
+        } catch (NlsqlException e) {
+            return Result.of(asked, Outcome.MODEL_FAILED, attempt, "The judge failed. " + e.getMessage());
+        }
     }
 
     /** Those that run. If none does, throws the last one's failure. */

@@ -50,7 +50,17 @@ final class Json {
             Files.write(draft, MAPPER.writerWithDefaultPrettyPrinter().writeValueAsBytes(value));
             Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
         } catch (FileSystemException e) {
-            throw new IOException("Cannot write " + file + "; check that its folder exists and may be written.", e);
+            throw new IOException(unwritable(file), e);
         }
+    }
+
+    static void requireWritable(Path file) throws IOException {
+        if (!Files.isWritable(file.toAbsolutePath().resolveSibling("."))) {
+            throw new IOException(unwritable(file));
+        }
+    }
+
+    private static String unwritable(Path file) {
+        return "Cannot write " + file + "; check that its folder exists and may be written.";
     }
 }

@@ -24,6 +24,8 @@ record Result(
         @Nullable Double confidence,
         Usage usage) {
 
+    static final String BROKEN_GOLD = "Its gold SQL does not run. ";
+
     static Result of(Case asked, Outcome outcome, Attempt attempt, @Nullable String problem) {
         Translation translation =
                 attempt.answer() == null ? null : attempt.answer().translation();

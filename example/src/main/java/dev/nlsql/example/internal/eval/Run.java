@@ -102,6 +102,13 @@ public final class Run {
         return having(Outcome.SKIPPED).size() < results.size();
     }
 
+    /** How many cases were skipped since their gold SQL failed. */
+    public long brokenGold() {
+        return having(Outcome.SKIPPED).stream()
+                .filter(result -> String.valueOf(result.problem()).startsWith(Result.BROKEN_GOLD))
+                .count();
+    }
+
     /** The strict score; 0 with no cases. */
     public double percent() {
         return 100.0 * count(Result::correct) / Math.max(1, scored().size());

@@ -90,6 +90,12 @@ public final class Tape {
         return usage;
     }
 
+    /** Whether a warning is about one of this case's calls, as that of what is sent is, and not about its answer. */
+    boolean isNotice(String warning) {
+        return recording.cases().getOrDefault(id, List.of()).stream()
+                .anyMatch(take -> take.reply().notices().contains(warning));
+    }
+
     /** How many cases were replayed to prompts other than the recorded ones. */
     int changedPrompts() {
         return changed.size();

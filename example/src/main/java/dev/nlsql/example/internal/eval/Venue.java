@@ -2,6 +2,7 @@ package dev.nlsql.example.internal.eval;
 
 import dev.nlsql.driver.internal.connect.SplitUrl;
 import dev.nlsql.driver.internal.connect.VendorDrivers;
+import dev.nlsql.engine.ErrorCode;
 import dev.nlsql.engine.internal.Engine;
 import dev.nlsql.engine.internal.Rehearsal;
 import dev.nlsql.engine.internal.dialect.Language;
@@ -49,8 +50,12 @@ final class Venue implements AutoCloseable {
         Map<String, String> options = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
         options.putAll(split(url).options());
         FORCED.forEach((option, value) -> options.put(option.key(), value));
-        return Settings.read(options, properties, System.getProperties(), System.getenv())
-                .rehearsingIn(scratch);
+        Settings settings = Settings.read(options, properties, System.getProperties(), System.getenv());
+        if (settings.flag(Option.VERIFIED_ONLY)) {
+            throw ErrorCode.REFUSED.error(
+                    "This machine sets nlsql.verifiedOnly, so no model may be asked. Evaluate where it is not set.");
+        }
+        return settings.rehearsingIn(scratch);
     }
 
     private static SplitUrl split(String url) throws SQLException {
