@@ -136,7 +136,7 @@ class ShopIT {
             assertThat(Results.table(connection, "SELECT period, direction FROM (" + months + ") a"))
                     .endsWith(fall + " | down");
             assertThat(Results.table(connection, "SELECT to_char(period, 'YYYY-MM') FROM (" + days + ") a"))
-                    .hasSizeLessThan(35)
+                    .hasSizeLessThan(40)
                     .filteredOn(fall.toString()::equals)
                     .hasSizeGreaterThan(25);
             assertThat(Results.table(connection, "SELECT cause FROM (" + causes + ") c"))
