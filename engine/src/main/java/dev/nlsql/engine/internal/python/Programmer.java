@@ -53,7 +53,7 @@ public final class Programmer {
                                                 .text()
                                         : ""),
                         share)
-                + "\nTask: " + Tokens.cut(task, share);
+                + "\nTask: " + Tokens.cut(task, share) + "\nThe variable df exists already, so start by using it.";
         String objection = "";
         for (int repairs = settings.number(Option.REPAIRS).orElseThrow(); ; repairs--) {
             String code = code(consultant.ask(
