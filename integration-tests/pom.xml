@@ -120,6 +120,13 @@
       <version>3.19.40</version>
       <scope>test</scope>
     </dependency>
+    <!-- jOOQ needs it, and as a dependency of the driver too it would be dropped from the tests' class path. -->
+    <dependency>
+      <groupId>org.reactivestreams</groupId>
+      <artifactId>reactive-streams</artifactId>
+      <version>1.0.4</version>
+      <scope>test</scope>
+    </dependency>
     <!-- These two read the Metabase plugin. -->
     <dependency>
       <groupId>org.clojure</groupId>

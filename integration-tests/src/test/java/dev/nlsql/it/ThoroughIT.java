@@ -56,4 +56,13 @@ class ThoroughIT {
                         .sql())
                 .isEqualTo(ordered);
     }
+
+    @Test
+    void anAnswerThatIsLikelierWrongThanRightSaysSo() throws SQLException {
+        String unrelated = "SELECT s.opened FROM stores s JOIN staff f ON f.id = s.id WHERE f.name = 'Zoe'";
+        assertThat(answer(unrelated, unrelated).warnings())
+                .last()
+                .asString()
+                .startsWith("Confidence in this answer is low");
+    }
 }

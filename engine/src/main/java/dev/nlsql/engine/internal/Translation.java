@@ -24,7 +24,7 @@ public record Translation(
         @Nullable Confidence confidence,
         Cost cost) {
 
-    private static final double UNSURE = 0.7;
+    private static final double UNSURE = 0.5;
 
     /** With more warnings, which come first. */
     public Translation warning(List<String> more) {
@@ -33,7 +33,7 @@ public record Translation(
         return new Translation(verdict, explanation, source, all, confidence, cost);
     }
 
-    /** With a last warning if its confidence is low, since few people look at the figure. */
+    /** With a last warning if it is likelier wrong than right, since few people look at the figure. */
     Translation cautioned() {
         if (confidence == null || confidence.value() >= UNSURE) {
             return this;
