@@ -47,8 +47,10 @@ class WarehouseAnswersIT {
                 assertThat(answer.source()).hasValue(source);
                 assertThat(answer.checks()).containsExactly("guard", "calcite", "warehouse");
                 assertThat(answer.lineage().get(0).sources().get(0)).endsWithIgnoringCase("stores.city");
+                // Trino declares no keys, and a join on none brings the confidence under the line for a warning.
                 assertThat(answer.warnings())
                         .filteredOn(warning -> !warning.startsWith("The model "))
+                        .filteredOn(warning -> kind != TestWarehouse.TRINO || !warning.startsWith("Confidence in this"))
                         .hasSize(kind == TestWarehouse.H2 ? 1 : 0);
                 assertThat(rows(connection, "ASK 'sales by city'"))
                         .containsExactly("São Paulo | 2", "Porto | 1", "Lisbon | 2");
