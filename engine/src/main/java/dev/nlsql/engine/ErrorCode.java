@@ -70,7 +70,7 @@ public enum ErrorCode {
 
     /** An exception of this kind. The message gives the cause, then the next step. */
     public NlsqlException error(String message) {
-        return new NlsqlException(this, message);
+        return new NlsqlException(this, message, null);
     }
 
     /**

@@ -26,7 +26,9 @@ public final class Faults {
     }
 
     public static NlsqlException reworded(NlsqlException problem, String message) {
-        NlsqlException reworded = problem.code().error(message);
+        NlsqlException reworded = problem.doubt()
+                .map(doubt -> doubt.error(message))
+                .orElseGet(() -> problem.code().error(message));
         Arrays.stream(problem.getSuppressed()).forEach(reworded::addSuppressed);
         return reworded;
     }

@@ -1,5 +1,6 @@
 package dev.nlsql.engine.internal;
 
+import dev.nlsql.engine.Doubt;
 import dev.nlsql.engine.ErrorCode;
 import dev.nlsql.engine.NlsqlException;
 import dev.nlsql.engine.internal.confidence.Confidence;
@@ -42,7 +43,8 @@ record Gate(double least, boolean teaches) {
             return;
         }
         String sql = translation.verdict().sql();
-        throw ErrorCode.AMBIGUOUS.error(String.join(
+        Doubt doubt = new Doubt.LowConfidence(sql, translation.explanation(), confidence.value(), confidence.reasons());
+        throw doubt.error(String.join(
                 "\n",
                 "Confidence in this answer is %s, under nlsql.minConfidence of %s, so it is held back. %s"
                         .formatted(

@@ -2,6 +2,7 @@ package dev.nlsql.engine.internal.recall;
 
 import dev.nlsql.engine.ErrorCode;
 import dev.nlsql.engine.NlsqlException;
+import dev.nlsql.engine.internal.Faults;
 import dev.nlsql.engine.internal.support.Execution;
 import java.util.Map;
 import java.util.Optional;
@@ -39,7 +40,7 @@ public final class Flights {
         execution.checkpoint();
         NlsqlException failure = other.failure;
         if (failure != null && other.model.equals(model)) {
-            throw failure.code().error(failure.getMessage());
+            throw Faults.reworded(failure, failure.getMessage());
         }
         return Optional.empty();
     }

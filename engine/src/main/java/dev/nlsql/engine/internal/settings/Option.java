@@ -13,6 +13,7 @@ public enum Option {
             Form.TEXT,
             null,
             "openai:NAME, anthropic:NAME, gemini:NAME, ollama:NAME, local, or local:HUB_REPO_OR_FILE."),
+    MODELS("models", Form.TEXT, null, "The models that the web page offers, comma-separated, named as in nlsql.model."),
     BASE_URL(
             "baseUrl",
             Form.TEXT,

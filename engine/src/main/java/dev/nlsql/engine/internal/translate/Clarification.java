@@ -1,6 +1,6 @@
 package dev.nlsql.engine.internal.translate;
 
-import dev.nlsql.engine.ErrorCode;
+import dev.nlsql.engine.Doubt;
 import dev.nlsql.engine.NlsqlException;
 import dev.nlsql.engine.internal.Question;
 import java.util.List;
@@ -27,7 +27,7 @@ public record Clarification(String question, List<String> choices) {
                     .append(new Question(Stream.concat(asked.steps().stream(), Stream.of(answer))
                             .toList()));
         }
-        return ErrorCode.AMBIGUOUS.error(message.toString());
+        return new Doubt.Readings(question, choices).error(message.toString());
     }
 
     /** The choice that an answer gives the number of, or else the answer. A choice that is itself a number comes first. */

@@ -1,0 +1,30 @@
+package dev.nlsql.engine;
+
+import java.util.List;
+
+/** What a person has to settle before a question is answered: the facts of an error {@code 38003}, typed. */
+public sealed interface Doubt {
+    /**
+     * The question has several readings. A further {@code THEN} answers.
+     *
+     * @param question what the model asks back
+     * @param choices the readings, if it named any
+     */
+    record Readings(String question, List<String> choices) implements Doubt {
+        public Readings {
+            choices = List.copyOf(choices);
+        }
+    }
+
+    /** The SQL passed the checks, and is held back since its confidence is under {@code nlsql.minConfidence}. */
+    record LowConfidence(String sql, String explanation, double confidence, List<String> reasons) implements Doubt {
+        public LowConfidence {
+            reasons = List.copyOf(reasons);
+        }
+    }
+
+    /** An {@link ErrorCode#AMBIGUOUS} exception that carries this. The message says the same in words. */
+    default NlsqlException error(String message) {
+        return new NlsqlException(ErrorCode.AMBIGUOUS, message, this);
+    }
+}
