@@ -15,7 +15,7 @@
   <properties>
     <jmh.version>1.37</jmh.version>
     <!-- Every option's variable and every provider's key. Failsafe takes no wildcard; IsolationIT checks the list. -->
-    <it.hiddenVariables>NLSQL_MODEL,NLSQL_BASE_URL,NLSQL_API_KEY,NLSQL_TEMPERATURE,NLSQL_MAX_OUTPUT_TOKENS,NLSQL_CONTEXT_TOKENS,NLSQL_EMBEDDING_MODEL,NLSQL_CATALOG,NLSQL_SCAN_SECONDS,NLSQL_SCAN_ROWS,NLSQL_SHARED,NLSQL_REPAIRS,NLSQL_CANDIDATES,NLSQL_REUSE,NLSQL_SHARE,NLSQL_HOME,NLSQL_INCLUDE,NLSQL_EXCLUDE,NLSQL_ALLOW_FUNCTIONS,NLSQL_ALLOW_EXTENSIONS,NLSQL_STRICT,NLSQL_COLUMNS,NLSQL_MAX_ROWS,NLSQL_TIMEOUT,NLSQL_SLOW_QUERY,NLSQL_READER_USER,NLSQL_READER_PASSWORD,NLSQL_READER_ROW_SECURITY,NLSQL_IDENTITY,NLSQL_LEARN,NLSQL_REVIEW,NLSQL_MIN_CONFIDENCE,NLSQL_VERIFIED_ONLY,NLSQL_CHART,NLSQL_PYTHON,NLSQL_PYTHON_COMMAND,NLSQL_PYTHON_IMAGE,NLSQL_PYTHON_SECONDS,NLSQL_PYTHON_MEGABYTES,NLSQL_REPORT_MODEL,NLSQL_REPORT_STEPS,NLSQL_REPORT_TOOLS,NLSQL_HISTORY,NLSQL_AUDIT_FILE,NLSQL_AUDIT_LITERALS,NLSQL_AUDIT_MEGABYTES,NLSQL_PRICE_INPUT,NLSQL_PRICE_OUTPUT,NLSQL_TRACE_URL,NLSQL_TRACE_HEADERS,NLSQL_TRACE_CONTENT,OPENAI_API_KEY,OPENAI_BASE_URL,ANTHROPIC_API_KEY,GEMINI_API_KEY,GOOGLE_API_KEY,OLLAMA_HOST,HF_TOKEN</it.hiddenVariables>
+    <it.hiddenVariables>NLSQL_MODEL,NLSQL_MODELS,NLSQL_BASE_URL,NLSQL_API_KEY,NLSQL_TEMPERATURE,NLSQL_MAX_OUTPUT_TOKENS,NLSQL_CONTEXT_TOKENS,NLSQL_EMBEDDING_MODEL,NLSQL_CATALOG,NLSQL_SCAN_SECONDS,NLSQL_SCAN_ROWS,NLSQL_SHARED,NLSQL_REPAIRS,NLSQL_CANDIDATES,NLSQL_REUSE,NLSQL_SHARE,NLSQL_HOME,NLSQL_INCLUDE,NLSQL_EXCLUDE,NLSQL_ALLOW_FUNCTIONS,NLSQL_ALLOW_EXTENSIONS,NLSQL_STRICT,NLSQL_COLUMNS,NLSQL_MAX_ROWS,NLSQL_TIMEOUT,NLSQL_SLOW_QUERY,NLSQL_READER_USER,NLSQL_READER_PASSWORD,NLSQL_READER_ROW_SECURITY,NLSQL_IDENTITY,NLSQL_LEARN,NLSQL_REVIEW,NLSQL_MIN_CONFIDENCE,NLSQL_VERIFIED_ONLY,NLSQL_CHART,NLSQL_PYTHON,NLSQL_PYTHON_COMMAND,NLSQL_PYTHON_IMAGE,NLSQL_PYTHON_SECONDS,NLSQL_PYTHON_MEGABYTES,NLSQL_REPORT_MODEL,NLSQL_REPORT_STEPS,NLSQL_REPORT_TOOLS,NLSQL_HISTORY,NLSQL_AUDIT_FILE,NLSQL_AUDIT_LITERALS,NLSQL_AUDIT_MEGABYTES,NLSQL_PRICE_INPUT,NLSQL_PRICE_OUTPUT,NLSQL_TRACE_URL,NLSQL_TRACE_HEADERS,NLSQL_TRACE_CONTENT,OPENAI_API_KEY,OPENAI_BASE_URL,ANTHROPIC_API_KEY,GEMINI_API_KEY,GOOGLE_API_KEY,OLLAMA_HOST,HF_TOKEN,NLSQL_SERVE_TOKEN,PGHOST,PGPORT,PGDATABASE,PGUSER,PGPASSWORD,PGSERVICE,PGSSLMODE,DBHOST,DBPORT,DBNAME,DBUSER</it.hiddenVariables>
   </properties>
 
   <dependencies>
@@ -29,6 +29,35 @@
       <groupId>dev.nlsql</groupId>
       <artifactId>nlsql-example</artifactId>
       <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>io.javalin</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>io.modelcontextprotocol.sdk</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.jetbrains.pty4j</groupId>
+      <artifactId>pty4j</artifactId>
+      <version>0.13.12</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.seleniumhq.selenium</groupId>
+      <artifactId>selenium-chrome-driver</artifactId>
+      <version>4.55.0</version>
+      <scope>test</scope>
+    </dependency>
+    <!-- The MCP client. Provided, so that only the front ends' tests see it. -->
+    <dependency>
+      <groupId>io.modelcontextprotocol.sdk</groupId>
+      <artifactId>mcp-json-jackson2</artifactId>
+      <version>${mcp.version}</version>
+      <scope>provided</scope>
     </dependency>
     <dependency>
       <groupId>org.postgresql</groupId>
@@ -190,8 +219,6 @@
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
-          <!-- Drops the compile and provided scopes. -->
-          <classpathDependencyScopeExclude>compile</classpathDependencyScopeExclude>
           <additionalClasspathElements>
             <element>${project.basedir}/../driver/target/nlsql-jdbc.jar</element>
           </additionalClasspathElements>
@@ -208,8 +235,23 @@
           <execution>
             <goals>
               <goal>integration-test</goal>
+            </goals>
+            <configuration>
+              <!-- Drops the compile and provided scopes. -->
+              <classpathDependencyScopeExclude>compile</classpathDependencyScopeExclude>
+              <excludedGroups>front-end</excludedGroups>
+            </configuration>
+          </execution>
+          <!-- These run nlsql in a process of its own, from clients that need libraries hidden from the others. -->
+          <execution>
+            <id>front-ends</id>
+            <goals>
+              <goal>integration-test</goal>
               <goal>verify</goal>
             </goals>
+            <configuration>
+              <groups>front-end</groups>
+            </configuration>
           </execution>
         </executions>
       </plugin>

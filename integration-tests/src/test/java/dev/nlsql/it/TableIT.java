@@ -2,6 +2,7 @@ package dev.nlsql.it;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.nlsql.example.internal.client.Rows;
 import dev.nlsql.example.internal.output.Table;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -57,7 +58,7 @@ class TableIT {
     private static String render(String query) throws SQLException {
         try (Connection connection = DB.plain();
                 Statement statement = connection.createStatement()) {
-            return Table.read(statement.executeQuery(query)).render();
+            return Table.render(Rows.read(statement.executeQuery(query), Rows.Limit.SCREEN));
         }
     }
 }

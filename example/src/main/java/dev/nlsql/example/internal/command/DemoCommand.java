@@ -1,8 +1,10 @@
 package dev.nlsql.example.internal.command;
 
 import dev.nlsql.driver.NlsqlDriver;
+import dev.nlsql.example.internal.client.Database;
+import dev.nlsql.example.internal.client.Query;
+import dev.nlsql.example.internal.client.Session;
 import dev.nlsql.example.internal.output.Output;
-import dev.nlsql.example.internal.output.Ticker;
 import dev.nlsql.example.internal.shop.ShopServer;
 import java.io.IOException;
 import java.net.URISyntaxException;
@@ -11,7 +13,6 @@ import java.sql.SQLException;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CountDownLatch;
-import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
@@ -47,7 +48,7 @@ final class DemoCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException, InterruptedException, SQLException, URISyntaxException {
-        try (ShopServer shop = startShop();
+        try (ShopServer shop = Target.startShop(output);
                 Session session = model.open(Database.at(shop.url()), output)) {
             boolean answered = askAll(session, question == null ? OWN_QUESTIONS : List.of(question));
             if (keep) {
@@ -58,13 +59,6 @@ final class DemoCommand implements Callable<Integer> {
         }
     }
 
-    private ShopServer startShop() throws IOException, SQLException {
-        AtomicReference<String> stage = new AtomicReference<>("Starting");
-        try (Ticker ticker = output.progress(() -> String.valueOf(stage.get()))) {
-            return ShopServer.start(stage::set);
-        }
-    }
-
     /** Returns whether every question was answered. One that fails does not stop the rest. */
     private boolean askAll(Session session, List<String> questions) {
         boolean answered = true;
@@ -72,7 +66,7 @@ final class DemoCommand implements Callable<Integer> {
         for (String next : questions) {
             output.print("> " + next + "\n");
             try {
-                session.ask(next);
+                AskCommand.show(session, Query.asking(List.of(next)), output);
                 lastError = "";
             } catch (SQLException failure) {
                 String error = String.valueOf(failure.getMessage());
@@ -103,7 +97,7 @@ final class DemoCommand implements Callable<Integer> {
                         jar,
                         NlsqlDriver.class.getName(),
                         database.url(),
-                        ModelOption.KEY,
-                        database.option(ModelOption.KEY).orElseThrow()));
+                        Database.MODEL,
+                        database.option(Database.MODEL).orElseThrow()));
     }
 }

@@ -1,5 +1,6 @@
 package dev.nlsql.example.internal.command;
 
+import dev.nlsql.example.internal.client.Database;
 import dev.nlsql.example.internal.eval.Evaluation;
 import dev.nlsql.example.internal.eval.Plan;
 import dev.nlsql.example.internal.eval.Run;

@@ -1,6 +1,10 @@
 package dev.nlsql.example.internal.command;
 
+import dev.nlsql.example.internal.client.Database;
+import dev.nlsql.example.internal.client.Session;
 import dev.nlsql.example.internal.output.Output;
+import dev.nlsql.example.internal.output.Ticker;
+import java.io.IOException;
 import java.sql.SQLException;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
@@ -29,12 +33,13 @@ final class GrantsCommand implements Callable<Integer> {
     }
 
     @Override
-    public Integer call() throws SQLException {
+    public Integer call() throws IOException, SQLException {
         Database database = url.database();
         String login =
                 user != null ? user : database.option("nlsql.reader.user").orElse(DEFAULT_LOGIN);
-        try (Session session = Session.open(database, output)) {
-            session.grants(login).forEach(statement -> output.print(statement + ";"));
+        try (Session session = ModelOption.connect(database, output);
+                Ticker ticker = output.progress(session::stage)) {
+            session.nlsql("SHOW GRANTS ?", login).records().forEach(row -> output.print(row.get("sql") + ";"));
         }
         output.note("Nothing was changed. Run this as an administrator, give the login a password, and set"
                 + " nlsql.reader.user and nlsql.reader.password.");

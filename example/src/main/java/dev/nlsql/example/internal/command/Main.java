@@ -7,9 +7,8 @@ import java.util.logging.LogManager;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
-import picocli.CommandLine.Option;
+import picocli.CommandLine.Model.OptionSpec;
 import picocli.CommandLine.ParameterException;
-import picocli.CommandLine.ScopeType;
 
 /** The entry point: lists the subcommands, and turns whatever they throw into a message and an exit status. */
 @Command(
@@ -18,25 +17,23 @@ import picocli.CommandLine.ScopeType;
         synopsisSubcommandLabel = "COMMAND",
         footer = "%nStart with: nlsql demo")
 final class Main {
-    @Option(
-            names = {"-h", "--help"},
-            usageHelp = true,
-            scope = ScopeType.INHERIT,
-            description = "Show this help.")
-    boolean help;
-
     private Main() {}
 
     public static void main(String[] arguments) {
         // The PostgreSQL driver would log a malformed URL, password and all.
         LogManager.getLogManager().reset();
         Output output = Output.standard();
-        int status = new CommandLine(new Main())
-                .addSubcommand(new DemoCommand(output))
-                .addSubcommand(new AskCommand(output))
-                .addSubcommand(new EvalCommand(output))
-                .addSubcommand(new CompareCommand(output))
-                .addSubcommand(new GrantsCommand(output))
+        int status = withHelp(new Main())
+                .addSubcommand(withHelp(new DemoCommand(output)))
+                // Its -h is the host, as in psql.
+                .addSubcommand(new ShellCommand(output))
+                .addSubcommand(withHelp(new ServeCommand(output)))
+                .addSubcommand(withHelp(new McpCommand(output)))
+                .addSubcommand(withHelp(new AskCommand(output)))
+                .addSubcommand(withHelp(new EvalCommand(output)))
+                .addSubcommand(withHelp(new CompareCommand(output)))
+                .addSubcommand(withHelp(new GrantsCommand(output)))
+                .setCaseInsensitiveEnumValuesAllowed(true)
                 .setExpandAtFiles(false)
                 .setParameterExceptionHandler((misuse, given) -> reportMisuse(misuse, output))
                 .setExecutionExceptionHandler((failure, command, parsed) -> reportFailure(failure, output))
@@ -46,6 +43,16 @@ final class Main {
             status = ExitCode.SOFTWARE;
         }
         System.exit(status);
+    }
+
+    private static CommandLine withHelp(Object command) {
+        CommandLine line = new CommandLine(command);
+        line.getCommandSpec()
+                .addOption(OptionSpec.builder("-h", "--help")
+                        .usageHelp(true)
+                        .description("Show this help.")
+                        .build());
+        return line;
     }
 
     private static int reportMisuse(ParameterException misuse, Output output) {

@@ -2,7 +2,10 @@ package dev.nlsql.example.internal.command;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.nlsql.example.internal.client.Database;
+import dev.nlsql.example.internal.client.Session;
 import dev.nlsql.example.internal.output.Output;
+import dev.nlsql.example.internal.output.Ticker;
 import java.sql.SQLException;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -13,8 +16,6 @@ import picocli.CommandLine.Spec;
 
 /** {@code --model}, for every command that asks questions. */
 final class ModelOption {
-    static final String KEY = "nlsql.model";
-
     private static final String RUNS_HERE =
             "No model is configured, so one runs on this machine. --model chooses another.";
 
@@ -25,41 +26,49 @@ final class ModelOption {
             names = "--model",
             paramLabel = "MODEL",
             description = "openai:NAME, anthropic:NAME, gemini:NAME, ollama:NAME, local or local:FILE."
-                    + " By default the one that nlsql.model names, else local.")
+                    + " By default the one that nlsql.model names.")
     private String model = "";
+
+    static Session connect(Database database, Output output) throws SQLException {
+        try (Ticker ticker = output.progress(() -> "Connecting")) {
+            return Session.open(database);
+        }
+    }
 
     /** Connects with the model that was given, else the configured one, else the local one. */
     Session open(Database database, Output output) throws SQLException {
-        if (!model.isBlank()) {
-            return Session.open(withGivenModel(database), output);
-        }
-        if (database.option(KEY).isPresent()) {
-            return Session.open(database, output);
+        if (isSet(database)) {
+            return connect(given(database), output);
         }
         // Said only once connected, since a model also looks unset when the settings cannot be read.
-        Session session = Session.open(database.with(KEY, "local"), output);
+        Session session = connect(database.withModel("local"), output);
         output.note(RUNS_HERE);
         return session;
     }
 
     /** The same choice, for a command that connects in its own way. */
     Database choose(Database database, Output output) throws SQLException {
-        if (!model.isBlank()) {
-            return withGivenModel(database);
-        }
-        if (database.option(KEY).isPresent()) {
-            return database;
+        if (isSet(database)) {
+            return given(database);
         }
         output.note(RUNS_HERE);
-        return database.with(KEY, "local");
+        return database.withModel("local");
     }
 
-    private Database withGivenModel(Database database) throws SQLException {
-        Database chosen = database.with(KEY, model);
-        if (!chosen.option(KEY).equals(Optional.of(model))) {
+    boolean isSet(Database database) throws SQLException {
+        return !model.isBlank() || database.option(Database.MODEL).isPresent();
+    }
+
+    /** With the model that was given, if any. */
+    Database given(Database database) throws SQLException {
+        if (model.isBlank()) {
+            return database;
+        }
+        Database chosen = database.with(Database.MODEL, model);
+        if (!chosen.option(Database.MODEL).equals(Optional.of(model))) {
             throw new ParameterException(
                     requireNonNull(command).commandLine(),
-                    "--model and the URL's " + KEY + " name different models; leave one out.");
+                    "--model and the URL's " + Database.MODEL + " name different models; leave one out.");
         }
         return chosen;
     }

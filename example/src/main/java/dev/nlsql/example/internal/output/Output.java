@@ -2,23 +2,25 @@ package dev.nlsql.example.internal.output;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.nlsql.example.internal.client.Database;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.PrintWriter;
-import java.lang.ProcessBuilder.Redirect;
 import java.util.function.Supplier;
-import java.util.regex.Pattern;
 
 /**
  * Standard output for results and standard error for the rest, in UTF-8. Nothing written here can steer a terminal.
  * Thread-safe.
  */
 public final class Output {
+    public static final int INPUT = 0;
+    public static final int OUTPUT = 1;
+
+    private static final int ERROR = 2;
     private static final String ERASE_LINE = "\r\033[K";
     private static final String WRAP_OFF = "\033[?7l";
     private static final String WRAP_ON = "\033[?7h";
-    private static final Pattern SECRET_IN_URL = Pattern.compile("(?i)(?<=password=|apiKey=)[^&\\s]+");
 
     private final PrintWriter out;
     private final PrintWriter err;
@@ -34,7 +36,10 @@ public final class Output {
 
     /** The process's own streams. They fall silent on Ctrl-C, when all that could follow is noise from the teardown. */
     public static Output standard() {
-        Output output = new Output(writer(FileDescriptor.out), writer(FileDescriptor.err), errIsTerminal());
+        Output output = new Output(
+                writer(FileDescriptor.out),
+                writer(FileDescriptor.err),
+                isTerminal(ERROR) && !"dumb".equals(System.getenv("TERM")));
         Runtime.getRuntime().addShutdownHook(new Thread(output::fallSilent, "output-stop"));
         return output;
     }
@@ -44,9 +49,19 @@ public final class Output {
         write(out, text);
     }
 
+    /** Writes data to standard output: exactly to a file or a pipe, and as {@link #print} does to a terminal. */
+    public void data(String text) {
+        if (isTerminal(OUTPUT)) {
+            print(text.stripTrailing());
+        } else {
+            out.print(text);
+            out.flush();
+        }
+    }
+
     /** Writes lines to standard error, without the secrets of any URL that they quote. */
     public void note(String text) {
-        write(err, SECRET_IN_URL.matcher(text).replaceAll("***"));
+        write(err, Database.hideSecrets(text));
     }
 
     public void error(String message) {
@@ -105,11 +120,11 @@ public final class Output {
         return new PrintWriter(new FileOutputStream(stream), false, UTF_8);
     }
 
-    /** Java can tell this only of standard input and output together, so a shell is asked. */
-    private static boolean errIsTerminal() {
+    /** Takes a file descriptor's number. Java can tell this only of standard input and output together, so a shell is asked. */
+    public static boolean isTerminal(int descriptor) {
         try {
-            Process test = new ProcessBuilder("sh", "-c", "test -t 2 && test \"$TERM\" != dumb")
-                    .redirectError(Redirect.INHERIT)
+            Process test = new ProcessBuilder("sh", "-c", "test -t " + descriptor)
+                    .inheritIO()
                     .start();
             return test.onExit().join().exitValue() == 0;
         } catch (IOException noShell) {

@@ -6,7 +6,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Text from a database or a model, with whatever could steer a terminal or hide from a reader spelled out. */
-final class Printable {
+public final class Printable {
     /** The two joiners are left alone: Persian, Indic scripts and emoji need them. */
     private static final Pattern HIDDEN = Pattern.compile("[\\p{Cc}\\p{Cf}\\p{Cs}\\p{Zl}\\p{Zp}&&[^\\u200c\\u200d]]");
 
@@ -15,12 +15,12 @@ final class Printable {
     private Printable() {}
 
     /** For a single line. */
-    static String line(String text) {
+    public static String line(String text) {
         return spellOut(HIDDEN, text);
     }
 
     /** Keeps line breaks and tabs. */
-    static String block(String text) {
+    public static String block(String text) {
         return spellOut(HIDDEN_BUT_LAYOUT, text.replace("\r\n", "\n"));
     }
 

@@ -1,0 +1,45 @@
+package dev.nlsql.example.internal.chat;
+
+import dev.nlsql.engine.Doubt;
+import dev.nlsql.example.internal.client.Query;
+import dev.nlsql.example.internal.client.Result;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One exchange.
+ *
+ * @param said what the person typed or chose
+ * @param notes what was done besides answering
+ * @param results the query's rows, then any analyses; or an analysis alone
+ * @param problem what kept a further result from coming
+ */
+public record Turn(
+        String said,
+        Query query,
+        List<String> notes,
+        List<Result> results,
+        @Nullable Problem problem) {
+    /** Whether a next line can follow it up, answer it or analyse it. */
+    public boolean leadsOn() {
+        return !results.isEmpty() || (problem != null && problem.awaitsPerson());
+    }
+
+    /** The query's own rows. */
+    public Optional<Result> answer() {
+        return results.stream().filter(result -> result.analysis() == null).findFirst();
+    }
+
+    /** The query's own SQL, whether it ran or was held back. */
+    public Optional<String> sql() {
+        return answer().map(answer -> answer.details().sql())
+                .or(() -> Optional.ofNullable(problem).map(Problem::held).map(Doubt.LowConfidence::sql));
+    }
+
+    Turn noting(String note) {
+        return new Turn(
+                said, query, Stream.concat(notes.stream(), Stream.of(note)).toList(), results, problem);
+    }
+}

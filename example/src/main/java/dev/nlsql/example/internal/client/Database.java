@@ -1,0 +1,109 @@
+package dev.nlsql.example.internal.client;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.nlsql.driver.NlsqlDriver;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.Driver;
+import java.sql.SQLException;
+import java.util.Arrays;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Properties;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+
+/** A {@code jdbc:nlsql:} URL and the connection properties that the command adds to it. Immutable. */
+public final class Database {
+    public static final String MODEL = "nlsql.model";
+
+    private static final Pattern PREFIX = Pattern.compile("(?i)jdbc:(nlsql:)?");
+    private static final Pattern MODEL_IN_URL = Pattern.compile("(?<=[?&;]nlsql\\.model=)[^&;]*");
+    private static final Pattern SECRET_IN_URL = Pattern.compile("(?i)(?<=password=|apiKey=)[^&\\s]+");
+
+    private final Driver driver = new NlsqlDriver();
+    private final String url;
+    private final String name;
+    private final Properties properties;
+
+    private Database(String url, String name, Properties properties) {
+        this.url = url;
+        this.name = name;
+        this.properties = properties;
+    }
+
+    /** Takes a JDBC URL with or without {@code nlsql:}. */
+    public static Database at(String url) {
+        Matcher prefix = PREFIX.matcher(url);
+        if (!prefix.lookingAt()) {
+            throw new IllegalArgumentException(
+                    "it must be a JDBC URL, such as 'jdbc:postgresql://localhost/shop?user=NAME'.");
+        }
+        String rest = url.substring(prefix.end());
+        String name = rest.replaceFirst("(?i)^jdbc:", "")
+                .replaceFirst("(?s)[?;].*", "")
+                .replaceFirst("(?s)(://|:(?!/)).*@", "$1");
+        return new Database("jdbc:nlsql:" + rest, name, new Properties());
+    }
+
+    /** The machine's own options, before a database is known. It cannot connect. */
+    public static Database none() {
+        return at("jdbc:");
+    }
+
+    /** The text without the secrets of any URL that it quotes. */
+    public static String hideSecrets(String text) {
+        return SECRET_IN_URL.matcher(text).replaceAll("***");
+    }
+
+    public String url() {
+        return url;
+    }
+
+    /** What people see, and what conversations are filed under: by default the URL with no login or parameters. */
+    public String name() {
+        return name;
+    }
+
+    public Database named(String other) {
+        return new Database(url, other, properties);
+    }
+
+    public Map<String, String> properties() {
+        return properties.stringPropertyNames().stream().collect(Collectors.toMap(key -> key, properties::getProperty));
+    }
+
+    /** With one more property. The same key in the URL wins over it. */
+    public Database with(String key, String value) {
+        Properties more = new Properties();
+        more.putAll(properties);
+        more.setProperty(key, value);
+        return new Database(url, name, more);
+    }
+
+    /** With another model, also where the URL names one. */
+    public Database withModel(String model) {
+        return new Database(MODEL_IN_URL.matcher(url).replaceAll(""), name, properties).with(MODEL, model);
+    }
+
+    /** The value that a connection would have for an option, wherever it is set. */
+    public Optional<String> option(String key) throws SQLException {
+        return Arrays.stream(driver.getPropertyInfo(url, properties))
+                .filter(property -> property.name.equals(key))
+                .findFirst()
+                .map(property -> property.value)
+                .filter(value -> !value.isBlank());
+    }
+
+    /** The folder that {@code nlsql.home} stands for. */
+    public Path home() throws SQLException {
+        String home = option("nlsql.home").orElse("~/.nlsql");
+        return home.startsWith("~/") ? Path.of(System.getProperty("user.home"), home.substring(2)) : Path.of(home);
+    }
+
+    Connection connect() throws SQLException {
+        return requireNonNull(driver.connect(url, properties));
+    }
+}

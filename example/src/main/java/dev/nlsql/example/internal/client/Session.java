@@ -1,0 +1,218 @@
+package dev.nlsql.example.internal.client;
+
+import static java.util.concurrent.TimeUnit.SECONDS;
+
+import dev.nlsql.driver.Answer;
+import dev.nlsql.driver.Progress;
+import dev.nlsql.engine.ErrorCode;
+import dev.nlsql.example.internal.client.Rows.Limit;
+import java.sql.Connection;
+import java.sql.DatabaseMetaData;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.SQLWarning;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A connection that runs one statement at a time. {@link #stage} and {@link #cancel} may come from any thread, and a
+ * statement that runs when the JVM exits is cancelled.
+ */
+public final class Session implements AutoCloseable {
+    private static final int PATIENCE_SECONDS = 3;
+    private static final Limit LISTING = new Limit(1_000_000, Long.MAX_VALUE);
+    private static final Set<Running> ALL_RUNNING = ConcurrentHashMap.newKeySet();
+
+    static {
+        // A database goes on with a query whose client has gone, so it is told to stop, and given a moment to.
+        Runtime.getRuntime().addShutdownHook(new Thread(Session::cancelAll, "statement-cancel"));
+    }
+
+    private record Running(Statement statement, CompletableFuture<Boolean> ended) {
+        void cancel() {
+            try {
+                statement.cancel();
+            } catch (SQLException alreadyEnded) {
+                ended.complete(true);
+            }
+        }
+    }
+
+    private interface Work<T> {
+        T run() throws SQLException;
+    }
+
+    /** What plain SQL gave: rows, or else how many it changed. */
+    public record Plain(@Nullable Result result, int changed, List<String> warnings) {}
+
+    private final Database database;
+    private final Connection connection;
+    private volatile @Nullable Running running;
+    private volatile boolean cancelled;
+
+    private Session(Database database, Connection connection) {
+        this.database = database;
+        this.connection = connection;
+    }
+
+    public static Session open(Database database) throws SQLException {
+        // The SQL and the explanation are shown once, not in every row.
+        return new Session(database, database.with("nlsql.columns", "none").connect());
+    }
+
+    public Database database() {
+        return database;
+    }
+
+    public DatabaseMetaData metadata() throws SQLException {
+        return connection.getMetaData();
+    }
+
+    public boolean isConnected() throws SQLException {
+        return connection.isValid(PATIENCE_SECONDS);
+    }
+
+    public Result rows(Query query, Limit limit) throws SQLException {
+        return result(query, null, "", limit);
+    }
+
+    public Result result(Query query, @Nullable Analysis analysis, String argument, Limit limit) throws SQLException {
+        String clause = analysis == null ? "" : analysis.clause(argument);
+        List<String> texts = new ArrayList<>(query.texts());
+        if (clause.endsWith("?")) {
+            texts.add(argument);
+        }
+        String sql = (query.asks() ? "ASK " : "NLSQL RUN ") + query.placeholders() + clause + " WITHOUT METADATA";
+        try (PreparedStatement statement = prepare(sql, texts, limit)) {
+            return watch(statement, () -> {
+                ResultSet rows = statement.executeQuery();
+                Details details = Details.of(rows.unwrap(Answer.class));
+                return new Result(analysis, argument, Rows.read(rows, limit, analysis != null), details);
+            });
+        }
+    }
+
+    /** The rows of an {@code NLSQL} statement, with a text for each {@code ?}. */
+    public Rows nlsql(String words, String... texts) throws SQLException {
+        try (PreparedStatement statement = prepare("NLSQL " + words, List.of(texts), LISTING)) {
+            return watch(statement, () -> Rows.read(statement.executeQuery(), LISTING));
+        }
+    }
+
+    public void teach(Query question, String sql) throws SQLException {
+        nlsql("TEACH " + question.placeholders() + " AS ?", texts(question, Stream.of(sql)));
+    }
+
+    /** The reason may be empty. */
+    public void reject(Query question, String reason) throws SQLException {
+        nlsql(
+                "REJECT " + question.placeholders() + (reason.isEmpty() ? "" : " BECAUSE ?"),
+                texts(question, reason.isEmpty() ? Stream.empty() : Stream.of(reason)));
+    }
+
+    public Rows forget(Query question) throws SQLException {
+        return nlsql("FORGET " + question.placeholders(), texts(question, Stream.empty()));
+    }
+
+    /** Sends the text as it is. It is not checked, and may write. */
+    public List<Plain> plain(String sql) throws SQLException {
+        try (Statement statement = connection.createStatement()) {
+            statement.setMaxRows(Limit.SCREEN.toFetch());
+            return watch(statement, () -> {
+                List<Plain> results = new ArrayList<>();
+                boolean hasRows = statement.execute(sql);
+                List<String> warnings = new ArrayList<>();
+                for (SQLWarning one = statement.getWarnings(); one != null; one = one.getNextWarning()) {
+                    warnings.add(String.valueOf(one.getMessage()));
+                }
+                for (int changed;
+                        (changed = hasRows ? 0 : statement.getUpdateCount()) >= 0;
+                        hasRows = statement.getMoreResults()) {
+                    Result result = hasRows
+                            ? new Result(
+                                    null, "", Rows.read(statement.getResultSet(), Limit.SCREEN), Details.ofPlain(sql))
+                            : null;
+                    results.add(new Plain(result, changed, results.isEmpty() ? warnings : List.of()));
+                }
+                return results;
+            });
+        }
+    }
+
+    /** What the driver is doing now. Call it every so often: it repeats a cancel that came just before a statement began. */
+    public String stage() {
+        Running now = running;
+        if (now != null && cancelled) {
+            now.cancel();
+            return "Cancelling";
+        }
+        try {
+            return now != null && now.statement().getWarnings() instanceof Progress progress
+                    ? String.valueOf(progress.getMessage())
+                    : "Working";
+        } catch (SQLException closed) {
+            return "Working";
+        }
+    }
+
+    /** Stops the running statement, and fails every later one until {@link #resume}. */
+    public void cancel() {
+        cancelled = true;
+        Running now = running;
+        if (now != null) {
+            now.cancel();
+        }
+    }
+
+    public void resume() {
+        cancelled = false;
+    }
+
+    @Override
+    public void close() throws SQLException {
+        connection.close();
+    }
+
+    private static String[] texts(Query question, Stream<String> more) {
+        return Stream.concat(question.texts().stream(), more).toArray(String[]::new);
+    }
+
+    private PreparedStatement prepare(String sql, List<String> texts, Limit limit) throws SQLException {
+        PreparedStatement statement = connection.prepareStatement(sql);
+        for (int i = 0; i < texts.size(); i++) {
+            statement.setString(i + 1, texts.get(i));
+        }
+        statement.setMaxRows(limit.toFetch());
+        return statement;
+    }
+
+    private <T> T watch(Statement statement, Work<T> work) throws SQLException {
+        Running now = new Running(statement, new CompletableFuture<>());
+        running = now;
+        ALL_RUNNING.add(now);
+        try {
+            if (cancelled) {
+                throw ErrorCode.CANCELLED.error("The statement was cancelled.");
+            }
+            return work.run();
+        } finally {
+            running = null;
+            ALL_RUNNING.remove(now);
+            now.ended().complete(true);
+        }
+    }
+
+    private static void cancelAll() {
+        List<Running> all = List.copyOf(ALL_RUNNING);
+        all.forEach(Running::cancel);
+        all.forEach(one -> one.ended().completeOnTimeout(false, PATIENCE_SECONDS, SECONDS));
+        all.forEach(one -> one.ended().join());
+    }
+}

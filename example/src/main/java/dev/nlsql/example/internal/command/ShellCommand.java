@@ -1,0 +1,94 @@
+package dev.nlsql.example.internal.command;
+
+import dev.nlsql.example.internal.client.Database;
+import dev.nlsql.example.internal.login.Interview;
+import dev.nlsql.example.internal.login.Login;
+import dev.nlsql.example.internal.login.SavedLogin;
+import dev.nlsql.example.internal.output.Output;
+import dev.nlsql.example.internal.shell.Screen;
+import dev.nlsql.example.internal.shell.Shell;
+import java.io.IOException;
+import java.sql.SQLException;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import org.jline.reader.EndOfFileException;
+import org.jline.reader.UserInterruptException;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(name = "shell", description = "Talk to a database, in a shell like psql.")
+final class ShellCommand implements Callable<Integer> {
+    private final Output output;
+
+    @Option(
+            names = {"-?", "--help"},
+            usageHelp = true,
+            description = "Show this help.")
+    boolean help;
+
+    @Mixin
+    private final Target target = new Target();
+
+    @Mixin
+    private final ModelOption model = new ModelOption();
+
+    @Option(
+            names = {"-h", "--host"},
+            paramLabel = "HOST",
+            description = "A PostgreSQL server's host.")
+    private String host = "";
+
+    @Option(
+            names = {"-p", "--port"},
+            paramLabel = "PORT",
+            description = "Its port.")
+    private String port = "";
+
+    @Option(
+            names = {"-d", "--dbname"},
+            paramLabel = "NAME",
+            description = "Its database, or a postgresql:// URI.")
+    private String dbname = "";
+
+    @Option(
+            names = {"-U", "--username"},
+            paramLabel = "USER",
+            description = "The login.")
+    private String user = "";
+
+    @Parameters(arity = "0..1", paramLabel = "NAME", description = "The same as -d.")
+    private String named = "";
+
+    ShellCommand(Output output) {
+        this.output = output;
+    }
+
+    @Override
+    public Integer call() throws IOException, SQLException {
+        if (!dbname.isEmpty() && !named.isEmpty()) {
+            throw target.misuse("The database is named twice; keep one.");
+        }
+        try (target) {
+            Optional<Database> known = target.find(new Login(host, port, dbname + named, user), output);
+            try (Screen screen = Screen.open(output)) {
+                Database database =
+                        screen.isInteractive() ? interview(known, screen) : known.orElseThrow(target::missing);
+                try (Shell shell = new Shell(model.open(database, output), screen)) {
+                    return shell.run() ? ExitCode.OK : ExitCode.SOFTWARE;
+                }
+            } catch (UserInterruptException | EndOfFileException gaveUp) {
+                return ExitCode.SOFTWARE;
+            }
+        }
+    }
+
+    private Database interview(Optional<Database> known, Screen screen) throws IOException, SQLException {
+        SavedLogin saved = SavedLogin.inHome();
+        Interview interview = new Interview(screen, saved);
+        Database database = interview.database(known.isPresent() ? Optional.of(saved.complete(known.get())) : known);
+        return model.isSet(database) ? database : interview.model(database);
+    }
+}

@@ -1,0 +1,33 @@
+package dev.nlsql.example.internal.export;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.nlsql.example.internal.client.Rows;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** RFC 4180. A null is an empty field, and empty text is a pair of quotes. */
+public final class Csv {
+    /** What a spreadsheet would compute. */
+    private static final Pattern FORMULA = Pattern.compile("[\\t\\r]|(?U)\\s*+[-=+@＝＋－＠]");
+
+    /** A semicolon or a tab is the separator in many spreadsheets. */
+    private static final Pattern NEEDS_QUOTES = Pattern.compile("^$|[\",;\\t\\r\\n]");
+
+    private Csv() {}
+
+    public static String of(Rows rows) {
+        StringBuilder csv = new StringBuilder(
+                rows.columns().stream().map(column -> field(column.name())).collect(joining(",", "", "\r\n")));
+        rows.values().forEach(row -> csv.append(row.stream().map(Csv::field).collect(joining(",", "", "\r\n"))));
+        return csv.toString();
+    }
+
+    private static String field(@Nullable String value) {
+        if (value == null) {
+            return "";
+        }
+        String text = FORMULA.matcher(value).lookingAt() && !Rows.isNumber(value) ? "'" + value : value;
+        return NEEDS_QUOTES.matcher(text).find() ? '"' + text.replace("\"", "\"\"") + '"' : text;
+    }
+}

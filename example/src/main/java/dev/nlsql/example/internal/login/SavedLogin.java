@@ -1,0 +1,79 @@
+package dev.nlsql.example.internal.login;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.nlsql.example.internal.client.Database;
+import dev.nlsql.example.internal.client.PrivateFiles;
+import java.io.IOException;
+import java.io.StringReader;
+import java.io.StringWriter;
+import java.nio.charset.CharacterCodingException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.sql.SQLException;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Properties;
+
+/** The default connection: a properties file with {@code url}, and the connection's properties. */
+public record SavedLogin(Path file) {
+    private static final String URL_KEY = "url";
+
+    public static SavedLogin inHome() throws SQLException {
+        return new SavedLogin(Database.none().home().resolve("connection.properties"));
+    }
+
+    public Optional<Database> read() throws IOException {
+        if (!Files.exists(file)) {
+            return Optional.empty();
+        }
+        Properties properties = new Properties();
+        try {
+            properties.load(new StringReader(Files.readString(file).replaceFirst("^\uFEFF", "")));
+        } catch (CharacterCodingException e) {
+            throw new IOException(file + " is not in UTF-8; save it as UTF-8, or delete it.", e);
+        } catch (IllegalArgumentException e) {
+            throw new IOException(file + " has a malformed \\u escape; double the backslash.", e);
+        }
+        String url = properties.getProperty(URL_KEY, "").strip();
+        if (!url.startsWith("jdbc:")) {
+            throw new IOException(file + " has no line url=jdbc:...; add one, or delete the file.");
+        }
+        properties.remove(URL_KEY);
+        Database database = Database.at(url);
+        for (String key : properties.stringPropertyNames()) {
+            database = database.with(key, properties.getProperty(key));
+        }
+        return Optional.of(database);
+    }
+
+    /** The saved one, password and all, if it is this very database and user; otherwise the one given. */
+    public Database complete(Database database) throws IOException {
+        Map<String, String> given = database.properties();
+        return read().filter(saved -> saved.url().equals(database.url()))
+                .filter(saved -> saved.properties().entrySet().containsAll(given.entrySet()))
+                .orElse(database);
+    }
+
+    void write(Database database) throws IOException {
+        Map<String, String> entries = new HashMap<>(database.properties());
+        entries.put(URL_KEY, database.url());
+        Path draft = PrivateFiles.ensure(file.resolveSibling(file.getFileName() + ".part"));
+        Files.move(Files.writeString(draft, lines(entries)), file, StandardCopyOption.ATOMIC_MOVE);
+    }
+
+    /** In the syntax of a properties file. */
+    static String lines(Map<String, String> entries) throws IOException {
+        Properties properties = new Properties();
+        properties.putAll(entries);
+        StringWriter text = new StringWriter();
+        properties.store(text, null);
+        return text.toString()
+                .lines()
+                .filter(line -> !line.startsWith("#"))
+                .sorted()
+                .collect(joining("\n", "", "\n"));
+    }
+}

@@ -1,0 +1,211 @@
+package dev.nlsql.example.internal.shell;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.nlsql.example.internal.client.PrivateFiles;
+import dev.nlsql.example.internal.login.Interview;
+import dev.nlsql.example.internal.output.Output;
+import dev.nlsql.example.internal.output.Printable;
+import dev.nlsql.example.internal.output.Ticker;
+import java.io.BufferedReader;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.InputStreamReader;
+import java.io.OutputStream;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
+import org.jline.builtins.Less;
+import org.jline.builtins.Source;
+import org.jline.reader.Completer;
+import org.jline.reader.EndOfFileException;
+import org.jline.reader.LineReader;
+import org.jline.reader.LineReaderBuilder;
+import org.jline.reader.impl.DefaultHighlighter;
+import org.jline.reader.impl.DefaultParser;
+import org.jline.terminal.Terminal;
+import org.jline.terminal.TerminalBuilder;
+import org.jline.terminal.impl.DumbTerminal;
+import org.jline.utils.AttributedString;
+
+/** The terminal, or the pipes that stand in for one. Only {@link Page} puts escape sequences into what it shows. */
+public final class Screen implements Interview.Person, AutoCloseable {
+    private static final int MOST_HISTORY = 2000;
+
+    private final Output output;
+    private final Terminal terminal;
+    private final boolean interactive;
+    private final BufferedReader piped = new BufferedReader(new InputStreamReader(System.in, UTF_8));
+    /** Without history, for whatever is not a question or a command. */
+    private final LineReader aside;
+
+    private LineReader main;
+    private boolean paging = true;
+
+    private Screen(Output output, Terminal terminal, boolean interactive) {
+        this.output = output;
+        this.terminal = terminal;
+        this.interactive = interactive;
+        this.aside = reader().variable(LineReader.DISABLE_HISTORY, true).build();
+        this.main = aside;
+    }
+
+    public static Screen open(Output output) throws IOException {
+        boolean interactive = Output.isTerminal(Output.INPUT) && Output.isTerminal(Output.OUTPUT);
+        Terminal terminal = interactive
+                ? TerminalBuilder.builder()
+                        .encoding(UTF_8)
+                        .stdinEncoding(UTF_8)
+                        .stdoutEncoding(UTF_8)
+                        .graphemeCluster(false)
+                        .signalHandler(Terminal.SignalHandler.SIG_DFL)
+                        .build()
+                : new DumbTerminal(InputStream.nullInputStream(), OutputStream.nullOutputStream());
+        return new Screen(output, terminal, interactive);
+    }
+
+    public boolean isInteractive() {
+        return interactive;
+    }
+
+    @Override
+    public void tell(String text) {
+        output.note(text);
+    }
+
+    @Override
+    public String ask(String question, String suggested) {
+        String answer = aside.readLine(prompt(question + (suggested.isEmpty() ? "" : " [" + suggested + "]") + ": "))
+                .strip();
+        return answer.isEmpty() ? suggested : answer;
+    }
+
+    @Override
+    public String askSecret(String question) {
+        return aside.readLine(prompt(question + ": "), '\0');
+    }
+
+    @Override
+    public boolean agrees(String question) {
+        return interactive
+                && aside.readLine(prompt(question + " [y/N] ")).strip().matches("(?i)y|yes");
+    }
+
+    @Override
+    public void close() throws IOException {
+        terminal.close();
+    }
+
+    /** Gives {@link #readLine} a history and completion. */
+    void equip(Path history, Completer completer) {
+        LineReaderBuilder builder = reader().completer(completer)
+                .variable(LineReader.HISTORY_SIZE, MOST_HISTORY)
+                .option(LineReader.Option.CASE_INSENSITIVE, true)
+                .highlighter(new DefaultHighlighter() {
+                    @Override
+                    public AttributedString highlight(LineReader reader, String line) {
+                        boolean sql = line.startsWith("\\sql ")
+                                && reader.getSearchTerm() == null
+                                && Printable.block(line).equals(line)
+                                && !line.contains("\t");
+                        return sql && colours() ? SqlColours.of(line) : super.highlight(reader, line);
+                    }
+                });
+        try {
+            if (interactive) {
+                builder.variable(LineReader.HISTORY_FILE, PrivateFiles.ensure(history));
+            }
+        } catch (IOException e) {
+            tell("The history will not be kept: " + PrivateFiles.cause(e));
+        }
+        main = builder.build();
+    }
+
+    /** Empty at the end of the input. */
+    Optional<String> readLine(String prompt) throws IOException {
+        try {
+            return interactive
+                    ? Optional.of(main.readLine(prompt(prompt)))
+                    : Optional.ofNullable(piped.readLine()).map(line -> line.replaceFirst("^\uFEFF", ""));
+        } catch (EndOfFileException end) {
+            return Optional.empty();
+        }
+    }
+
+    /** Lets the person change a text in place. */
+    String edit(String text) {
+        return aside.readLine("", null, text).strip();
+    }
+
+    /** Shows the stage and the time until the result is closed. */
+    Ticker progress(Supplier<String> stage) {
+        return output.progress(stage);
+    }
+
+    /** What Ctrl-C does while no line is being read. */
+    void onInterrupt(Runnable action) {
+        terminal.handle(Terminal.Signal.INT, signal -> action.run());
+    }
+
+    int width() {
+        return terminal.getSize().getColumns() > 0 ? terminal.getSize().getColumns() : 80;
+    }
+
+    boolean togglePager() {
+        paging = !paging;
+        return paging;
+    }
+
+    void show(Page page) throws IOException {
+        if (!interactive) {
+            output.print(page.text().toString().stripTrailing());
+            return;
+        }
+        String text = colours() ? page.text().toAnsi(terminal) : page.text().toString();
+        int height = terminal.getSize().getRows();
+        if (paging
+                && isSmart()
+                && height > 0
+                && page.text().columnSplitLength(width()).size() >= height) {
+            page(text);
+        } else {
+            terminal.writer().println(text);
+            terminal.flush();
+        }
+    }
+
+    private void page(String text) throws IOException {
+        Less less = new Less(terminal, Path.of(""));
+        less.chopLongLines = true;
+        try {
+            less.run(new ArrayList<>(List.of(new Source.InputStreamSource(
+                    new ByteArrayInputStream(text.getBytes(UTF_8)), true, "Arrows scroll, / searches, q quits"))));
+        } catch (InterruptedException quit) {
+            terminal.flush();
+        }
+    }
+
+    private boolean isSmart() {
+        return !terminal.getType().startsWith(Terminal.TYPE_DUMB);
+    }
+
+    private boolean colours() {
+        return isSmart() && System.getenv().getOrDefault("NO_COLOR", "").isEmpty();
+    }
+
+    /** Quotes, backslashes and exclamation marks are all just text. */
+    private LineReaderBuilder reader() {
+        return LineReaderBuilder.builder()
+                .terminal(terminal)
+                .parser(new DefaultParser().quoteChars(new char[0]).escapeChars(null))
+                .option(LineReader.Option.DISABLE_EVENT_EXPANSION, true)
+                .variable(LineReader.SECONDARY_PROMPT_PATTERN, "");
+    }
+
+    private static String prompt(String text) {
+        return Printable.line(text).replace("%", "%%");
+    }
+}

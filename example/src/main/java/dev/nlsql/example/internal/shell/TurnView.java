@@ -1,0 +1,113 @@
+package dev.nlsql.example.internal.shell;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.nlsql.engine.Doubt;
+import dev.nlsql.example.internal.chat.Problem;
+import dev.nlsql.example.internal.chat.Turn;
+import dev.nlsql.example.internal.client.Analysis;
+import dev.nlsql.example.internal.client.Details;
+import dev.nlsql.example.internal.client.Result;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Lays a turn out for the terminal. */
+final class TurnView {
+    private final Page page;
+    private final int width;
+    private final Set<String> shown = new HashSet<>();
+    private @Nullable Result answer;
+
+    /** {@code answer} is the query's rows, if an earlier turn has shown them. */
+    TurnView(Page page, int width, @Nullable Result answer) {
+        this.page = page;
+        this.width = width;
+        this.answer = answer;
+        if (answer != null) {
+            shown.add(answer.details().sql());
+            shown.addAll(answer.details().warnings());
+        }
+    }
+
+    /** How the SQL was come by, and why to trust it. */
+    static Page explain(Details details) {
+        Page page = new Page().sql(details.sql()).gap().plain(details.explanation());
+        page.plain("Source:     " + requireNonNullElse(details.source(), "your own SQL"));
+        page.plain("Checks:     " + (details.checks().isEmpty() ? "none" : String.join(", ", details.checks())));
+        page.plain("Tables:     " + String.join(", ", details.tables()));
+        details.lineage()
+                .forEach(one -> page.plain("Lineage:    " + one.column() + " <- "
+                        + (one.sources().isEmpty() ? "(no column)" : String.join(", ", one.sources()))));
+        if (details.confidence() != null) {
+            page.plain("Confidence: " + percent(details.confidence()) + ". "
+                    + String.join(" ", details.confidenceReasons()));
+        }
+        details.warnings().forEach(page::warning);
+        return page;
+    }
+
+    /** Everything but a plain failure, which belongs on standard error. */
+    Page add(Turn turn) {
+        turn.notes().forEach(page::plain);
+        turn.results().forEach(this::add);
+        Problem problem = turn.problem();
+        if (problem != null && problem.readings() != null) {
+            List<String> choices = problem.readings().choices();
+            page.bold(problem.readings().question());
+            IntStream.range(0, choices.size()).forEach(i -> page.plain("  " + (i + 1) + ". " + choices.get(i)));
+            page.faint(choices.isEmpty() ? "Answer in your own words." : "Answer with a number, or in your own words.");
+        }
+        if (problem != null && problem.held() != null) {
+            Doubt.LowConfidence held = problem.held();
+            page.sql(held.sql()).gap().plain(held.explanation());
+            page.bold("Confidence is only " + percent(held.confidence()) + ", so this answer is held back.");
+            held.reasons().forEach(page::plain);
+        }
+        return page;
+    }
+
+    private void add(Result result) {
+        Details details = result.details();
+        Analysis analysis = result.analysis();
+        if (analysis == null) {
+            answer = result;
+        } else {
+            page.gap().bold((analysis.title() + " " + result.argument()).strip());
+        }
+        if (shown.add(details.sql()) && !details.checks().isEmpty()) {
+            page.sql(details.sql()).gap().plain(details.explanation()).gap();
+        }
+        if (analysis == null || analysis.isTable()) {
+            page.table(result.rows());
+        } else {
+            result.rows().records().forEach(row -> row.forEach((column, value) -> addProse(column, value, details)));
+        }
+        details.warnings().stream().filter(shown::add).forEach(page::warning);
+    }
+
+    private void addProse(String column, String value, Details details) {
+        switch (column) {
+            case "kind" -> {
+                boolean sameRows = answer != null && answer.details().sql().equals(details.sql());
+                page.plain(
+                        value.equals("none")
+                                ? "These rows give no chart."
+                                : sameRows ? Bars.of(requireNonNull(answer).rows(), width) : "");
+            }
+            case "step" -> page.gap().bold("Step " + value);
+            case "summary", "finding", "output" -> page.plain(value);
+            case "sql" -> page.sql(value);
+            case "code" -> page.faint(value);
+            case "png" -> page.faint("For the picture: \\save FILE.png, or \\save FILE.html");
+            default -> {}
+        }
+    }
+
+    private static String percent(double share) {
+        return (int) (share * 100) + "%";
+    }
+}

@@ -1,0 +1,37 @@
+package dev.nlsql.example.internal.web;
+
+import static java.util.Objects.requireNonNull;
+
+import io.javalin.http.Context;
+import java.util.List;
+import java.util.Map;
+
+/** The page's files, which hold no data and need no token. A request can only pick one from this list. */
+final class Assets {
+    private static final Map<String, String> TYPES =
+            Map.of("html", "text/html", "css", "text/css", "js", "text/javascript", "svg", "image/svg+xml");
+
+    static final List<String> PATHS = List.of(
+            "/",
+            "/frame.css",
+            "/turns.css",
+            "/icon.svg",
+            "/app.js",
+            "/api.js",
+            "/dom.js",
+            "/turn.js",
+            "/result.js",
+            "/catalog.js");
+
+    private Assets() {}
+
+    static boolean holds(String path) {
+        return PATHS.contains(path);
+    }
+
+    static void send(String path, Context request) {
+        String name = path.equals("/") ? "index.html" : path.substring(1);
+        request.contentType(TYPES.get(name.substring(name.indexOf('.') + 1)) + "; charset=utf-8")
+                .result(requireNonNull(Assets.class.getResourceAsStream(name)));
+    }
+}

@@ -1,0 +1,132 @@
+// Shows results: tables, pictures, words, and the SQL behind them.
+
+/** @import {Details, Result, Rows} from "./api.js" */
+import { make, paragraph } from "./dom.js";
+
+const TABULAR = ["forecast", "anomalies", "causes"];
+const SQL_TOKEN =
+  /('[^']*'|\b\d[\d.]*)|"[^"]*"|\b(select|from|where|group|order|by|having|join|left|on|as|and|or|not|in|is|null|case|when|then|else|end|with|union|distinct|limit|asc|desc|over|between|interval)\b/gi;
+const SOURCES = new Map([
+  ["model", "written by the model"],
+  ["cache", "kept from an earlier answer"],
+  ["verified", "verified"],
+]);
+
+/** @param {string} name */
+export function titled(name) {
+  return name[0].toUpperCase() + name.slice(1);
+}
+
+/** @param {number} share */
+export function percent(share) {
+  return `${Math.floor(share * 100)}%`;
+}
+
+/** @param {Rows} rows @param {string} label */
+export function table(rows, label) {
+  const head = rows.columns.map(({ name, type }) => make("th", { className: type, scope: "col" }, name));
+  const body = rows.values.map((row) =>
+    make(
+      "tr",
+      {},
+      ...row.map((value, i) =>
+        make(
+          "td",
+          { className: value === null ? `${rows.columns[i].type} null` : rows.columns[i].type },
+          value ?? "NULL",
+        ),
+      ),
+    ),
+  );
+  return make(
+    "div",
+    { className: "scroller", tabIndex: 0, role: "region", ariaLabel: label },
+    make("table", {}, make("thead", {}, make("tr", {}, ...head)), make("tbody", {}, ...body)),
+  );
+}
+
+/** @param {string} sql */
+export function sqlBlock(sql) {
+  const block = make("pre", { className: "sql" });
+  let done = 0;
+  for (const token of sql.matchAll(SQL_TOKEN)) {
+    const className = token[1] ? "constant" : token[2] ? "keyword" : "";
+    block.append(sql.slice(done, token.index), make("span", { className }, token[0]));
+    done = token.index + token[0].length;
+  }
+  block.append(sql.slice(done));
+  return block;
+}
+
+/** @param {Result} result */
+export function resultView(result) {
+  const { analysis, rows } = result;
+  const title = analysis ? `${titled(analysis)} ${result.argument}`.trim() : "Rows";
+  const section = make("section", { className: `result ${analysis ?? "rows"}` }, make("h3", {}, title));
+  if (!analysis || TABULAR.includes(analysis)) {
+    const count = `${rows.values.length.toLocaleString("en")} ${rows.values.length === 1 ? "row" : "rows"}`;
+    section.firstElementChild?.append(
+      make("span", {}, rows.cut ? `only the first ${count}; CSV and JSON get them all` : count),
+    );
+    section.append(table(rows, title));
+  } else {
+    section.append(
+      ...rows.values.flatMap((row) =>
+        row.flatMap((value, i) => (value && prose(rows.columns[i].name, value, analysis)) || []),
+      ),
+    );
+  }
+  return section;
+}
+
+/** @param {string} column @param {string} value @param {string} analysis */
+function prose(column, value, analysis) {
+  switch (column) {
+    case "kind":
+      return value === "none" ? paragraph("These rows give no chart.") : null;
+    case "step":
+      return make("h4", {}, `Step ${value}`);
+    case "summary":
+    case "finding":
+      return paragraph(value);
+    case "sql":
+      return sqlBlock(value);
+    case "output":
+    case "code":
+      return make("pre", {}, value);
+    case "png":
+      return make("img", {
+        src: `data:image/png;base64,${value}`,
+        alt: `The picture of the ${analysis}, drawn from the rows`,
+      });
+    default:
+      return null;
+  }
+}
+
+/** The SQL, with what it does and why to trust it. @param {Details} details */
+export function detailsView(details) {
+  const source = SOURCES.get(details.source ?? "") ?? "given by you";
+  const badges = [
+    make("span", { className: details.source === "verified" ? "badge good" : "badge" }, source),
+    ...details.checks.map((check) =>
+      make("span", { className: "badge good", title: "This check was passed" }, `✓ ${check}`),
+    ),
+    details.confidence !== null &&
+      details.source !== "verified" &&
+      make("span", { className: "badge" }, `confidence ${percent(details.confidence)}`),
+  ];
+  const lineage = details.lineage.flatMap(({ column, sources }) => [
+    make("dt", {}, column),
+    make("dd", {}, `← ${sources.join(", ") || "no column"}`),
+  ]);
+  return make(
+    "details",
+    { className: "behind", open: true },
+    make("summary", {}, "SQL ", ...badges),
+    sqlBlock(details.sql),
+    paragraph(details.explanation),
+    lineage.length > 0 && make("dl", { ariaLabel: "Lineage" }, ...lineage),
+    paragraph(details.confidence_reasons.join(" "), "faint"),
+  );
+}

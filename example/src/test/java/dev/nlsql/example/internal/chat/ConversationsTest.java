@@ -1,0 +1,74 @@
+package dev.nlsql.example.internal.chat;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.nlsql.example.internal.client.Query;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class ConversationsTest {
+    private static final String ID = "00000000-0000-0000-0000-000000000001";
+    /** As the first release wrote it. Every later one must open it. */
+    private static final String FORMAT_1 = """
+            {"format":1,"title":"best teas"}
+            {"said":"best teas","query":{"steps":["best teas"],"sql":""},"notes":[],"results":[],"problem":{"sql_state":"38003",\
+            "message":"m","readings":{"question":"By what?","choices":["stock"]},"held":null}}
+            {"said":"stock","query":{"steps":["best teas","stock"],"sql":""},"notes":[],"results":[{"analysis":null,"argument":"",\
+            "rows":{"columns":[{"name":"n","type":"number"}],"values":[["1"],[null]],"cut":false},"details":{"sql":"SELECT n FROM t",\
+            "explanation":"e","source":"model","checks":["guard"],"tables":["public.t"],"lineage":[{"column":"n","sources":["public.t.n"]}],\
+            "warnings":[],"suggestion":null,"confidence":0.5,"confidence_reasons":[],"model_calls":1,"millis":2}}],"problem":null}""";
+
+    @TempDir
+    private Path folder;
+
+    @Test
+    void formatOneOpensWholeAndIsStillWhatIsWritten() throws IOException {
+        Files.writeString(file(ID), FORMAT_1);
+        Conversations store = new Conversations(folder);
+        Conversation old = store.find(ID).orElseThrow();
+        assertThat(old.turns().get(1).sql()).hasValue("SELECT n FROM t");
+
+        Conversation copy = store.start();
+        old.turns().forEach(copy::add);
+        assertThat(Files.readString(file(copy.id()))).isEqualTo(FORMAT_1);
+        assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(file(copy.id()))))
+                .isEqualTo("rw-------");
+    }
+
+    @Test
+    void aTornLineHarmsNoOtherTurn() throws IOException {
+        Files.writeString(file(ID), FORMAT_1.substring(0, FORMAT_1.length() - 40));
+        Conversations store = new Conversations(folder);
+        Conversation torn = store.find(ID).orElseThrow();
+        torn.add(torn.turns().get(0));
+        assertThat(store.find(ID).orElseThrow().turns())
+                .extracting(Turn::said)
+                .containsExactly("best teas", "(damaged)", "best teas");
+    }
+
+    @Test
+    void aLaterFormatIsRefusedAndAnIdIsNoPath() throws IOException {
+        Files.writeString(file(ID), "{\"format\":2,\"more\":true}");
+        assertThatThrownBy(() -> new Conversations(folder).find(ID)).hasMessageContaining("later nlsql");
+        assertThat(new Conversations(Files.createDirectory(folder.resolve("in"))).find("../" + ID))
+                .isEmpty();
+    }
+
+    @Test
+    void aTurnThatCannotBeSavedIsStillGiven() throws IOException {
+        Conversation conversation = new Conversations(Files.createFile(folder.resolve("taken"))).start();
+        Turn turn = conversation.add(new Turn("x", Query.running("x"), List.of(), List.of(), null));
+        assertThat(turn.notes()).singleElement().asString().contains("could not be saved", "taken");
+        assertThat(conversation.turns()).hasSize(1);
+    }
+
+    private Path file(String id) {
+        return folder.resolve(id + ".jsonl");
+    }
+}
