@@ -17,7 +17,7 @@ import java.util.Map;
 
 /** The official SDK's client, on the packaged MCP server. Its types stay in here, as only the front ends' tests can load them. */
 final class Assistant implements AutoCloseable {
-    private static final Duration PATIENCE = Duration.ofSeconds(120);
+    private static final Duration PATIENCE = Duration.ofMinutes(2);
 
     private final McpSyncClient client;
 

@@ -125,6 +125,7 @@ class CommandIT {
             ask,--url,postgres://me:hunter2@localhost/db,Teas            | 2 | it must be a JDBC URL
             ask,--url,jdbc:x:,--ulr=jdbc:x:?password=hunter2,Teas        | 2 | Unknown option
             ask,--url,jdbc:x:?nlsql.model=openai:a,--model,openai:b,Teas | 2 | name different models
+            ask,--url,jdbc:mariadb://me:hunter2@localhost/db,Teas        | 2 | a login goes after
             demo,                                                        | 2 | it is empty
             ask,--url,jdbc:nosuch://localhost/db?password=hunter2,Teas   | 1 | No JDBC driver accepts jdbc:nosuch:
             grants,--url,jdbc:postgresql://localhost/a/b?password=hunter2 | 1 | does not accept the URL

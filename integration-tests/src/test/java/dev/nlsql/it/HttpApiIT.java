@@ -115,6 +115,26 @@ class HttpApiIT {
         assertThat(DB.column("SELECT id FROM teas")).hasSize(3);
     }
 
+    @Test
+    void anOldTurnKeepsItsOwnSqlAndCannotRejectALaterCorrection() throws Exception {
+        MODEL.reply(TeaShop.BY_TEA);
+        turn("{'question': 'teas over time'}");
+        String old = conversation;
+        begin();
+        turn("{'question': 'teas over time'}");
+        turn("{'feedback': 'edit', 'about': 0, 'argument': '" + TeaShop.IN_STOCK + "'}");
+        assertThat(send("GET", conversation + "/turns/0/csv", "").body()).contains("rejected or corrected");
+
+        conversation = old;
+        assertThat(turn("{'analysis': 'chart', 'about': 0}").toString())
+                .contains(TeaShop.BY_TEA)
+                .doesNotContain(TeaShop.IN_STOCK);
+        assertThat(send("POST", old + "/turns", "{\"feedback\": \"reject\", \"about\": 0}")
+                        .body())
+                .contains("other SQL by now");
+        assertThat(send("GET", "taught", "").body()).contains(TeaShop.IN_STOCK, "\"rejected\":[]");
+    }
+
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             {"question": "x", "model": "local:/etc/passwd"}  | 400 | The model must be one of

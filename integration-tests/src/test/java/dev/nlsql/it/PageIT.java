@@ -122,6 +122,13 @@ class PageIT {
         assertThat(turn(() -> browser.type(Keys.END, "1", Keys.TAB, Keys.ENTER)))
                 .contains("id = 81", "verified");
 
+        model.reply("The data has no prices.");
+        browser.click("Ask afresh");
+        assertThat(turn(() -> browser.type("prices", Keys.ENTER))).contains("no prices");
+        browser.click("Give it the SQL");
+        assertThat(turn(() -> browser.type(Keys.END, "5 AS price", Keys.TAB, Keys.ENTER)))
+                .contains("1 row");
+
         browser.click("What it was taught");
         assertThat(browser.await("dialog", "Verified"))
                 .containsSubsequence("Verified", "the odd one", "Rejected", "the odd one");

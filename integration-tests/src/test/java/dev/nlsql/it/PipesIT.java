@@ -106,10 +106,45 @@ class PipesIT {
                 model.baseUrl());
         model.reply(TeaShop.BY_TEA);
         try (CommandRun run = CommandRun.nlsql(variables, "shell", "--model", "openai:x")) {
-            pipe(run, "\uFEFF\\nonsense\r\nteas\r\n");
+            pipe(run, "\uFEFFteas\r\n\\nonsense\r\n\\sql DELETE FROM teas;\r\n");
             run.expectExit(1);
             assertThat(run.out()).contains("抹茶", "(3 rows)").doesNotContain("=>", "\033");
             assertThat(run.err()).contains("There is no command \\nonsense;");
+        }
+        assertThat(DB.column("SELECT id FROM teas")).hasSize(3);
+    }
+
+    @Test
+    void aScriptThatEndsOnAQuestionBackFails() throws Exception {
+        model.reply(TeaShop.BEST_BY_WHAT);
+        try (CommandRun run = CommandRun.nlsql("shell", "--url", TeaShop.url(DB, model))) {
+            pipe(run, "best teas");
+            run.expectExit(1);
+            assertThat(run.out()).contains("Best by what?");
+        }
+    }
+
+    @Test
+    void sqliteIsSentOneStatementAtATime() throws Exception {
+        try (CommandRun run = CommandRun.nlsql(
+                "shell", "--url", TestWarehouse.SQLITE.newShop().url())) {
+            pipe(
+                    run,
+                    "\\sql UPDATE stores SET city = ';';\n\\sql CREATE TABLE a (b);\n\\sql DELETE FROM staff; DELETE FROM sales;");
+            run.expectExit(1);
+            assertThat(run.out()).isEqualTo("Rows changed: 3\nDone.\n");
+            assertThat(run.err()).contains("one at a time");
+        }
+    }
+
+    @Test
+    void duckDbsSumIsANumber() throws Exception {
+        model.reply("SELECT sum(id) AS total FROM stores");
+        Map<String, String> variables = Map.of("NLSQL_MODEL", "openai:x", "NLSQL_BASE_URL", model.baseUrl());
+        try (CommandRun run = CommandRun.nlsql(
+                variables, "ask", "--url", TestWarehouse.DUCKDB.newShop().url(), "--format=json", "total")) {
+            run.expectExit(0);
+            assertThat(run.out()).contains("{\"total\":6}");
         }
     }
 

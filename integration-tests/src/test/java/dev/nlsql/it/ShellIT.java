@@ -125,16 +125,50 @@ class ShellIT {
             assertThat(shell.enter("delete the test orders")).contains("Error: ");
             assertThat(shell.enter("DELETE FROM test_orders;")).contains("looks like SQL");
             assertThat(DB.column("SELECT id FROM test_orders")).containsExactly("1");
-            assertThat(shell.enter("\\sql DELETE FROM test_orders")).contains("Rows changed: 1");
+            assertThat(shell.enter("\\sql DELETE FROM test_orders -- not yet;")).endsWith("sql-> ");
+            assertThat(shell.enter("WHERE id = 2;")).contains("Rows changed: 0");
+            assertThat(shell.enter("\\sql DELETE FROM test_orders;")).contains("Rows changed: 1");
             assertThat(DB.column("SELECT id FROM test_orders")).isEmpty();
 
-            assertThat(shell.enter("\\sql SELECT pg_terminate_backend(pg_backend_pid())"))
+            assertThat(shell.enter("\\sql SELECT pg_terminate_backend(pg_backend_pid());"))
                     .contains("has been made again");
-            assertThat(shell.enter("\\sql SELECT note FROM notes")).contains("\\u001b]0;taken\\u0007");
+            assertThat(shell.enter("\\sql SELECT note FROM notes;")).contains("\\u001b]0;taken\\u0007");
             assertThat(shell.raw()).doesNotContain("\033]0;");
             shell.enter("\\save note.csv");
             assertThat(Files.readString(folder.resolve("note.csv"))).contains("\"'=1+1 ");
         }
+    }
+
+    @Test
+    void plainSqlRunsToItsEnd() throws Exception {
+        DB.execute("CREATE SEQUENCE tickets");
+        try (ShellRun shell = shell("")) {
+            shell.enter("\\pager");
+            assertThat(shell.enter("\\sql SELECT nextval('tickets') FROM cups;"))
+                    .contains("only the first 1,000");
+            shell.enter("\\x");
+            assertThat(shell.enter("\\sql SELECT last_value FROM tickets;")).contains("last_value | 1500");
+        }
+    }
+
+    @Test
+    void aRejectedAnswerIsNotSavedAndAFailedQuestionCanBeTaught() throws Exception {
+        model.reply(TeaShop.BY_TEA, TeaShop.BY_TEA, TeaShop.BY_TEA, "The data has no prices.");
+        try (ShellRun shell = shell("&nlsql.repairs=1")) {
+            shell.enter("teas to order");
+            assertThat(shell.enter("\\reject only the low ones")).contains("Error: ", "\\edit gives it");
+            assertThat(shell.enter("\\save wrong.csv")).contains("has been rejected");
+            assertThat(shell.enter("\\edit SELECT name FROM teas WHERE stock < 5"))
+                    .contains("抹茶", "(1 row)");
+
+            assertThat(shell.enter("and their prices")).contains("no prices");
+            assertThat(shell.enter("\\approve")).contains("no SQL to approve");
+            shell.enter("\\edit SELECT 5 AS price");
+            shell.enter("\\sql NLSQL TEACH 'stock of {tea}' AS 'SELECT stock FROM teas WHERE name = {tea}';");
+            assertThat(shell.enter("\\new teas to order")).contains("抹茶");
+            assertThat(shell.enter("stock of Assam")).contains("40", "(1 row)");
+        }
+        assertThat(model.prompts()).hasSize(4);
     }
 
     @Test
@@ -170,14 +204,14 @@ class ShellIT {
             assertThat(shell.enter("\\dt")).contains("teas", "cups").doesNotContain("salaries");
             assertThat(shell.enter("\\d tea\t"))
                     .containsSubsequence("public.teas", "id ", "not null", "primary", "stock");
-            assertThat(shell.enter("\\d nothing")).contains("No table in scope matches nothing");
+            assertThat(shell.enter("\\d nothing;")).contains("No table in scope matches nothing; ");
             assertThat(shell.enter("\\remember A pot holds 4 cups")).contains("A pot holds 4 cups", "(1 row)");
             assertThat(shell.enter("\\forget A pot holds 4 cups")).doesNotContain("Error");
             assertThat(shell.enter("\\remember")).contains("(0 rows)");
             assertThat(shell.enter("\\chart")).contains("ask a question first");
             assertThat(shell.enter("\\nonsense")).contains("There is no command");
 
-            shell.start("\\sql SELECT id FROM cups ORDER BY id");
+            shell.start("\\sql SELECT id FROM cups ORDER BY id;");
             assertThat(shell.awaitText("q quits")).doesNotContain("999");
             shell.press("G");
             shell.awaitText("only the first 1,000 rows");

@@ -25,7 +25,10 @@ final class ShellRun implements AutoCloseable {
     private static final String READY = "\033[?2004h";
 
     private final PtyProcess process;
+
+    @SuppressWarnings("JdkObsolete") // Another thread fills it.
     private final StringBuffer raw = new StringBuffer();
+
     private int typedAt;
 
     /** Works in {@code folder}, with its home folder in there too. */
@@ -73,7 +76,7 @@ final class ShellRun implements AutoCloseable {
     }
 
     String awaitPrompt() throws Exception {
-        await("a prompt", () -> raw.indexOf(READY, typedAt) >= 0 && shown().matches("(?s).*(=> |: |N] )[^\n]*"));
+        await("a prompt", () -> raw.indexOf(READY, typedAt) >= 0 && shown().matches("(?s).*([=-]> |: |N] )[^\n]*"));
         return shown();
     }
 

@@ -1,21 +1,22 @@
 package dev.nlsql.example.internal.chat;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.nlsql.engine.Doubt;
 import dev.nlsql.engine.ErrorCode;
+import dev.nlsql.engine.NlsqlException;
 import dev.nlsql.example.internal.client.Analysis;
 import dev.nlsql.example.internal.client.Query;
 import dev.nlsql.example.internal.client.Result;
-import dev.nlsql.example.internal.client.Rows;
-import dev.nlsql.example.internal.client.Rows.Limit;
 import dev.nlsql.example.internal.client.Session;
 import dev.nlsql.example.internal.client.Settings;
 import java.sql.SQLException;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
+import java.util.Locale;
 import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -51,14 +52,14 @@ public final class Chat {
     public Turn ask(String text, @Nullable Integer follows) throws SQLException {
         Query fresh = Query.asking(List.of(text));
         if (follows == null) {
-            return take(text, fresh, Draft::answer);
+            return take(text, fresh, null, Draft::answer);
         }
         Turn earlier = turn(follows);
         Doubt.Readings readings =
                 earlier.problem() == null ? null : earlier.problem().readings();
         if (readings != null) {
             String choice = choice(text, readings.choices());
-            return take(choice, earlier.query().then(choice), Draft::answer);
+            return take(choice, earlier.query().then(choice), null, Draft::answer);
         }
         Matcher about = ABOUT_THE_LAST.matcher(text);
         if (about.matches()) {
@@ -67,7 +68,7 @@ public final class Chat {
                     : about.group("summary") != null ? Analysis.SUMMARY : Analysis.FORECAST;
             return analyse(text, follows, analysis, "");
         }
-        return take(text, standsAlone(text) ? fresh : earlier.query().then(text), Draft::answer);
+        return take(text, standsAlone(fresh) ? fresh : earlier.query().then(text), null, Draft::answer);
     }
 
     public Turn analyse(int of, Analysis analysis, String argument) throws SQLException {
@@ -76,56 +77,63 @@ public final class Chat {
 
     /** Saves the SQL that the person saw, which a later translation may differ from, and runs it if it was held back. */
     public Turn approve(int of) throws SQLException {
-        Turn origin = question(of);
-        return take("Approve", origin.query(), draft -> {
-            session.teach(origin.query(), origin.sql().orElseThrow());
-            draft.notes.add("Saved as verified. This question will not need a model again.");
-            if (origin.answer().isEmpty()) {
-                draft.answer();
+        String sql = shownSql(of);
+        boolean held = turn(conversation.origin(of)).answer().isEmpty();
+        return take("Approve", question(of), conversation.origin(of), draft -> {
+            draft.teach(sql);
+            if (held) {
+                draft.answerWith(sql);
             }
         });
     }
 
     /** Has the model try again, told the reason if there is one. */
     public Turn reject(int of, String reason) throws SQLException {
-        Query query = question(of).query();
-        return take(reason.isEmpty() ? "Reject" : "Reject: " + reason, query, draft -> {
-            session.reject(query, reason);
-            draft.notes.add("That SQL will not be given for this question again.");
-            draft.answer();
-        });
+        String sql = shownSql(of);
+        Query query = question(of);
+        conversation.requireStanding(conversation.origin(of));
+        // The driver rejects whatever the question's SQL is now, which may be somebody's correction.
+        if (settings.keepsTranslations() && !session.explain(query).sql().equals(sql)) {
+            throw ErrorCode.NOT_FOUND.error("The question has other SQL by now; ask it again to see that.");
+        }
+        return take(
+                reason.isEmpty() ? "Reject" : "Reject: " + reason,
+                query,
+                conversation.origin(of),
+                draft -> draft.reject(reason));
     }
 
-    /** Saves other SQL as the question's verified query, if it passes the checks, and runs it. */
+    /** Saves other SQL as the question's verified query, if it passes the checks, and runs it. The question may have failed. */
     public Turn edit(int of, String sql) throws SQLException {
-        Query query = question(of).query();
-        return take("Edit the SQL", query, draft -> {
-            session.teach(query, sql);
-            draft.notes.add("Saved as verified. This question will not need a model again.");
-            draft.answer();
-        });
+        return take("Edit the SQL", question(of), conversation.origin(of), draft -> draft.correct(sql));
     }
 
     /** Keeps the rows of plain SQL, so that they can be analysed and saved. */
     public static Turn keep(Conversation conversation, Result plain) {
         String sql = plain.details().sql();
-        return conversation.add(new Turn(sql, Query.running(sql), List.of(), List.of(plain), null));
+        return conversation.add(new Turn(sql, Query.running(sql), null, false, List.of(), List.of(plain), null));
     }
 
-    /** The turn that showed the SQL to give feedback on. */
-    public Turn question(int of) throws SQLException {
-        turn(of);
-        return conversation
-                .origin(of)
-                .filter(origin -> origin.query().asks())
-                .orElseThrow(() -> ErrorCode.NOT_FOUND.error(
-                        "There is no SQL of a question to approve, reject or edit; ask one first."));
+    /** The question of a turn, which must have one. */
+    public Query question(int of) throws SQLException {
+        Query query = turn(of).query();
+        if (!query.asks()) {
+            throw ErrorCode.NOT_FOUND.error("That was SQL, and only a question can be taught; ask one first.");
+        }
+        return query;
+    }
+
+    private String shownSql(int of) throws SQLException {
+        question(of);
+        return turn(conversation.origin(of))
+                .sql()
+                .orElseThrow(() -> ErrorCode.NOT_FOUND.error("That question has no SQL to approve or reject."));
     }
 
     private Turn analyse(String said, int of, Analysis analysis, String argument) throws SQLException {
         Query query = turn(of).query();
-        Optional<Result> answer = conversation.origin(of).flatMap(Turn::answer);
-        return take(said, query, draft -> draft.add(answer.map(draft::sameRows).orElse(query), analysis, argument));
+        String sql = conversation.findings(of).get(0).details().sql();
+        return take(said, query, conversation.origin(of), draft -> draft.analyse(sql, analysis, argument));
     }
 
     private Turn turn(int number) throws SQLException {
@@ -141,78 +149,45 @@ public final class Chat {
         return number >= 1 && number <= choices.size() ? choices.get(number - 1) : text;
     }
 
-    /** As a follow-up, a question that someone has verified would go to the model. */
-    private boolean standsAlone(String text) throws SQLException {
-        return settings.get("nlsql.verifiedOnly").equals("true")
-                || session.nlsql("SHOW VERIFIED").records().stream()
-                        .anyMatch(verified ->
-                                bare(verified.getOrDefault("question", "")).equalsIgnoreCase(bare(text)));
+    /** As a follow-up, a verified question would go to the model. The driver decides, for a line that looks like one. */
+    private boolean standsAlone(Query line) throws SQLException {
+        if (settings.verifiedOnly()) {
+            return true;
+        }
+        String words = words(line.steps().get(0));
+        boolean alike = session.nlsql("SHOW VERIFIED").records().stream()
+                .map(verified -> Stream.of(verified.getOrDefault("question", "").split("\\{[^}]*}", -1))
+                        .map(Chat::words)
+                        .collect(joining(".+")))
+                .anyMatch(words::matches);
+        try {
+            return alike
+                    && settings.usesVerified()
+                    && "verified".equals(session.explain(line).source());
+        } catch (NlsqlException notOnItsOwn) {
+            return false;
+        }
     }
 
-    private static String bare(String question) {
-        return question.replaceAll("(?U)\\s+", " ").replaceFirst("[ .?!。？]+$", "");
+    private static String words(String text) {
+        return text.replaceAll("[^\\p{L}\\p{N}]", "").toLowerCase(Locale.ROOT);
     }
 
-    private Turn take(String said, Query query, Steps steps) throws SQLException {
+    private Turn take(String said, Query query, @Nullable Integer about, Steps steps) throws SQLException {
         if (conversation.turns().size() >= Conversations.MOST_TURNS) {
             throw ErrorCode.LIMIT_EXCEEDED.error(
                     "A conversation may have " + Conversations.MOST_TURNS + " turns; start a new one.");
         }
-        Draft draft = new Draft(query);
-        Problem problem = null;
+        Draft draft = new Draft(session, settings, query, watcher, illustrates);
         try {
             steps.take(draft);
+            return conversation.add(draft.finish(said, about, null));
         } catch (SQLException failure) {
-            problem = Problem.of(failure);
+            return conversation.add(draft.finish(said, about, Problem.of(failure)));
         }
-        return conversation.add(new Turn(said, query, draft.notes, draft.results, problem));
     }
 
     private interface Steps {
         void take(Draft draft) throws SQLException;
-    }
-
-    /** A turn in the making. */
-    private final class Draft {
-        private final Query query;
-        private final List<String> notes = new ArrayList<>();
-        private final List<Result> results = new ArrayList<>();
-
-        Draft(Query query) {
-            this.query = query;
-        }
-
-        void answer() throws SQLException {
-            Result answer = add(query, null, "");
-            Optional<Analysis> suggested =
-                    Optional.ofNullable(answer.details().suggestion()).flatMap(Analysis::named);
-            Rows rows = answer.rows();
-            if (suggested.isPresent()) {
-                add(sameRows(answer), suggested.get(), "");
-            } else if (illustrates && rows.values().size() > 1 && !rows.cut()) {
-                if (rows.columns().size() > 1
-                        && rows.columns().stream().anyMatch(column -> column.type() == Rows.Type.NUMBER)) {
-                    add(sameRows(answer), Analysis.CHART, "");
-                }
-                if (settings.allows(Analysis.SUMMARY)
-                        && !settings.get("nlsql.verifiedOnly").equals("true")) {
-                    add(sameRows(answer), Analysis.SUMMARY, "");
-                }
-            }
-        }
-
-        /** The question where it is sure to give the same SQL, since an analysis also reads its words. */
-        Query sameRows(Result answer) {
-            return settings.keepsTranslations()
-                    ? query
-                    : Query.running(answer.details().sql());
-        }
-
-        Result add(Query source, @Nullable Analysis analysis, String argument) throws SQLException {
-            Result result = session.result(source, analysis, argument, Limit.SCREEN);
-            results.add(result);
-            watcher.accept(result);
-            return result;
-        }
     }
 }

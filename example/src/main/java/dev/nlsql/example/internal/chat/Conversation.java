@@ -1,12 +1,16 @@
 package dev.nlsql.example.internal.chat;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.nlsql.engine.ErrorCode;
 import dev.nlsql.example.internal.client.PrivateFiles;
-import dev.nlsql.example.internal.client.Query;
 import dev.nlsql.example.internal.client.Result;
 import java.io.IOException;
+import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.IntStream;
 
@@ -38,21 +42,37 @@ public final class Conversation {
                 .reduce((first, next) -> next);
     }
 
-    /** The turn that showed the SQL of this one's query: itself, unless it is an analysis. */
-    public Optional<Turn> origin(int turn) {
-        return originNumber(turn).map(turns::get);
+    /** The number of the turn that showed this one's SQL: its own, unless it is an analysis or feedback. */
+    public int origin(int turn) {
+        Turn one = turns.get(turn);
+        Integer about = one.about();
+        // Numbers shift if two processes have appended to one conversation.
+        boolean refers = about != null
+                && about >= 0
+                && about < turn
+                && turns.get(about).query().equals(one.query());
+        return refers && one.sql().isEmpty() ? requireNonNull(about) : turn;
     }
 
-    /** The rows of a turn's query, then every analysis that was made of them. */
-    public List<Result> findings(int turn) {
-        int origin = originNumber(turn).orElse(turn);
-        List<Result> findings = new ArrayList<>(turns.get(origin).results());
-        turns.stream()
-                .skip(origin + 1L)
-                .filter(later -> later.query().equals(turns.get(turn).query()))
-                .takeWhile(later -> later.answer().isEmpty())
-                .forEach(later -> findings.addAll(later.results()));
-        return findings;
+    /** The rows of a turn's query, then every analysis that was made of them. Fails unless there are rows that still stand. */
+    public List<Result> findings(int turn) throws SQLException {
+        int origin = origin(turn);
+        if (turns.get(origin).answer().isEmpty()) {
+            throw ErrorCode.NOT_FOUND.error("That question has no rows yet; answer what it asks, or approve its SQL.");
+        }
+        requireStanding(origin);
+        return IntStream.range(origin, turns.size())
+                .filter(i -> origin(i) == origin)
+                .boxed()
+                .flatMap(i -> turns.get(i).results().stream())
+                .toList();
+    }
+
+    void requireStanding(int origin) throws SQLException {
+        if (turns.stream().anyMatch(later -> later.withdraws() && Objects.equals(later.about(), origin))) {
+            throw ErrorCode.NOT_FOUND.error(
+                    "That answer has been rejected or corrected; use a later one, or give the right SQL.");
+        }
     }
 
     /** Returns the turn, with a note if it could not be saved. */
@@ -64,14 +84,5 @@ public final class Conversation {
         } catch (IOException e) {
             return turn.noting("This could not be saved with the conversation: " + PrivateFiles.cause(e));
         }
-    }
-
-    private Optional<Integer> originNumber(int turn) {
-        Query query = turns.get(turn).query();
-        return IntStream.iterate(turn, i -> i >= 0, i -> i - 1)
-                .filter(i ->
-                        turns.get(i).query().equals(query) && turns.get(i).sql().isPresent())
-                .boxed()
-                .findFirst();
     }
 }

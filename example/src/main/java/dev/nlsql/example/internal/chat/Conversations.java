@@ -19,6 +19,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -33,6 +34,7 @@ public final class Conversations {
     private static final int FORMAT = 1;
     private static final int LONGEST_TITLE = 200;
     private static final String SUFFIX = ".jsonl";
+    private static final Pattern FILE_DATABASE = Pattern.compile("(sqlite:|duckdb:|h2:)(?:file:)?([^:]+)");
     private static final Pattern ID = Pattern.compile("[0-9a-f-]{36}");
 
     /** {@code changed} is in ISO 8601. */
@@ -47,11 +49,20 @@ public final class Conversations {
     }
 
     public static Conversations of(Session session) throws SQLException {
-        String owner = session.database().name() + "\n" + session.metadata().getUserName() + "\n"
-                + session.metadata().getConnection().getCatalog();
+        String owner =
+                place(session.database().name()) + "\n" + session.metadata().getUserName() + "\n"
+                        + session.metadata().getConnection().getCatalog();
         String name = UUID.nameUUIDFromBytes(owner.getBytes(UTF_8)).toString();
         return new Conversations(
                 session.database().home().resolve("conversations").resolve(name));
+    }
+
+    /** A file's path may be relative. */
+    private static String place(String name) {
+        Matcher file = FILE_DATABASE.matcher(name);
+        return file.matches()
+                ? file.group(1) + Path.of(file.group(2)).toAbsolutePath().normalize()
+                : name;
     }
 
     /** A new one, which is saved from its first turn on. */
@@ -133,7 +144,7 @@ public final class Conversations {
 
     private Turn damaged(String id) {
         Problem problem = new Problem(null, "This turn is damaged in " + file(id) + ".", null, null);
-        return new Turn("(damaged)", Query.running(""), List.of(), List.of(), problem);
+        return new Turn("(damaged)", Query.running(""), null, false, List.of(), List.of(), problem);
     }
 
     private static <T> Optional<T> parse(@Nullable String line, Class<T> type) {

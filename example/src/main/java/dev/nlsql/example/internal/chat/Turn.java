@@ -12,6 +12,8 @@ import org.jspecify.annotations.Nullable;
  * One exchange.
  *
  * @param said what the person typed or chose
+ * @param about for an analysis or feedback, the number of the turn that showed the SQL
+ * @param withdraws whether it rejected or corrected that SQL
  * @param notes what was done besides answering
  * @param results the query's rows, then any analyses; or an analysis alone
  * @param problem what kept a further result from coming
@@ -19,6 +21,8 @@ import org.jspecify.annotations.Nullable;
 public record Turn(
         String said,
         Query query,
+        @Nullable Integer about,
+        boolean withdraws,
         List<String> notes,
         List<Result> results,
         @Nullable Problem problem) {
@@ -40,6 +44,12 @@ public record Turn(
 
     Turn noting(String note) {
         return new Turn(
-                said, query, Stream.concat(notes.stream(), Stream.of(note)).toList(), results, problem);
+                said,
+                query,
+                about,
+                withdraws,
+                Stream.concat(notes.stream(), Stream.of(note)).toList(),
+                results,
+                problem);
     }
 }

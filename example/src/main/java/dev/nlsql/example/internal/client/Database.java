@@ -42,6 +42,10 @@ public final class Database {
                     "it must be a JDBC URL, such as 'jdbc:postgresql://localhost/shop?user=NAME'.");
         }
         String rest = url.substring(prefix.end());
+        // These drivers would take the password for a port, and quote it in their error.
+        if (rest.matches("(?is)(jdbc:)?(postgresql|mariadb|trino)://[^/?]*@.*")) {
+            throw new IllegalArgumentException("a login goes after the database, as in ?user=NAME&password=SECRET.");
+        }
         String name = rest.replaceFirst("(?i)^jdbc:", "")
                 .replaceFirst("(?s)[?;].*", "")
                 .replaceFirst("(?s)(://|:(?!/)).*@", "$1");

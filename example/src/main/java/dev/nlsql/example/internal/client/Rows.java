@@ -52,7 +52,11 @@ public record Rows(List<Column> columns, List<List<@Nullable String>> values, bo
                 // PostgreSQL's booleans share this type with its strings of bits.
                 case Types.BIT -> "bool".equals(metadata.getColumnTypeName(column)) ? BOOLEAN : TEXT;
                 case Types.BINARY, Types.VARBINARY, Types.LONGVARBINARY, Types.BLOB -> BINARY;
-                default -> TEXT;
+                // JDBC has no type for DuckDB's sums.
+                default ->
+                    String.valueOf(metadata.getColumnTypeName(column)).matches("U?HUGEINT|UBIGINT|BIGNUM")
+                            ? NUMBER
+                            : TEXT;
             };
         }
     }

@@ -11,7 +11,6 @@ import java.sql.DatabaseMetaData;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.sql.SQLWarning;
 import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
@@ -48,9 +47,6 @@ public final class Session implements AutoCloseable {
     private interface Work<T> {
         T run() throws SQLException;
     }
-
-    /** What plain SQL gave: rows, or else how many it changed. */
-    public record Plain(@Nullable Result result, int changed, List<String> warnings) {}
 
     private final Database database;
     private final Connection connection;
@@ -99,6 +95,14 @@ public final class Session implements AutoCloseable {
         }
     }
 
+    /** The SQL that a question has now, which is not run. */
+    public Details explain(Query question) throws SQLException {
+        try (PreparedStatement statement =
+                prepare("EXPLAIN ASK " + question.placeholders(), question.texts(), Limit.NONE)) {
+            return watch(statement, () -> Details.of(statement.executeQuery().unwrap(Answer.class)));
+        }
+    }
+
     /** The rows of an {@code NLSQL} statement, with a text for each {@code ?}. */
     public Rows nlsql(String words, String... texts) throws SQLException {
         try (PreparedStatement statement = prepare("NLSQL " + words, List.of(texts), LISTING)) {
@@ -121,28 +125,10 @@ public final class Session implements AutoCloseable {
         return nlsql("FORGET " + question.placeholders(), texts(question, Stream.empty()));
     }
 
-    /** Sends the text as it is. It is not checked, and may write. */
+    /** Sends the text as it is. It is not checked, and may write, so it runs to its end however many rows it gives. */
     public List<Plain> plain(String sql) throws SQLException {
         try (Statement statement = connection.createStatement()) {
-            statement.setMaxRows(Limit.SCREEN.toFetch());
-            return watch(statement, () -> {
-                List<Plain> results = new ArrayList<>();
-                boolean hasRows = statement.execute(sql);
-                List<String> warnings = new ArrayList<>();
-                for (SQLWarning one = statement.getWarnings(); one != null; one = one.getNextWarning()) {
-                    warnings.add(String.valueOf(one.getMessage()));
-                }
-                for (int changed;
-                        (changed = hasRows ? 0 : statement.getUpdateCount()) >= 0;
-                        hasRows = statement.getMoreResults()) {
-                    Result result = hasRows
-                            ? new Result(
-                                    null, "", Rows.read(statement.getResultSet(), Limit.SCREEN), Details.ofPlain(sql))
-                            : null;
-                    results.add(new Plain(result, changed, results.isEmpty() ? warnings : List.of()));
-                }
-                return results;
-            });
+            return watch(statement, () -> Plain.execute(statement, sql));
         }
     }
 

@@ -35,6 +35,14 @@ public record Settings(Map<String, String> values) {
         return !get("nlsql.shared").equals("true");
     }
 
+    public boolean usesVerified() {
+        return !get("nlsql.reuse").equals("none");
+    }
+
+    public boolean verifiedOnly() {
+        return get("nlsql.verifiedOnly").equals("true");
+    }
+
     /** Whether asking again gives the same SQL. */
     public boolean keepsTranslations() {
         return get("nlsql.reuse").equals("all");

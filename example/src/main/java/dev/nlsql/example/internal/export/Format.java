@@ -44,9 +44,6 @@ public enum Format {
     /** The session runs the SQL again, checked, where the turn holds only the first rows or no picture. */
     public byte[] of(Conversation conversation, int turn, Session session) throws SQLException {
         List<Result> findings = conversation.findings(turn);
-        if (findings.isEmpty()) {
-            throw ErrorCode.NOT_FOUND.error("There are no rows to save yet.");
-        }
         Turn chosen = conversation.turns().get(turn);
         return switch (this) {
             // Excel reads a file as UTF-8 only after a byte-order mark.

@@ -98,6 +98,9 @@ record Calls(Session session, JsonNode arguments) {
 
     private CallToolResult answer(Query query) throws SQLException {
         Analysis analysis = Analysis.named(text("analysis")).orElse(null);
+        if (analysis == null && !text("argument").isEmpty()) {
+            throw ErrorCode.MALFORMED_STATEMENT.error("An argument belongs to an analysis; name one, or leave it out.");
+        }
         // A chart's one row holds all its data, and only its picture is passed on.
         Rows.Limit limit = analysis == Analysis.CHART
                 ? Rows.Limit.SCREEN

@@ -34,6 +34,11 @@ public final class Table {
         return new Table(rows).text();
     }
 
+    /** A line for each value, for rows too wide to read across. */
+    public static String expand(Rows rows) {
+        return new Table(rows).records();
+    }
+
     /** How many columns of a terminal the text takes. */
     public static int width(String text) {
         return new AttributedString(text).columnLength();
@@ -50,9 +55,25 @@ public final class Table {
         return String.join("\n", lines);
     }
 
+    private String records() {
+        int width = header.stream().mapToInt(Table::width).max().orElse(0);
+        List<String> lines = new ArrayList<>();
+        for (int row = 0; row < cells.size(); row++) {
+            lines.add("-[ " + (row + 1) + " ]-");
+            for (int i = 0; i < header.size(); i++) {
+                lines.add(header.get(i) + " ".repeat(width - width(header.get(i))) + " | "
+                        + cells.get(row).get(i));
+            }
+        }
+        lines.add(footer());
+        return String.join("\n", lines);
+    }
+
     private String footer() {
         String count = String.format(Locale.ROOT, "%,d %s", cells.size(), cells.size() == 1 ? "row" : "rows");
-        return rows.cut() ? "(only the first " + count + " are shown; CSV and JSON get them all)" : "(" + count + ")";
+        return rows.cut()
+                ? "(only the first " + count + " are shown; CSV and JSON run the query again for them all)"
+                : "(" + count + ")";
     }
 
     private int columnWidth(int column) {

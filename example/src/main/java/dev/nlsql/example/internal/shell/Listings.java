@@ -109,7 +109,11 @@ final class Listings {
         List<Schema.Table> tables = Schema.read(session).stream()
                 .filter(table -> glob.isEmpty() || table.matches(glob))
                 .toList();
-        if (tables.isEmpty() && !glob.isEmpty()) {
+        if (tables.isEmpty() && glob.isEmpty()) {
+            throw ErrorCode.NOT_FOUND.error(
+                    "No table is in scope; check the database's name, the login's grants and nlsql.include.");
+        }
+        if (tables.isEmpty()) {
             throw ErrorCode.NOT_FOUND.error(
                     "No table in scope matches " + glob + "; \\dt lists them, and * stands for any characters.");
         }

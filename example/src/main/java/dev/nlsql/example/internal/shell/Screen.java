@@ -1,11 +1,13 @@
 package dev.nlsql.example.internal.shell;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
 
 import dev.nlsql.example.internal.client.PrivateFiles;
 import dev.nlsql.example.internal.login.Interview;
 import dev.nlsql.example.internal.output.Output;
 import dev.nlsql.example.internal.output.Printable;
+import dev.nlsql.example.internal.output.Table;
 import dev.nlsql.example.internal.output.Ticker;
 import java.io.BufferedReader;
 import java.io.ByteArrayInputStream;
@@ -44,6 +46,7 @@ public final class Screen implements Interview.Person, AutoCloseable {
 
     private LineReader main;
     private boolean paging = true;
+    private boolean expanded;
 
     private Screen(Output output, Terminal terminal, boolean interactive) {
         this.output = output;
@@ -159,22 +162,38 @@ public final class Screen implements Interview.Person, AutoCloseable {
         return paging;
     }
 
+    boolean toggleExpanded() {
+        expanded = !expanded;
+        return expanded;
+    }
+
     void show(Page page) throws IOException {
-        if (!interactive) {
-            output.print(page.text().toString().stripTrailing());
+        List<AttributedString> blocks = page.render(expanded ? Table::expand : Table::render);
+        if (blocks.isEmpty()) {
             return;
         }
-        String text = colours() ? page.text().toAnsi(terminal) : page.text().toString();
-        int height = terminal.getSize().getRows();
-        if (paging
-                && isSmart()
-                && height > 0
-                && page.text().columnSplitLength(width()).size() >= height) {
-            page(text);
-        } else {
-            terminal.writer().println(text);
-            terminal.flush();
+        if (!interactive) {
+            output.print(blocks.stream()
+                    .map(AttributedString::toString)
+                    .collect(joining())
+                    .stripTrailing());
+            return;
         }
+        int height = terminal.getSize().getRows();
+        for (AttributedString block : blocks) {
+            String text = colours() ? block.toAnsi(terminal) : block.toString();
+            if (paging
+                    && isSmart()
+                    && height > 0
+                    && block.columnSplitLength(width()).size() > height) {
+                terminal.flush();
+                page(text);
+                text = block.toString().lines().reduce("", (first, next) -> next.isEmpty() ? first : next) + "\n";
+            }
+            terminal.writer().print(text);
+        }
+        terminal.writer().println();
+        terminal.flush();
     }
 
     private void page(String text) throws IOException {

@@ -51,7 +51,7 @@ public final class Shell implements AutoCloseable {
         this.conversation = conversations.start();
     }
 
-    /** Returns false if lines came from a pipe and one of them failed. */
+    /** Lines from a pipe stop at the first that fails. Returns false then, and if they end on a question left open. */
     public boolean run() throws IOException, SQLException {
         screen.equip(session.database().home().resolve("shell_history"), names);
         screen.onInterrupt(() -> session.cancel());
@@ -62,7 +62,8 @@ public final class Shell implements AutoCloseable {
         while (!done) {
             try {
                 session.resume();
-                obey(screen.readLine(conversation.latest().isPresent() ? "then=> " : "ask=> ")
+                obey(screen.readLine(
+                                latest().filter(turn -> turn.query().asks()).isPresent() ? "then=> " : "ask=> ")
                         .orElse("\\q")
                         .strip());
             } catch (UserInterruptException | EndOfFileException abandoned) {
@@ -73,7 +74,11 @@ public final class Shell implements AutoCloseable {
                 fail(new Problem(null, PrivateFiles.cause(failure), null, null));
             }
         }
-        return screen.isInteractive() || !failed;
+        return screen.isInteractive()
+                || (!failed
+                        && latest().map(Turn::problem)
+                                .filter(Problem::awaitsPerson)
+                                .isEmpty());
     }
 
     @Override
@@ -90,9 +95,11 @@ public final class Shell implements AutoCloseable {
             obey(line.matches("(?i)help;?") ? Verb.HELP : Verb.QUIT, "");
         } else if (line.startsWith("\\")) {
             String[] words = line.split("\\s+", 2);
-            Verb verb = Verb.named(words[0])
+            Verb verb = Verb.named(words[0].replace(";", ""))
                     .orElseThrow(() -> misuse("There is no command " + words[0] + "; \\? lists them."));
             String argument = words.length == 2 ? words[1] : "";
+            // Out of habit, people end these with one.
+            argument = verb == Verb.SQL ? argument : argument.replaceFirst("\\s*;$", "");
             if (!verb.accepts(argument)) {
                 throw misuse("Write it as: " + verb.usage());
             }
@@ -119,16 +126,18 @@ public final class Shell implements AutoCloseable {
             case TABLES -> show(() -> Listings.tables(session, argument));
             case COLUMNS ->
                 show(() -> argument.isEmpty() ? Listings.tables(session, "") : Listings.columns(session, argument));
-            case SQL -> show(() -> sql(argument));
+            case SQL -> {
+                names.forget();
+                String sql = PlainSql.read(argument, screen);
+                show(() -> PlainSql.run(sql, session, conversation));
+            }
             case EXPLAIN ->
-                screen.show(TurnView.explain(conversation.findings(last()).stream()
-                        .findFirst()
-                        .orElseThrow(() -> misuse("The last question has no answer yet."))
-                        .details()));
+                screen.show(
+                        TurnView.explain(conversation.findings(last()).get(0).details()));
             case CHART, FORECAST, ANOMALIES, CAUSES, SUMMARY, PYTHON, REPORT ->
                 take(() -> chat().analyse(last(), Analysis.valueOf(verb.name()), argument));
-            case APPROVE -> take(() -> chat().approve(last()));
-            case REJECT -> take(() -> chat().reject(last(), argument));
+            case APPROVE -> take(() -> chat().approve(lastAsked()));
+            case REJECT -> take(() -> chat().reject(lastAsked(), argument));
             case EDIT -> edit(argument);
             case REMEMBER ->
                 show(() -> new Page()
@@ -139,9 +148,8 @@ public final class Shell implements AutoCloseable {
             case FORGET ->
                 show(() -> new Page()
                         .table(session.forget(
-                                argument.isEmpty()
-                                        ? chat().question(last()).query()
-                                        : Query.asking(List.of(argument)))));
+                                argument.isEmpty() ? chat().question(lastAsked()) : Query.asking(List.of(argument)))));
+            case EXPANDED -> screen.tell("Expanded display is " + (screen.toggleExpanded() ? "on." : "off."));
             case SAVE -> save(argument);
             case PAGER -> screen.tell("The pager is " + (screen.togglePager() ? "on." : "off."));
         }
@@ -150,16 +158,15 @@ public final class Shell implements AutoCloseable {
     /** Shows a turn, and settles in place an answer that is held back. */
     private void take(Work<Turn> work) throws IOException, SQLException {
         Turn turn = await(work);
-        Result earlier = turn.answer().isPresent()
-                ? null
-                : conversation
-                        .origin(conversation.turns().size() - 1)
-                        .flatMap(Turn::answer)
-                        .orElse(null);
+        Turn origin = conversation.turns().get(conversation.origin(lastAsked()));
+        Result earlier = turn.answer().isPresent() ? null : origin.answer().orElse(null);
         screen.show(new TurnView(new Page(), screen.width(), earlier).add(turn));
         Problem problem = turn.problem();
         if (problem != null && !problem.awaitsPerson()) {
             fail(problem);
+            if (turn.results().isEmpty() && ErrorCode.INVALID_SQL.sqlState().equals(problem.sqlState())) {
+                screen.tell("Here, \\edit gives it the right SQL, and \\new starts afresh.");
+            }
         } else if (problem != null
                 && problem.held() != null
                 && screen.isInteractive()
@@ -175,35 +182,19 @@ public final class Shell implements AutoCloseable {
     }
 
     private void edit(String given) throws IOException, SQLException {
-        String sql = given.isEmpty() ? editInPlace() : given;
-        take(() -> chat().edit(last(), sql));
+        int asked = lastAsked();
+        String sql = given.isEmpty() ? editInPlace(asked) : given;
+        take(() -> chat().edit(asked, sql));
     }
 
-    private String editInPlace() throws SQLException {
+    private String editInPlace(int asked) throws SQLException {
         if (!screen.isInteractive()) {
             throw misuse("Without a terminal, write it as: \\edit SQL");
         }
-        String sql = chat().question(last()).sql().orElseThrow();
-        screen.tell("Enter saves it as verified and runs it; Ctrl-C leaves it.");
-        return screen.edit(sql);
-    }
-
-    private Page sql(String sql) throws SQLException {
-        names.forget();
-        Page page = new Page();
-        List<Session.Plain> results = session.plain(sql);
-        for (Session.Plain one : results) {
-            one.warnings().forEach(page::warning);
-            if (one.result() == null) {
-                page.plain(one.changed() == 0 ? "Done." : "Rows changed: " + one.changed());
-            } else {
-                page.table(one.result().rows());
-            }
-        }
-        if (results.size() == 1 && results.get(0).result() != null) {
-            Chat.keep(conversation, results.get(0).result()).notes().forEach(page::plain);
-        }
-        return results.isEmpty() ? page.plain("Done.") : page;
+        screen.tell("The SQL for: " + String.join(" → ", chat().question(asked).steps())
+                + "\nEnter saves it as verified and runs it; Ctrl-C leaves it.");
+        return screen.edit(
+                conversation.turns().get(conversation.origin(asked)).sql().orElse(""));
     }
 
     private void resume(String number) throws IOException, SQLException {
@@ -244,6 +235,10 @@ public final class Shell implements AutoCloseable {
     private void fail(Problem problem) {
         failed = true;
         screen.tell("Error: " + problem.message());
+        if (!screen.isInteractive()) {
+            done = true;
+            return;
+        }
         try {
             if (!session.isConnected()) {
                 Session lost = session;
@@ -258,6 +253,18 @@ public final class Shell implements AutoCloseable {
 
     private Chat chat() throws SQLException {
         return new Chat(session, conversation, result -> {}, false);
+    }
+
+    private Optional<Turn> latest() {
+        return conversation.latest().map(conversation.turns()::get);
+    }
+
+    /** Feedback is about the very last turn, also one that failed, and never about an answer before that. */
+    private int lastAsked() throws SQLException {
+        if (conversation.turns().isEmpty()) {
+            throw misuse("There is no question yet; ask one first.");
+        }
+        return conversation.turns().size() - 1;
     }
 
     private int last() throws SQLException {

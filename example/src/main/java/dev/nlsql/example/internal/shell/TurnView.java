@@ -17,6 +17,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Lays a turn out for the terminal. */
 final class TurnView {
+    private static final int MOST_ROWS_BEFORE_ANALYSIS = 20;
+
     private final Page page;
     private final int width;
     private final Set<String> shown = new HashSet<>();
@@ -53,7 +55,7 @@ final class TurnView {
     /** Everything but a plain failure, which belongs on standard error. */
     Page add(Turn turn) {
         turn.notes().forEach(page::plain);
-        turn.results().forEach(this::add);
+        turn.results().forEach(result -> add(result, turn.results().size() > 1));
         Problem problem = turn.problem();
         if (problem != null && problem.readings() != null) {
             List<String> choices = problem.readings().choices();
@@ -70,7 +72,7 @@ final class TurnView {
         return page;
     }
 
-    private void add(Result result) {
+    private void add(Result result, boolean analysed) {
         Details details = result.details();
         Analysis analysis = result.analysis();
         if (analysis == null) {
@@ -81,7 +83,9 @@ final class TurnView {
         if (shown.add(details.sql()) && !details.checks().isEmpty()) {
             page.sql(details.sql()).gap().plain(details.explanation()).gap();
         }
-        if (analysis == null || analysis.isTable()) {
+        if (analysis == null && analysed && result.rows().values().size() > MOST_ROWS_BEFORE_ANALYSIS) {
+            page.faint("Its rows are many, so only their analysis is shown.");
+        } else if (analysis == null || analysis.isTable()) {
             page.table(result.rows());
         } else {
             result.rows().records().forEach(row -> row.forEach((column, value) -> addProse(column, value, details)));

@@ -11,9 +11,9 @@ enum Verb {
     NEW("new", "[QUESTION]", "start a new conversation"),
     HISTORY("history s", "", "what has been asked in this conversation"),
     RESUME("resume", "[N]", "list earlier conversations, or go on with one"),
-    TABLES("dt tables", "[PATTERN]", "the tables that questions may read"),
-    COLUMNS("d columns", "TABLE", "a table's columns"),
-    SQL("sql", "STATEMENT", "send SQL as it is: unchecked, and it may write"),
+    TABLES("dt dt+ tables", "[PATTERN]", "the tables that questions may read"),
+    COLUMNS("d d+ columns", "TABLE", "a table's columns"),
+    SQL("sql", "STATEMENT;", "send SQL as it is: unchecked, and it may write"),
     EXPLAIN("explain", "", "the last answer's checks, lineage and confidence"),
     CHART("chart", "", "draw the last answer"),
     FORECAST("forecast", "[N]", "its next periods"),
@@ -28,6 +28,7 @@ enum Verb {
     REMEMBER("remember", "[FACT]", "save a business fact, or list them"),
     FORGET("forget", "[TEXT]", "forget a fact or a question, by default the last"),
     SAVE("save", "FILE", "save it as .csv, .json, .png, or a report in .md or .html"),
+    EXPANDED("x", "", "show each value on a line of its own, or stop that"),
     PAGER("pager", "", "turn the pager off or on");
 
     private final String words;

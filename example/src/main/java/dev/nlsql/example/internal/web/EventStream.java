@@ -3,10 +3,12 @@ package dev.nlsql.example.internal.web;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.nlsql.example.internal.chat.Problem;
 import dev.nlsql.example.internal.client.Session;
 import io.javalin.http.Context;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.sql.SQLException;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Timer;
@@ -78,12 +80,12 @@ final class EventStream implements AutoCloseable {
     }
 
     /** Once events have gone out, it is too late for a status. */
-    synchronized <E extends Exception> void fail(E failure) throws E {
+    synchronized void fail(SQLException failure) throws SQLException {
         if (!begun) {
             closed = true;
             throw failure;
         }
-        send("error", Map.of("message", String.valueOf(failure.getMessage())));
+        send("error", Problem.of(failure));
         closed = true;
     }
 

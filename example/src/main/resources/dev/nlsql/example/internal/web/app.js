@@ -101,6 +101,8 @@ async function take(said, request) {
     shown.scrollIntoView();
     statusLine.textContent = turn.problem?.readings?.question ?? turn.problem?.message ?? "Answered";
     if (leadsOn(turn)) follow(number);
+    // The keyboard goes on from the new turn, and not from a button that has scrolled away.
+    if (document.activeElement !== question) Object.assign(shown, { tabIndex: -1 }).focus({ preventScroll: true });
     return leadsOn(turn);
   } catch (failure) {
     pending.element.remove();

@@ -95,10 +95,14 @@ function prose(column, value, analysis) {
     case "code":
       return make("pre", {}, value);
     case "png":
-      return make("img", {
-        src: `data:image/png;base64,${value}`,
-        alt: `The picture of the ${analysis}, drawn from the rows`,
-      });
+      return make(
+        "div",
+        { className: "picture" },
+        make("img", {
+          src: `data:image/png;base64,${value}`,
+          alt: `The picture of the ${analysis}, drawn from the rows`,
+        }),
+      );
     default:
       return null;
   }

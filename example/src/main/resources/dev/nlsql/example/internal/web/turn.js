@@ -6,10 +6,11 @@ import { detailsView, percent, resultView, sqlBlock, titled } from "./result.js"
 
 /**
  * What a turn's buttons do. Each is about that turn.
- * @typedef {{info: Info, take: (said: string, request: TurnRequest) => void, follow: () => void,
+ * @typedef {{info: Info, take: (said: string, request: TurnRequest) => Promise<boolean>, follow: () => void,
  *   download: (format: string) => void}} Actions
  */
 
+const UNANSWERED = ["38002", "38004"];
 const FORMATS = { csv: "CSV", json: "JSON", png: "PNG", md: "Markdown report", html: "HTML report" };
 
 /** The same rule as the server's. @param {Turn} turn */
@@ -54,6 +55,11 @@ export function turnView(turn, actions) {
       !problem.held &&
       paragraph(problem.message, problem.sql_state === "57014" ? "faint" : "problem"),
     ...behind,
+    results.length === 0 &&
+      UNANSWERED.includes(problem?.sql_state ?? "") &&
+      steps.length > 0 &&
+      actions.info.teaches &&
+      ownSql(actions),
     results.length > 0 && toolbar(steps.length > 0 ? answer : undefined, actions),
   );
 }
@@ -144,18 +150,29 @@ function feedback(sql, slot, actions) {
         actions.take("Reject", { feedback: "reject", argument }),
       ),
     ),
-    button("Edit", () =>
-      prompt(slot, "The right SQL. It is checked, saved as verified, and run.", sql, "Save and run", (argument) =>
-        actions.take("Edit the SQL", { feedback: "edit", argument }),
-      ),
-    ),
+    editButton("Edit", sql, slot, actions),
   ];
 }
 
+/** For a question that the model could not answer. @param {Actions} actions */
+function ownSql(actions) {
+  const slot = make("div");
+  return make("div", { className: "toolbar" }, editButton("Give it the SQL", "SELECT ", slot, actions), slot);
+}
+
+/** @param {string} label @param {string} sql @param {HTMLElement} slot @param {Actions} actions */
+function editButton(label, sql, slot, actions) {
+  return button(label, () =>
+    prompt(slot, "The right SQL. It is checked, saved as verified, and run.", sql, "Save and run", (argument) =>
+      actions.take("Edit the SQL", { feedback: "edit", argument }),
+    ),
+  );
+}
+
 /**
- * Asks for a text in place. The form stays, so that SQL which fails a check can be mended.
+ * Asks for a text in place. The form stays after a failure, so that SQL which fails a check can be mended.
  * @param {HTMLElement} slot @param {string} label @param {string} value @param {string} verb
- * @param {(text: string) => void} submit
+ * @param {(text: string) => Promise<boolean>} submit
  */
 function prompt(slot, label, value, verb, submit) {
   const opener = document.activeElement;
@@ -177,7 +194,7 @@ function prompt(slot, label, value, verb, submit) {
       make(
         "div",
         { className: "row" },
-        button(verb, () => submit(field.value), "primary"),
+        button(verb, async () => (await submit(field.value)) && slot.replaceChildren(), "primary"),
         button("Cancel", close),
       ),
     ),

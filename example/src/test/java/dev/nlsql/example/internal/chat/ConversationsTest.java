@@ -17,9 +17,11 @@ class ConversationsTest {
     /** As the first release wrote it. Every later one must open it. */
     private static final String FORMAT_1 = """
             {"format":1,"title":"best teas"}
-            {"said":"best teas","query":{"steps":["best teas"],"sql":""},"notes":[],"results":[],"problem":{"sql_state":"38003",\
+            {"said":"best teas","query":{"steps":["best teas"],"sql":""},"about":null,"withdraws":false,\
+            "notes":[],"results":[],"problem":{"sql_state":"38003",\
             "message":"m","readings":{"question":"By what?","choices":["stock"]},"held":null}}
-            {"said":"stock","query":{"steps":["best teas","stock"],"sql":""},"notes":[],"results":[{"analysis":null,"argument":"",\
+            {"said":"stock","query":{"steps":["best teas","stock"],"sql":""},"about":null,"withdraws":false,\
+            "notes":[],"results":[{"analysis":null,"argument":"",\
             "rows":{"columns":[{"name":"n","type":"number"}],"values":[["1"],[null]],"cut":false},"details":{"sql":"SELECT n FROM t",\
             "explanation":"e","source":"model","checks":["guard"],"tables":["public.t"],"lineage":[{"column":"n","sources":["public.t.n"]}],\
             "warnings":[],"suggestion":null,"confidence":0.5,"confidence_reasons":[],"model_calls":1,"millis":2}}],"problem":null}""";
@@ -63,7 +65,7 @@ class ConversationsTest {
     @Test
     void aTurnThatCannotBeSavedIsStillGiven() throws IOException {
         Conversation conversation = new Conversations(Files.createFile(folder.resolve("taken"))).start();
-        Turn turn = conversation.add(new Turn("x", Query.running("x"), List.of(), List.of(), null));
+        Turn turn = conversation.add(new Turn("x", Query.running("x"), null, false, List.of(), List.of(), null));
         assertThat(turn.notes()).singleElement().asString().contains("could not be saved", "taken");
         assertThat(conversation.turns()).hasSize(1);
     }

@@ -72,7 +72,7 @@ class LoginTest {
     @ParameterizedTest
     @CsvSource({
         "jdbc:postgresql://h:1/db?password=secret, postgresql://h:1/db",
-        "jdbc:mariadb://ana:secret@h/db, mariadb://h/db",
+        "jdbc:mysql://ana:secret@h/db, mysql://h/db",
         "jdbc:sqlserver://h;password=secret, sqlserver://h",
         "jdbc:oracle:thin:ana/secret@h:1521/x, oracle:h:1521/x",
         "jdbc:nlsql:jdbc:sqlite:/data/shop.db, sqlite:/data/shop.db"

@@ -1,0 +1,72 @@
+package dev.nlsql.example.internal.shell;
+
+import dev.nlsql.engine.ErrorCode;
+import dev.nlsql.example.internal.chat.Chat;
+import dev.nlsql.example.internal.chat.Conversation;
+import dev.nlsql.example.internal.client.Plain;
+import dev.nlsql.example.internal.client.Session;
+import java.io.IOException;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.regex.Pattern;
+
+/** The command that sends SQL as it is. */
+final class PlainSql {
+    private static final Pattern QUOTED_OR_COMMENT = Pattern.compile("(?s)(?<comment>--[^\\n]*+|/\\*.*?\\*/)"
+            + "|'[^']*+'?|\"[^\"]*+\"?|`[^`]*+`?|(?<!\\w)(?<tag>\\$\\w*\\$).*?(?:\\k<tag>|\\z)");
+    private static final Pattern CHANGES_ROWS = Pattern.compile("(?i)(insert|update|delete|merge|replace|with)\\b");
+
+    private PlainSql() {}
+
+    /** Reads on to a semicolon, so that a DELETE does not run before its WHERE has been typed. */
+    static String read(String start, Screen screen) throws IOException, SQLException {
+        String sql = start;
+        while (!skeleton(sql).endsWith(";")) {
+            String line = screen.readLine("sql-> ")
+                    .orElseThrow(() -> ErrorCode.MALFORMED_STATEMENT.error(
+                            "The SQL does not end in a semicolon, and was not sent."));
+            if (line.strip().equals("\\g")) {
+                break;
+            }
+            sql += "\n" + line;
+        }
+        // Trino and Oracle refuse one.
+        return sql.strip().replaceFirst(";\\z", "");
+    }
+
+    static Page run(String sql, Session session, Conversation conversation) throws SQLException {
+        String skeleton = skeleton(sql);
+        boolean several = skeleton.matches("(?s).*;\\s*[^;\\s].*")
+                && !skeleton.matches("(?is)create\\s+(\\w+\\s+)?trigger\\b.*\\bend\\s*;?");
+        if (several && session.metadata().getDatabaseProductName().equals("SQLite")) {
+            throw ErrorCode.UNSUPPORTED.error(
+                    "SQLite's driver would run only the first of these statements; send them one at a time.");
+        }
+        Page page = new Page();
+        List<Plain> results = session.plain(sql);
+        for (Plain one : results) {
+            one.warnings().forEach(page::warning);
+            if (one.result() != null) {
+                page.table(one.result().rows());
+            } else {
+                // For other statements, SQLite repeats the count of an earlier one.
+                boolean counted = several
+                        ? one.changed() > 0
+                        : CHANGES_ROWS.matcher(skeleton).lookingAt();
+                page.plain(counted ? "Rows changed: " + one.changed() : "Done.");
+            }
+        }
+        if (results.size() == 1 && results.get(0).result() != null) {
+            Chat.keep(conversation, results.get(0).result()).notes().forEach(page::plain);
+        }
+        return results.isEmpty() ? page.plain("Done.") : page;
+    }
+
+    /** Without comments, and with a letter for whatever is quoted. */
+    private static String skeleton(String sql) {
+        return QUOTED_OR_COMMENT
+                .matcher(sql)
+                .replaceAll(match -> match.group(1) == null ? "x" : " ")
+                .strip();
+    }
+}
