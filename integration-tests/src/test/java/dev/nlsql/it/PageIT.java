@@ -93,8 +93,8 @@ class PageIT {
         browser.await(".stage", "Asking");
         browser.click("Stop");
         browser.await(".turn", "cancelled");
-        browser.driver().findElement(By.id("question")).clear();
-        browser.driver().findElement(By.id("question")).click();
+        assertThat(browser.driver().findElement(By.id("question")).getDomProperty("value"))
+                .isEqualTo("slow");
 
         assertThat(turn(() -> browser.type("the best teas", Keys.ENTER))).contains("Best by what?");
         assertThat(turn(() -> browser.click("by stock"))).contains("Assam").doesNotContain("Summary", "Python");
@@ -103,7 +103,7 @@ class PageIT {
         assertThat(turn(() -> browser.click("Forecast"))).contains("2025-01-01");
         assertThat(turn(() -> browser.click("Anomalies"))).contains("2024-12-01");
         browser.click("Follow up");
-        assertThat(turn(() -> browser.type("why did they fall?", Keys.ENTER))).contains("city = 'Porto'");
+        assertThat(turn(() -> browser.type("why did they fall?", Keys.ENTER))).contains("city = 'Porto'", "1.0452\n");
         browser.emulate(1280, 900, "dark");
         browser.screenshot("desktop-dark");
         assertThat(browser.errors()).isEmpty();

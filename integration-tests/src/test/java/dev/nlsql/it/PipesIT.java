@@ -1,6 +1,8 @@
 package dev.nlsql.it;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.gson.JsonParser;
@@ -14,6 +16,8 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 
 /** The command among other programs: formats, standard input, variables and exit statuses. */
 class PipesIT {
@@ -125,6 +129,18 @@ class PipesIT {
     }
 
     @Test
+    void aScriptInAnotherEncodingWritesNothing() throws Exception {
+        try (CommandRun run = CommandRun.nlsql("shell", "--url", TeaShop.url(DB, model))) {
+            try (OutputStream in = run.process().getOutputStream()) {
+                in.write("\\sql UPDATE teas SET name = 'Maté';".getBytes(ISO_8859_1));
+            }
+            run.expectExit(1);
+            assertThat(run.err()).contains("not in UTF-8");
+        }
+        assertThat(DB.column("SELECT name FROM teas")).contains("Assam");
+    }
+
+    @Test
     void sqliteIsSentOneStatementAtATime() throws Exception {
         try (CommandRun run = CommandRun.nlsql(
                 "shell", "--url", TestWarehouse.SQLITE.newShop().url())) {
@@ -134,6 +150,27 @@ class PipesIT {
             run.expectExit(1);
             assertThat(run.out()).isEqualTo("Rows changed: 3\nDone.\n");
             assertThat(run.err()).contains("one at a time");
+        }
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"SQLITE", "DUCKDB", "MARIADB", "TRINO"})
+    void theCommandBringsEachWarehousesDriver(TestWarehouse kind) throws Exception {
+        TestWarehouse.Database shop = kind.newShop();
+        String login = shop.login().containsKey("user")
+                ? shop.login().entrySet().stream()
+                        .map(Object::toString)
+                        .collect(joining("&", shop.url().contains("?") ? "&" : "?", ""))
+                : "";
+        model.reply(WarehouseAnswersIT.BY_CITY);
+        try (CommandRun run = CommandRun.nlsql(
+                Map.of("NLSQL_MODEL", "openai:x", "NLSQL_BASE_URL", model.baseUrl()),
+                "shell",
+                "--url",
+                shop.url() + login)) {
+            pipe(run, "\\conninfo\n\\d stores\nsales by city\nplot that\n\\approve\n\\sql SELECT 6 * 7 AS n;\n");
+            run.expectExit(0);
+            assertThat(run.out()).containsSubsequence("opened", "São Paulo | 2", "█ 1", "Saved as verified", "42");
         }
     }
 

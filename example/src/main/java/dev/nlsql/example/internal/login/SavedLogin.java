@@ -39,7 +39,7 @@ public record SavedLogin(Path file) {
         }
         String url = properties.getProperty(URL_KEY, "").strip();
         if (!url.startsWith("jdbc:")) {
-            throw new IOException(file + " has no line url=jdbc:...; add one, or delete the file.");
+            throw new IOException(file + " has no line url=jdbc:..., without quotes; add one, or delete the file.");
         }
         properties.remove(URL_KEY);
         Database database = Database.at(url);

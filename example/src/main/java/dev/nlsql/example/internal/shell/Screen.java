@@ -130,9 +130,13 @@ public final class Screen implements Interview.Person, AutoCloseable {
     /** Empty at the end of the input. */
     Optional<String> readLine(String prompt) throws IOException {
         try {
-            return interactive
-                    ? Optional.of(main.readLine(prompt(prompt)))
-                    : Optional.ofNullable(piped.readLine()).map(line -> line.replaceFirst("^\uFEFF", ""));
+            Optional<String> line = Optional.ofNullable(interactive ? main.readLine(prompt(prompt)) : piped.readLine());
+            // Plain SQL would write the garbled text to the database.
+            if (line.filter(text -> text.contains("\uFFFD") || text.contains("\0"))
+                    .isPresent()) {
+                throw new IOException("The input is not in UTF-8; save or type it as UTF-8.");
+            }
+            return line.map(text -> text.replaceFirst("^\uFEFF", ""));
         } catch (EndOfFileException end) {
             return Optional.empty();
         }

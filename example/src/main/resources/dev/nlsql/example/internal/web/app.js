@@ -185,7 +185,10 @@ composer.onsubmit = async (event) => {
   if (!text || !isFree()) return;
   question.value = "";
   // A question that led nowhere comes back, to be reworded.
-  if (!(await take(text, { question: text, about: following }))) question.value ||= text;
+  if (!(await take(text, { question: text, about: following })) && !question.value) {
+    question.value = text;
+    question.select();
+  }
 };
 question.onkeydown = (event) => {
   if (event.key === "Enter" && !event.shiftKey && !event.isComposing) {

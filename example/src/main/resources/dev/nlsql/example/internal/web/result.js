@@ -25,24 +25,29 @@ export function percent(share) {
 /** @param {Rows} rows @param {string} label */
 export function table(rows, label) {
   const head = rows.columns.map(({ name, type }) => make("th", { className: type, scope: "col" }, name));
-  const body = rows.values.map((row) =>
-    make(
-      "tr",
-      {},
-      ...row.map((value, i) =>
-        make(
-          "td",
-          { className: value === null ? `${rows.columns[i].type} null` : rows.columns[i].type },
-          value ?? "NULL",
-        ),
-      ),
-    ),
-  );
+  const body = rows.values.map((row) => make("tr", {}, ...row.map((value, i) => cell(value, rows.columns[i].type))));
   return make(
     "div",
     { className: "scroller", tabIndex: 0, role: "region", ariaLabel: label },
     make("table", {}, make("thead", {}, make("tr", {}, ...head)), make("tbody", {}, ...body)),
   );
+}
+
+/** A long tail of decimals, as an average has, is rounded for reading. @param {string | null} value @param {string} type */
+function cell(value, type) {
+  if (value === null) return make("td", { className: `${type} null` }, "NULL");
+  const rounded = type === "number" && /^-?\d{1,10}\.\d{10,}$/.test(value) && Math.abs(Number(value)) >= 0.1;
+  return make("td", { className: type, title: rounded ? value : "" }, rounded ? Number(value).toFixed(4) : value);
+}
+
+/** @param {string} png in Base64 @param {string} alt */
+function picture(png, alt) {
+  const image = make("img", { src: `data:image/png;base64,${png}`, alt });
+  const zoom = make("button", { type: "button", title: "Show at full size", ariaPressed: "false" }, image);
+  zoom.onclick = () => {
+    zoom.ariaPressed = String(zoom.ariaPressed === "false");
+  };
+  return make("div", { className: "picture" }, zoom);
 }
 
 /** @param {string} sql */
@@ -95,14 +100,7 @@ function prose(column, value, analysis) {
     case "code":
       return make("pre", {}, value);
     case "png":
-      return make(
-        "div",
-        { className: "picture" },
-        make("img", {
-          src: `data:image/png;base64,${value}`,
-          alt: `The picture of the ${analysis}, drawn from the rows`,
-        }),
-      );
+      return picture(value, `The picture of the ${analysis}, drawn from the rows`);
     default:
       return null;
   }
@@ -131,6 +129,7 @@ export function detailsView(details) {
     sqlBlock(details.sql),
     paragraph(details.explanation),
     lineage.length > 0 && make("dl", { ariaLabel: "Lineage" }, ...lineage),
-    paragraph(details.confidence_reasons.join(" "), "faint"),
+    details.confidence_reasons.length > 0 &&
+      paragraph(`On its confidence: ${details.confidence_reasons.join(" ")}`, "faint"),
   );
 }
