@@ -222,13 +222,13 @@ class AnalysesIT {
     @Test
     void theHistoryHasRefusalsAndNoRowsOfAnAnalysis(@TempDir Path home) throws SQLException {
         try (Connection connection = takings(TestWarehouse.POSTGRESQL)
-                .nlsql(Map.of(
-                        "nlsql.home",
-                        home.toString(),
-                        "nlsql.audit.file",
-                        home.resolve("audit.jsonl").toString(),
-                        "nlsql.audit.literals",
-                        "true"))) {
+                .nlsql(
+                        Project.temporaryHome(home),
+                        Map.of(
+                                "nlsql.audit.file",
+                                home.resolve("audit.jsonl").toString(),
+                                "nlsql.audit.literals",
+                                "true"))) {
             assertFails("42501", () -> table(connection, run(DAILY, "SUMMARY")));
             table(connection, "SELECT * FROM (" + run(DAILY, "FORECAST 3") + ") f");
 

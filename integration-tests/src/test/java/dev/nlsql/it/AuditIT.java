@@ -240,9 +240,7 @@ class AuditIT {
 
     private Connection connect(Map<String, String> options) throws SQLException {
         return DB.nlsql(
-                model.options(),
-                Map.of("nlsql.scan.seconds", "0", "nlsql.home", home.toString(), "nlsql.audit.file", file().toString()),
-                options);
+                model.options(), Project.temporaryHome(home), Map.of("nlsql.audit.file", file().toString()), options);
     }
 
     /** These fields of each line, with a dash for one that is absent. */

@@ -58,7 +58,7 @@ class CatalogStoresIT {
 
     @Test
     void theDefaultFolderIsTheSameForEveryLoginAndAnExportKeepsToItsScope() throws Exception {
-        Map<String, String> home = Map.of("nlsql.home", folder.resolve("home").toString());
+        Map<String, String> home = Project.temporaryHome(folder.resolve("home"));
         Map<String, String> guest = Map.of("user", "stores_guest", "password", "guest-secret");
         try (Connection owner = WAREHOUSE.nlsql(model.options(), home);
                 Connection other = WAREHOUSE.nlsql(model.options(), home, guest)) {

@@ -117,7 +117,8 @@ class EvalIT {
 
     @Test
     void hidesEachVerifiedQueryFromItsOwnPrompt() throws Exception {
-        try (java.sql.Connection connection = TestWarehouse.SQLITE.shop().nlsql(Map.of("nlsql.home", file("home")))) {
+        try (java.sql.Connection connection =
+                TestWarehouse.SQLITE.shop().nlsql(Project.temporaryHome(Path.of(file("home"))))) {
             table(connection, "NLSQL TEACH 'how many sales' AS 'SELECT count(*) AS taught FROM sales'");
         }
         model.reply(COUNT);

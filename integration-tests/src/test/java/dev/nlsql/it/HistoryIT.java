@@ -65,7 +65,7 @@ class HistoryIT {
         Map<String, String> tenants = Map.of("nlsql.identity", "current_setting('app.tenant')");
         try (Connection admin = connect(tenants);
                 Connection clerk = DB.nlsql(
-                        tenants, Map.of("nlsql.home", home.toString(), "user", "history_clerk", "password", "clerk"));
+                        tenants, Project.temporaryHome(home), Map.of("user", "history_clerk", "password", "clerk"));
                 Statement admins = admin.createStatement();
                 Statement clerks = clerk.createStatement()) {
             clerks.execute("SET app.tenant = 'a'");
@@ -147,7 +147,7 @@ class HistoryIT {
     }
 
     private Connection connect(Map<String, String> options) throws SQLException {
-        return DB.nlsql(model.options(), Map.of("nlsql.scan.seconds", "0", "nlsql.home", home.toString()), options);
+        return DB.nlsql(model.options(), Project.temporaryHome(home), options);
     }
 
     private static List<String> history(Connection connection, String columns) throws SQLException {
@@ -163,7 +163,7 @@ class HistoryIT {
     @Test
     void aNarrowerScopeSeesNothingOfAWiderOnesHistory(@TempDir Path own) throws SQLException {
         TestPostgres database = TestPostgres.create("CREATE TABLE people AS SELECT 'ana@example.com' AS email");
-        Map<String, String> options = Map.of("nlsql.home", own.toString());
+        Map<String, String> options = Project.temporaryHome(own);
         try (Connection wide = database.nlsql(options);
                 Connection narrow = database.nlsql(options, Map.of("nlsql.exclude", "people"))) {
             assertFails("38002", () -> Warehouses.values(wide, Warehouses.run("SELECT email::int FROM people")));

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import java.net.URISyntaxException;
 import java.nio.file.Path;
+import java.util.Map;
 
 /** Where the build put things. */
 final class Project {
@@ -16,6 +17,14 @@ final class Project {
     static final Path JAVA = Path.of(System.getProperty("java.home"), "bin", "java");
 
     private Project() {}
+
+    /**
+     * Options for a home that is deleted after the test. They turn sampling off: it outlasts its connection, and would
+     * write into the folder while that is being deleted.
+     */
+    static Map<String, String> temporaryHome(Path folder) {
+        return Map.of("nlsql.home", folder.toString(), "nlsql.scan.seconds", "0");
+    }
 
     /** The jar or folder that a class was loaded from, to put on a child's class path. */
     static Path locationOf(Class<?> type) {

@@ -314,7 +314,7 @@ class ReuseIT {
     }
 
     private Connection connect(Map<String, String> options) throws SQLException {
-        return db.nlsql(model.options(), Map.of("nlsql.home", home.toString(), "nlsql.scan.seconds", "0"), options);
+        return db.nlsql(model.options(), Project.temporaryHome(home), options);
     }
 
     private Answer ask() throws SQLException {

@@ -129,6 +129,8 @@ class TracingIT {
                 "true",
                 "nlsql.repairs",
                 "0",
+                "nlsql.scan.seconds",
+                "60",
                 "nlsql.audit.literals",
                 "true",
                 "nlsql.audit.file",
@@ -143,6 +145,8 @@ class TracingIT {
                     seen.append(trace);
                 }
             }
+            // Waits for the samples, so that their file is among those read below.
+            seen.append(Results.table(connection, "NLSQL REFRESH"));
         }
         seen.append(take(6));
         try (Stream<Path> files = Files.walk(home)) {
@@ -156,10 +160,9 @@ class TracingIT {
     private Connection connect(Map<String, String> more) throws SQLException {
         return DB.nlsql(
                 model.options(),
+                Project.temporaryHome(home),
                 more,
                 Map.of(
-                        "nlsql.home",
-                        home.toString(),
                         "nlsql.apiKey",
                         KEY,
                         "nlsql.trace.url",
