@@ -22,18 +22,34 @@ final class ApplicationModel implements Model {
 
     @Override
     public Completion complete(List<Message> prompt, Steering steering, Execution execution) throws NlsqlException {
-        execution.checkpoint();
+        Turn turn = Turn.take(spec.call(), spec.concurrentCalls(), execution);
         FutureTask<Completion> call = new FutureTask<>(() -> spec.call().make(prompt));
-        Thread thread = new Thread(call, "nlsql-model");
+        Thread thread = new Thread(() -> run(call, turn), "nlsql-model");
         thread.setDaemon(true);
-        thread.start();
         try {
+            start(thread, turn);
             return Wait.until(millis -> outcome(call, millis), execution::checkpoint);
         } catch (CompletionException e) {
             Throwable failure = Objects.requireNonNullElse(e.getCause(), e);
             throw ErrorCode.MODEL_FAILED.error("The model " + spec + " failed: " + failure, failure);
         } finally {
             call.cancel(true);
+        }
+    }
+
+    private static void start(Thread thread, Turn turn) {
+        try {
+            thread.start();
+        } catch (OutOfMemoryError noThread) {
+            turn.close();
+            throw noThread;
+        }
+    }
+
+    /** A call that outlasts its statement keeps its turn, or the threads of a model that hangs would pile up. */
+    private static void run(Runnable call, Turn turn) {
+        try (turn) {
+            call.run();
         }
     }
 

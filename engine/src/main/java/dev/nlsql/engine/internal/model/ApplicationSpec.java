@@ -6,7 +6,7 @@ import dev.nlsql.engine.internal.settings.Settings;
 import java.util.List;
 
 /** A model that the application brings, and whose life it looks after. */
-public record ApplicationSpec(String name, Call call, int contextTokens) implements ModelSpec {
+public record ApplicationSpec(String name, Call call, int contextTokens, int concurrentCalls) implements ModelSpec {
     /** As for any other endpoint of which nothing is known. */
     private static final int CONTEXT_TOKENS = 16_000;
 
@@ -17,7 +17,7 @@ public record ApplicationSpec(String name, Call call, int contextTokens) impleme
 
     public static ApplicationSpec of(String name, Call call, Settings settings) {
         return new ApplicationSpec(
-                name, call, settings.number(Option.CONTEXT_TOKENS).orElse(CONTEXT_TOKENS));
+                name, call, settings.number(Option.CONTEXT_TOKENS).orElse(CONTEXT_TOKENS), Turn.limit(settings));
     }
 
     @Override

@@ -8,7 +8,6 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.concurrent.Semaphore;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -23,7 +22,6 @@ final class LocalModel implements Model {
             Pattern.compile("<(?=[|｜][^\\s<>]{1,40}[|｜]>|(?:start|end)_of_turn>|/?s>)");
 
     private final LocalSpec spec;
-    private final Semaphore turn = new Semaphore(1, true);
     private volatile @Nullable LlamaProcess process;
     private volatile boolean closed;
 
@@ -37,8 +35,7 @@ final class LocalModel implements Model {
             // Before taking a turn, so that every statement that waits for a download gets its time back.
             spec.file().fetch(execution);
         }
-        Wait.acquire(turn, execution::checkpoint);
-        try {
+        try (Turn turn = Turn.take(spec.file(), 1, execution)) {
             List<String> request =
                     new ArrayList<>(List.of(String.valueOf(steering.query()), String.valueOf(steering.variant())));
 
@@ -47,8 +44,6 @@ final class LocalModel implements Model {
                 request.add(CONTROL_TOKEN.matcher(message.text()).replaceAll("< "));
             }
             return completion(running(execution).call(request, () -> check(execution)));
-        } finally {
-            turn.release();
         }
     }
 

@@ -29,6 +29,7 @@ record RemoteSpec(
         @Nullable Double temperature,
         @Nullable Integer outputTokens,
         int contextTokens,
+        int concurrentCalls,
         String share,
         Proxies proxies)
         implements ModelSpec {
@@ -61,6 +62,7 @@ record RemoteSpec(
                 settings.decimal(Option.TEMPERATURE).orElse(null),
                 settings.number(Option.MAX_OUTPUT_TOKENS).orElse(null),
                 ModelSpec.contextTokens(settings),
+                Turn.limit(settings),
                 settings.strictest(Option.SHARE, "schema"),
                 Proxies.of(settings));
         if (!spec.key.isSet() && provider.needsKey(own)) {

@@ -71,7 +71,7 @@ final class Transport implements HttpClient, HttpClientBuilder {
 
     @Override
     public SuccessfulHttpResponse execute(HttpRequest request) {
-        try {
+        try (Turn turn = Turn.take(spec.toString(), spec.concurrentCalls(), execution)) {
             Http.Response received = post(request);
             response = received;
             reply = received.json();

@@ -34,6 +34,11 @@ public enum Option {
             Form.TEXT,
             null,
             "openai:NAME, gemini:NAME or ollama:NAME. Search then finds tables by meaning as well as by words."),
+    CONCURRENT_CALLS(
+            "concurrentCalls",
+            Form.POSITIVE,
+            "16",
+            "The most calls to one model at a time, from all connections in the JVM. Others wait their turn."),
     REPAIRS("repairs", Form.COUNT, "2", "Further model calls after a fault."),
     REUSE(
             "reuse",
