@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.Set;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Aggregate;
+import org.apache.calcite.rel.metadata.RelMetadataQueryBase;
 import org.apache.calcite.runtime.CalciteContextException;
 import org.jspecify.annotations.Nullable;
 
@@ -72,6 +73,9 @@ public final class Reviewer {
             System.getLogger(Reviewer.class.getName()).log(Level.DEBUG, "Calcite could not follow a query", e);
             return new Review.NotFollowed(
                     e instanceof CalciteContextException invalid ? ungrouped(invalid, query) : null);
+        } finally {
+            // Calcite leaves this set on the caller's thread, which would keep a host from unloading the driver.
+            RelMetadataQueryBase.THREAD_PROVIDERS.remove();
         }
     }
 
