@@ -19,8 +19,12 @@ import java.util.Queue;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 import java.util.concurrent.Semaphore;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * An OpenAI-compatible server on loopback that answers each call with the next step of a script, and with HTTP 400 when
@@ -41,7 +45,9 @@ final class ScriptedModel implements AutoCloseable {
     private final List<List<Message>> calls = new CopyOnWriteArrayList<>();
     private final Semaphore hanging = new Semaphore(0);
     private final String path = "/" + UUID.randomUUID() + "/v1";
+    private final ExecutorService threads = Executors.newCachedThreadPool();
     private final HttpServer server;
+    private volatile @Nullable UnaryOperator<String> otherwise;
 
     ScriptedModel() {
         forgetTranslations();
@@ -51,6 +57,7 @@ final class ScriptedModel implements AutoCloseable {
             throw new UncheckedIOException(e);
         }
         server.createContext(path + "/chat/completions", this::handle);
+        server.setExecutor(threads);
         server.start();
     }
 
@@ -71,6 +78,12 @@ final class ScriptedModel implements AutoCloseable {
         for (String text : texts) {
             script.add(exchange -> complete(exchange, text, "stop"));
         }
+        return this;
+    }
+
+    /** While the script is empty, answers from the text of each call's last message, and keeps no such call. */
+    ScriptedModel always(UnaryOperator<String> reply) {
+        otherwise = reply;
         return this;
     }
 
@@ -128,12 +141,19 @@ final class ScriptedModel implements AutoCloseable {
     @Override
     public void close() {
         server.stop(0);
+        threads.shutdownNow();
     }
 
     private void handle(HttpExchange exchange) throws IOException {
         String body = new String(exchange.getRequestBody().readAllBytes(), UTF_8);
-        calls.add(JSON.fromJson(body, Request.class).messages());
+        List<Message> messages = JSON.fromJson(body, Request.class).messages();
         Step step = script.poll();
+        UnaryOperator<String> reply = otherwise;
+        if (step == null && reply != null) {
+            complete(exchange, reply.apply(messages.get(messages.size() - 1).content()), "stop");
+            return;
+        }
+        calls.add(messages);
         if (step == null) {
             refuse(exchange, 400, "The script has no reply for call " + calls.size() + ".");
         } else {

@@ -2,15 +2,17 @@ package dev.nlsql.engine.internal.model;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import dev.nlsql.engine.NlsqlException;
+import dev.nlsql.engine.internal.support.Shared;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.net.ConnectException;
 import java.net.URI;
-import java.net.http.HttpClient;
 import java.net.http.HttpConnectTimeoutException;
 import java.net.http.HttpHeaders;
 import java.net.http.HttpRequest;
@@ -18,11 +20,6 @@ import java.net.http.HttpResponse;
 import java.net.http.HttpResponse.BodySubscriber;
 import java.nio.ByteBuffer;
 import java.nio.channels.UnresolvedAddressException;
-import java.time.Duration;
-import java.time.Instant;
-import java.time.ZonedDateTime;
-import java.time.format.DateTimeFormatter;
-import java.time.format.DateTimeParseException;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -38,46 +35,28 @@ import java.util.function.Function;
 import javax.net.ssl.SSLException;
 import org.jspecify.annotations.Nullable;
 
-/** The JDK's HTTP client, made at first use, with requests that a statement can abort. It follows no redirect. */
+/** Requests that a statement can abort, with replies of a bounded size. No redirect is followed. */
 final class Http {
-    static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(15);
-
     private static final int LARGEST_BODY_MB = 4;
-    private static final ObjectMapper JSON = new ObjectMapper();
+
+    /** A tree takes far more memory than its text. A batch of the widest embeddings has half as many tokens. */
+    private static final int MOST_JSON_TOKENS = 300_000;
+
+    static final ObjectMapper JSON = new ObjectMapper(JsonFactory.builder()
+            .streamReadConstraints(StreamReadConstraints.builder()
+                    .maxTokenCount(MOST_JSON_TOKENS)
+                    .build())
+            .build());
 
     private final Proxies proxies;
-    private @Nullable HttpClient client;
 
     /** Takes a body as it arrives, on a thread of the client's. */
     interface Sink {
         void write(ByteBuffer bytes) throws IOException;
     }
 
-    /** The text is empty if a sink took the body. */
-    record Response(int status, HttpHeaders headers, String text) {
-        /** A missing node if the text is not JSON. */
-        JsonNode json() {
-            try {
-                return JSON.readTree(text);
-            } catch (IOException notJson) {
-                return MissingNode.getInstance();
-            }
-        }
-
-        Optional<Duration> retryAfter() {
-            try {
-                return headers.firstValue("Retry-After")
-                        .map(value -> value.matches("\\d{1,9}")
-                                ? Duration.ofSeconds(Long.parseLong(value))
-                                : Duration.between(
-                                        Instant.now(),
-                                        ZonedDateTime.parse(value, DateTimeFormatter.RFC_1123_DATE_TIME)))
-                        .filter(pause -> !pause.isNegative());
-            } catch (DateTimeParseException e) {
-                return Optional.empty();
-            }
-        }
-    }
+    /** The text is empty if a sink took the body, and the JSON a missing node if the text is anything else. */
+    record Response(int status, HttpHeaders headers, String text, JsonNode json) {}
 
     Http(Proxies proxies) {
         this.proxies = proxies;
@@ -100,17 +79,37 @@ final class Http {
     Response send(HttpRequest request, Function<Integer, Optional<Sink>> sinks, Wait.Watch watch)
             throws IOException, NlsqlException {
         watch.check();
-        ByteArrayOutputStream text = new ByteArrayOutputStream();
-        CompletableFuture<HttpResponse<Boolean>> exchange = client().sendAsync(
-                        request, head -> new Body(sinks.apply(head.statusCode()).orElse(bytes -> keep(bytes, text))));
+        try (Shared.Lease<Client> client = Client.lease(proxies)) {
+            ByteArrayOutputStream body = new ByteArrayOutputStream();
+            HttpResponse<?> response = await(
+                    client.get()
+                            .http()
+                            .sendAsync(
+                                    request,
+                                    head -> new Body(
+                                            sinks.apply(head.statusCode()).orElse(bytes -> keep(bytes, head, body)))),
+                    watch);
+            String text = body.toString(UTF_8);
+            return new Response(response.statusCode(), response.headers(), text, json(text));
+        }
+    }
+
+    private static <T> T await(CompletableFuture<T> exchange, Wait.Watch watch) throws IOException, NlsqlException {
         try {
             Wait.until(millis -> ended(exchange, millis), watch);
-            HttpResponse<Boolean> response = exchange.join();
-            return new Response(response.statusCode(), response.headers(), text.toString(UTF_8));
+            return exchange.join();
         } catch (CompletionException e) {
             throw e.getCause() instanceof IOException failure ? failure : new IOException(e.getCause());
         } finally {
             exchange.cancel(true);
+        }
+    }
+
+    private static JsonNode json(String text) {
+        try {
+            return JSON.readTree(text);
+        } catch (IOException notJson) {
+            return MissingNode.getInstance();
         }
     }
 
@@ -125,8 +124,10 @@ final class Http {
         }
     }
 
-    private static void keep(ByteBuffer bytes, ByteArrayOutputStream text) throws IOException {
-        if (text.size() + bytes.remaining() > LARGEST_BODY_MB << 20) {
+    private static void keep(ByteBuffer bytes, HttpResponse.ResponseInfo head, ByteArrayOutputStream text)
+            throws IOException {
+        long announced = head.headers().firstValueAsLong("Content-Length").orElse(0);
+        if (Math.max(announced, text.size() + bytes.remaining()) > LARGEST_BODY_MB << 20) {
             throw new Oversized("the reply is larger than " + LARGEST_BODY_MB + " MB");
         }
         byte[] chunk = new byte[bytes.remaining()];
@@ -148,7 +149,7 @@ final class Http {
                 .map(route -> " (through the proxy " + route + ")")
                 .orElse("");
         if (e instanceof HttpConnectTimeoutException) {
-            return "no connection within " + CONNECT_TIMEOUT.toSeconds() + " s" + through;
+            return "no connection within " + Client.CONNECT_TIMEOUT.toSeconds() + " s" + through;
         }
         if (e instanceof ConnectException) {
             return (e.getCause() instanceof UnresolvedAddressException
@@ -159,19 +160,8 @@ final class Http {
         if (e instanceof SSLException) {
             return "TLS failed, " + e.getMessage() + through + "; a private authority belongs in the JVM's trust store";
         }
-        return Objects.requireNonNullElse(e.getMessage(), e.toString()) + through;
-    }
-
-    /** HTTP/1.1, since several model servers mishandle the request to upgrade. */
-    private synchronized HttpClient client() {
-        if (client == null) {
-            client = HttpClient.newBuilder()
-                    .version(HttpClient.Version.HTTP_1_1)
-                    .connectTimeout(CONNECT_TIMEOUT)
-                    .proxy(proxies.selector())
-                    .build();
-        }
-        return client;
+        String said = Objects.requireNonNullElse(e.getMessage(), e.toString());
+        return (wasDropped(e) ? "the connection broke before the reply was complete (" + said + ")" : said) + through;
     }
 
     /** More was sent than may be. */

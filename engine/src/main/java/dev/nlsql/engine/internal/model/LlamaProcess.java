@@ -221,9 +221,12 @@ final class LlamaProcess implements AutoCloseable {
     public void close() {
         closed = true;
         process.toHandle().destroyForcibly();
-        process.onExit()
-                .thenRun(() -> LlamaWorker.delete(scratch.toFile()))
-                .completeOnTimeout(null, 2, TimeUnit.SECONDS)
-                .join();
+        // A future's timeout would start a thread of the JDK's that holds our class loader for good.
+        try {
+            process.waitFor(2, TimeUnit.SECONDS);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+        LlamaWorker.delete(scratch.toFile());
     }
 }

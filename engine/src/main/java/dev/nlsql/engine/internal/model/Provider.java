@@ -1,9 +1,13 @@
 package dev.nlsql.engine.internal.model;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Comparator.comparingInt;
+import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.collect.Streams;
 import dev.langchain4j.http.client.HttpClientBuilder;
 import dev.langchain4j.model.anthropic.AnthropicChatModel;
 import dev.langchain4j.model.chat.ChatModel;
@@ -55,6 +59,27 @@ enum Provider {
         @Override
         String stopReason(JsonNode reply) {
             return reply.at("/choices/0/finish_reason").asText("");
+        }
+
+        /** Some servers give a reasoning model's text in parts, and embeddings in any order. */
+        @Override
+        void amendReply(ObjectNode reply) {
+            if (reply.at("/choices/0/message") instanceof ObjectNode message
+                    && message.get("content") instanceof ArrayNode parts) {
+                message.put(
+                        "content",
+                        Streams.stream(parts)
+                                .filter(part -> part.path("type").asText().equals("text"))
+                                .map(part -> part.path("text").asText())
+                                .collect(joining()));
+            }
+            if (reply.get("data") instanceof ArrayNode vectors) {
+                reply.putArray("data")
+                        .addAll(Streams.stream(vectors)
+                                .sorted(comparingInt(
+                                        vector -> vector.path("index").asInt()))
+                                .toList());
+            }
         }
     },
 
@@ -117,8 +142,15 @@ enum Provider {
         }
 
         @Override
-        void fillGaps(ObjectNode reply) {
-            reply.withObjectProperty("usageMetadata");
+        void amendReply(ObjectNode reply) {
+            if (reply.has("candidates")) {
+                reply.withObjectProperty("usageMetadata");
+            }
+        }
+
+        @Override
+        int uncountedOutputTokens(JsonNode reply) {
+            return reply.at("/usageMetadata/thoughtsTokenCount").asInt();
         }
     },
 
@@ -156,6 +188,14 @@ enum Provider {
                     ? reply.path("done_reason").asText("")
                     : "unfinished";
         }
+
+        /** Left to shift a full context, Ollama goes on writing without the start of the prompt. */
+        @Override
+        void amendRequest(ObjectNode request) {
+            if (request.has("messages")) {
+                request.put("shift", false);
+            }
+        }
     };
 
     private final String baseUrl;
@@ -192,11 +232,19 @@ enum Provider {
     /** Read from the reply itself, since langchain4j drops reasons that it does not know. Empty if there is none. */
     abstract String stopReason(JsonNode reply);
 
-    /** Adds what langchain4j cannot do without, and a gateway may leave out. */
-    void fillGaps(ObjectNode reply) {}
+    /** Adds what langchain4j has no setting for. */
+    void amendRequest(ObjectNode request) {}
+
+    /** Puts a reply into the one form that langchain4j reads. */
+    void amendReply(ObjectNode reply) {}
 
     /** Prompt tokens that the provider reports apart from the rest. */
     int uncountedInputTokens(JsonNode reply) {
+        return 0;
+    }
+
+    /** Tokens of reasoning that the provider charges as output, and reports apart from it. */
+    int uncountedOutputTokens(JsonNode reply) {
         return 0;
     }
 

@@ -10,21 +10,35 @@ import java.util.stream.Stream;
 /** Words a provider's failures: what happened, where, and what to do. Whatever the provider said is masked. */
 final class ProviderErrors {
     private static final Pattern TOO_LONG = Pattern.compile(
-            "(?i)context[ _](length|window|size)|prompt is too long|input (length|token count)|too many tokens");
+            "(?i)context[ _](length|window|size)|prompt is too long|input (length|token count)|too many tokens|request too large");
+    private static final Pattern FILTERED = Pattern.compile(
+            "(?i)content_filter|content_policy_violation|refusal|safety|recitation|blocklist|prohibited_content|spii");
+
+    private static final String REWORD = "Reword the question, or use another model.";
 
     private ProviderErrors() {}
 
     /** Throws unless the response is an answer. Some gateways report an error under status 200. */
-    static void check(RemoteSpec spec, Http.Response response, JsonNode reply) throws NlsqlException {
-        if (response.status() / 100 != 2 || reply.hasNonNull("error")) {
-            String said = said(response, reply);
+    static void check(RemoteSpec spec, Http.Response response) throws NlsqlException {
+        JsonNode reply = response.json();
+        if (response.status() / 100 != 2
+                || reply.hasNonNull("error")
+                || reply.at("/choices/0").hasNonNull("error")) {
+            String said = said(response);
             throw MODEL_FAILED.error("The model %s failed with HTTP %s%s. %s"
                     .formatted(spec, response.status(), quoted(spec, said), advice(spec, response, said)));
         }
         String refusal = firstText(reply, "/choices/0/message/refusal", "/promptFeedback/blockReason");
         if (!refusal.isEmpty()) {
-            throw MODEL_FAILED.error("The model " + spec + " refused the prompt" + quoted(spec, refusal)
-                    + ". Reword the question, or use another model.");
+            throw MODEL_FAILED.error(
+                    "The model " + spec + " refused the prompt" + quoted(spec, refusal) + ". " + REWORD);
+        }
+        if (response.text().isBlank()
+                || Stream.of("choices", "candidates")
+                        .map(reply::path)
+                        .anyMatch(list -> list.isArray() && list.isEmpty())) {
+            throw MODEL_FAILED.error(
+                    "The model " + spec + " sent an empty reply. Try again later. " + baseUrlAdvice(spec));
         }
         if ((spec.embeds()
                         ? Stream.of("data", "embeddings", "embedding")
@@ -39,6 +53,17 @@ final class ProviderErrors {
                 + (spec.embeds() ? "embeddings" : "a chat reply") + quoted(spec, body) + ". " + baseUrlAdvice(spec));
     }
 
+    /** What to do about a reply that stopped for this reason: a sentence after a space, or nothing. */
+    static String afterStop(String reason) {
+        if (reason.matches("(?i)length|max_tokens")) {
+            return " Raise nlsql.maxOutputTokens.";
+        }
+        if (TOO_LONG.matcher(reason).find()) {
+            return " Lower nlsql.contextTokens.";
+        }
+        return FILTERED.matcher(reason).matches() ? " " + REWORD : "";
+    }
+
     static NlsqlException unreachable(RemoteSpec spec, String cause) {
         return MODEL_FAILED.error(
                 "The call to the model " + spec + " failed: " + spec.key().quote(cause) + ". "
@@ -47,8 +72,16 @@ final class ProviderErrors {
                                 : "Check nlsql.baseUrl, the network and the proxy settings."));
     }
 
-    private static String said(Http.Response response, JsonNode reply) {
-        String message = firstText(reply, "/error/message", "/0/error/message", "/error", "/message", "/detail");
+    private static String said(Http.Response response) {
+        JsonNode reply = response.json();
+        String message = firstText(
+                reply,
+                "/error/message",
+                "/choices/0/error/message",
+                "/0/error/message",
+                "/error",
+                "/message",
+                "/detail");
         if (!message.isEmpty()) {
             return message;
         }
@@ -59,6 +92,12 @@ final class ProviderErrors {
         int status = response.status();
         if (status == 401 || status == 403 || (status == 400 && said.contains("API key"))) {
             return spec.keyAdvice();
+        }
+        if (FILTERED.matcher(response.json().at("/error/code").asText()).matches()) {
+            return REWORD;
+        }
+        if (said.contains("credit balance")) {
+            return "Check the account's billing.";
         }
         if (spec.embeds() && (status == 400 || status == 413 || status == 422)) {
             return "Check that nlsql.embeddingModel names a model that makes embeddings, of texts up to 512 tokens.";
@@ -80,8 +119,9 @@ final class ProviderErrors {
                         + baseUrlAdvice(spec);
             case 407 -> Proxies.LOGIN_ADVICE;
             case 402, 429 ->
-                response.retryAfter()
-                                .map(pause -> "Try again in " + pause.toSeconds() + " s")
+                Backoff.asked(response)
+                                .map(pause ->
+                                        "Try again in " + pause.plusMillis(999).toSeconds() + " s")
                                 .orElse("Try again later")
                         + ", or check the account's quota and billing.";
             case 400, 422 ->

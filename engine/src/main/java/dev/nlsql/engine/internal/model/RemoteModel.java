@@ -75,10 +75,10 @@ final class RemoteModel implements Model {
         }
         if (isCutOff(reply)) {
             String reason = spec.key().quote(spec.provider().stopReason(reply));
-            notices.add("The model's reply was cut off (" + reason + ")."
-                    + (reason.matches("(?i)length|max_tokens") ? " Raise nlsql.maxOutputTokens." : ""));
+            notices.add("The model's reply was cut off (" + reason + ")." + ProviderErrors.afterStop(reason));
         }
         Integer input = usage.inputTokenCount();
+        Integer output = usage.outputTokenCount();
         return new Completion(
                 spec.key()
                         .others()
@@ -88,7 +88,7 @@ final class RemoteModel implements Model {
                                         : spec.key().maskIn(text)),
                 isCutOff(reply),
                 input == null ? null : input + spec.provider().uncountedInputTokens(reply),
-                usage.outputTokenCount(),
+                output == null ? null : output + spec.provider().uncountedOutputTokens(reply),
                 List.copyOf(notices));
     }
 
@@ -106,7 +106,6 @@ final class RemoteModel implements Model {
                 + " in its SQL" + data + " (nlsql.share=" + spec.share() + "). NLSQL SHOW PROMPT shows the text.";
     }
 
-    /** The JDK's client cannot be closed before Java 21: its daemon threads end once it is unreachable. */
     @Override
     public void close() {}
 }

@@ -84,9 +84,9 @@ record RemoteSpec(
         return option == Option.EMBEDDING_MODEL;
     }
 
-    /** Whether what it is sent stays on this machine. */
+    /** Whether what it is sent stays on this machine. A local Ollama passes a cloud model's prompts on. */
     boolean staysHere() {
-        return provider == Provider.OLLAMA && Endpoint.isLoopback(endpoint.uri());
+        return provider == Provider.OLLAMA && Endpoint.isLoopback(endpoint.uri()) && !name.matches(".*[:-]cloud");
     }
 
     String keyAdvice() {

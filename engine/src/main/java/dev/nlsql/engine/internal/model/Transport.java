@@ -1,5 +1,6 @@
 package dev.nlsql.engine.internal.model;
 
+import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -12,24 +13,20 @@ import dev.langchain4j.http.client.sse.ServerSentEventParser;
 import dev.nlsql.engine.NlsqlException;
 import dev.nlsql.engine.internal.support.Execution;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.net.URI;
 import java.net.http.HttpRequest.BodyPublishers;
 import java.time.Duration;
 import java.util.Map;
-import java.util.Set;
+import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The HTTP client that langchain4j is given for one call. Unlike its own, this one stops with the statement, bounds
- * the reply, and honours {@code Retry-After}. It keeps its failure, since langchain4j would wrap or replace it.
+ * the reply, and waits as long as the server asks. It keeps its failure, since langchain4j would wrap or replace it.
  */
 final class Transport implements HttpClient, HttpClientBuilder {
-    private static final int ATTEMPTS = 3;
-    private static final Set<Integer> PASSING = Set.of(408, 429, 500, 502, 503, 504, 529);
-    private static final Duration FIRST_PAUSE = Duration.ofMillis(400);
-    private static final Duration LONGEST_PAUSE = Duration.ofSeconds(30);
-
     private final RemoteSpec spec;
     private final Http http;
     private final Execution execution;
@@ -75,10 +72,8 @@ final class Transport implements HttpClient, HttpClientBuilder {
             Http.Response received = post(request);
             response = received;
             reply = received.json();
-            ProviderErrors.check(spec, received, reply);
-            if (!spec.embeds()) {
-                spec.provider().fillGaps((ObjectNode) reply);
-            }
+            ProviderErrors.check(spec, received);
+            spec.provider().amendReply((ObjectNode) reply);
             return SuccessfulHttpResponse.builder()
                     .statusCode(received.status())
                     .headers(Map.of())
@@ -92,19 +87,21 @@ final class Transport implements HttpClient, HttpClientBuilder {
 
     private Http.Response post(HttpRequest request) throws NlsqlException {
         URI uri = spec.endpoint().withQuery(request.url());
-        var post = http.request(uri).POST(BodyPublishers.ofString(request.body()));
+        var post = http.request(uri).POST(BodyPublishers.ofString(body(request)));
         request.headers().forEach((name, values) -> values.forEach(value -> post.header(name, value)));
         for (int attempt = 1; ; attempt++) {
-            Duration pause = FIRST_PAUSE.multipliedBy(attempt);
+            Duration pause;
             try {
                 Http.Response received = http.send(post.build(), execution::checkpoint);
-                pause = received.retryAfter().orElse(pause);
-                if (attempt == ATTEMPTS || !PASSING.contains(received.status()) || !hasTimeFor(pause)) {
+                Optional<Duration> again = Backoff.after(received, attempt).filter(this::hasTimeFor);
+                if (again.isEmpty()) {
                     return received;
                 }
+                pause = again.get();
                 execution.progress("The model is busy (HTTP " + received.status() + "); asking again");
             } catch (IOException e) {
                 // A pooled connection may have been closed by the server while it was idle.
+                pause = Backoff.usual(attempt);
                 if (attempt > 1 || !Http.wasDropped(e) || !hasTimeFor(pause)) {
                     throw ProviderErrors.unreachable(spec, http.describe(uri, e));
                 }
@@ -113,8 +110,18 @@ final class Transport implements HttpClient, HttpClientBuilder {
         }
     }
 
+    private String body(HttpRequest request) {
+        try {
+            ObjectNode body = (ObjectNode) Http.JSON.readTree(request.body());
+            spec.provider().amendRequest(body);
+            return body.toString();
+        } catch (JsonProcessingException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
     private boolean hasTimeFor(Duration pause) {
-        return pause.compareTo(LONGEST_PAUSE) <= 0 && pause.plusSeconds(1).compareTo(execution.remaining()) < 0;
+        return pause.plusSeconds(1).compareTo(execution.remaining()) < 0;
     }
 
     @Override
@@ -129,7 +136,7 @@ final class Transport implements HttpClient, HttpClientBuilder {
 
     @Override
     public Duration connectTimeout() {
-        return Http.CONNECT_TIMEOUT;
+        return Client.CONNECT_TIMEOUT;
     }
 
     @Override

@@ -84,6 +84,14 @@ class EmbeddingsTest {
     }
 
     @Test
+    void vectorsGoByTheirIndex() throws SQLException {
+        server.answer(200, "{\"data\":[{\"index\":1,\"embedding\":[0,1]},{\"index\":0,\"embedding\":[1,0]}]}");
+        Embedder embedder =
+                Embedder.of(Models.settings(home, "nlsql.embeddingModel=openai:e", "nlsql.baseUrl=" + server.url()));
+        assertThat(embedder.embed(List.of("a", "b"), Models.execution()).get(0)).containsExactly(1, 0);
+    }
+
+    @Test
     void onlyWhatChangedIsEmbeddedAgain() throws SQLException {
         assertThat(prompt(context("openai", STAFF)).notices()).anyMatch(notice -> notice.contains("is sent your"));
         embedded.clear();

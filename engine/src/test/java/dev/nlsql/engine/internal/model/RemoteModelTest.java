@@ -3,11 +3,16 @@ package dev.nlsql.engine.internal.model;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.collect.Sets;
 import dev.nlsql.engine.NlsqlException;
 import dev.nlsql.engine.internal.support.Execution;
 import java.io.IOException;
+import java.lang.ref.Reference;
+import java.net.URI;
 import java.net.URL;
 import java.net.URLClassLoader;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse.BodyHandlers;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -15,6 +20,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
+import java.util.Set;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.AfterEach;
@@ -138,6 +144,103 @@ class RemoteModelTest {
         assertThat(request.at("/options/num_ctx").asInt()).isEqualTo(16_384);
         assertThat(request.at("/options/temperature").asText()).isEqualTo("0.0");
         assertThat(request.at("/truncate").asText()).isEqualTo("false");
+        assertThat(request.at("/shift").asText()).isEqualTo("false");
+    }
+
+    @Test
+    void aCloudModelBehindALocalOllamaIsAnnounced() throws Exception {
+        server.answer(200, finished(Provider.OLLAMA));
+        assertThat(ask(model(Provider.OLLAMA, "nlsql.model=ollama:m:120b-cloud"))
+                        .notices())
+                .singleElement()
+                .asString()
+                .contains("is sent your questions");
+    }
+
+    @Test
+    void readsTextThatComesInParts() throws Exception {
+        server.answer(200, """
+                {"choices":[{"finish_reason":"stop","message":{"content":[
+                {"type":"thinking","thinking":[{"type":"text","text":"SELECT 0"}]},
+                {"type":"text","text":"SELECT "},{"type":"text","text":"1"}]}}]}""");
+        assertThat(ask(model(Provider.OPENAI)).text()).isEqualTo("SELECT 1");
+    }
+
+    @Test
+    void countsGeminisReasoningAsOutput() throws Exception {
+        server.answer(200, finished(Provider.GEMINI).replace("\"total", "\"thoughtsTokenCount\":100,\"total"));
+        assertThat(ask(model(Provider.GEMINI)).outputTokens()).isEqualTo(104);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            OPENAI    | {"choices":[{"message":{"content":null},"finish_reason":"stop"}]}          |
+            OPENAI    | {"choices":[{"message":{"content":""},"finish_reason":"length"}]}          | maxOutputTokens
+            OPENAI    | {"choices":[{"finish_reason":"content_filter"}]}                           | Reword
+            ANTHROPIC | {"content":[],"stop_reason":"end_turn"}                                    |
+            ANTHROPIC | {"content":[],"stop_reason":"refusal"}                                     | Reword
+            ANTHROPIC | {"content":[],"stop_reason":"model_context_window_exceeded"}               | contextTokens
+            GEMINI    | {"candidates":[{"content":{"role":"model"},"finishReason":"STOP"}]}        |
+            GEMINI    | {"candidates":[{"finishReason":"STOP"}]}                                   |
+            GEMINI    | {"candidates":[{"content":{"role":"model"},"finishReason":"MAX_TOKENS"}]}  | maxOutputTokens
+            GEMINI    | {"candidates":[{"finishReason":"PROHIBITED_CONTENT"}]}                     | Reword
+            OLLAMA    | {"message":{"role":"assistant","content":"","thinking":"Hm"},"done":true}  |
+            """)
+    void aReplyMayHaveNoText(Provider provider, String body, String advice) throws Exception {
+        server.answer(200, body);
+        Completion completion = ask(model(provider));
+        assertThat(completion.text()).isEmpty();
+        assertThat(completion.cutOff()).isEqualTo(advice != null);
+        if (advice != null) {
+            assertThat(completion.notices()).last().asString().contains(advice);
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            OPENAI    | 200 | ''                                                                | an empty reply
+            OPENAI    | 200 | {"choices":[]}                                                    | an empty reply
+            GEMINI    | 200 | {"candidates":[]}                                                 | an empty reply
+            OPENAI    | 200 | {"choices":[{"error":{"message":"Upstream died"}}]}               | (Upstream died)
+            OPENAI    | 400 | {"error":{"code":"content_filter","message":"Filtered"}}          | Reword the question
+            OPENAI    | 429 | {"error":{"code":"insufficient_quota","message":"No quota"}}      | quota and billing
+            ANTHROPIC | 400 | {"error":{"message":"Your credit balance is too low"}}            | account's billing
+            GEMINI    | 429 | {"error":{"details":[{},{"retryDelay":"3599.25s"}]}}              | again in 3600 s
+            """)
+    void namesWhatAnotherTryWouldNotMend(Provider provider, int status, String body, String said) {
+        server.answer(status, body);
+        assertThat(failure(provider)).contains(said);
+        assertThat(server.requests).hasSize(1);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            Retry-After    | 599.5
+            Retry-After-Ms | 600000
+            RateLimit      | "api";r=0;t=600
+            """)
+    void readsEachWayOfAskingForAPause(String header, String value) {
+        server.answer(429, "", header, value);
+        assertThat(failure(Provider.OPENAI)).contains("Try again in 600 s");
+    }
+
+    @Test
+    void aClosedClientLeavesNoThread() throws Exception {
+        server.answer(200, "");
+        Set<Thread> before = Thread.getAllStackTraces().keySet();
+        List<Thread> started;
+        Client client = new Client(Proxies.of(Models.settings(home)));
+        try (client) {
+            client.http()
+                    .sendAsync(HttpRequest.newBuilder(URI.create(server.url())).build(), BodyHandlers.discarding())
+                    .get();
+            started = Sets.difference(Thread.getAllStackTraces().keySet(), before).stream()
+                    .filter(thread -> thread.getName().endsWith("SelectorManager"))
+                    .toList();
+        }
+        assertThat(started).hasSize(1);
+        started.get(0).join();
+        Reference.reachabilityFence(client);
     }
 
     @Test
@@ -197,7 +300,11 @@ class RemoteModelTest {
         server.answer(200, error(provider, "Upstream failed"));
         assertThat(failure(provider)).contains("Upstream failed");
         for (String body : List.of(
-                "<html>" + KEY, "{}", "", "null", "{\"choices\":[],\"message\":[],\"content\":{},\"candidates\":{}}")) {
+                "<html>" + KEY,
+                "{}",
+                "[" + "{},".repeat(1_000_000) + "{}]",
+                "null",
+                "{\"choices\":{},\"message\":[],\"content\":{},\"candidates\":{}}")) {
             server.answer(200, body);
             assertThat(failure(provider)).contains("something other than a chat reply", "nlsql.baseUrl");
         }
@@ -252,6 +359,12 @@ class RemoteModelTest {
         assertThat(failure(Provider.OPENAI)).contains("larger than 4 MB");
         hungUp.await();
         assertThat(server.requests).hasSize(1);
+    }
+
+    @Test
+    void boundsTheText() {
+        server.answer(200, finished(Provider.OPENAI).replace("é", "x".repeat(1_000_000)));
+        assertThat(Models.failure("38001", () -> ask(model(Provider.OPENAI)))).contains("longer than 1000000");
     }
 
     @Test
