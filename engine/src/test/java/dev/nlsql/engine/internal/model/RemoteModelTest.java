@@ -238,9 +238,12 @@ class RemoteModelTest {
                     .filter(thread -> thread.getName().endsWith("SelectorManager"))
                     .toList();
         }
-        assertThat(started).hasSize(1);
-        started.get(0).join();
-        Reference.reachabilityFence(client);
+        try {
+            assertThat(started).hasSize(1);
+            started.get(0).join();
+        } finally {
+            Reference.reachabilityFence(client);
+        }
     }
 
     @Test
