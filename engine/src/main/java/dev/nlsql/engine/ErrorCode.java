@@ -5,7 +5,7 @@ package dev.nlsql.engine;
  * {@code 0A}, which make pools and SQL clients drop a healthy connection.
  */
 public enum ErrorCode {
-    /** The {@code ASK} or {@code NLSQL} statement is malformed. */
+    /** The statement is malformed, at the {@code line:column} given, or a parameter has no value. */
     MALFORMED_STATEMENT(1, "42601", Origin.USER),
     /** An option is unknown, or its value is not allowed. */
     INVALID_OPTION(2, "22023", Origin.USER),
@@ -13,7 +13,7 @@ public enum ErrorCode {
     DRIVER_MISSING(3, "IM003", Origin.USER),
     /** The warehouse or the JDBC call is not one that questions work with. */
     UNSUPPORTED(4, "HYC00", Origin.USER),
-    /** The SQL would write, or reach outside the scope. */
+    /** The SQL would write or reach outside the scope, or the settings do not allow the statement. */
     REFUSED(5, "42501", Origin.MODEL),
     /** The caller's open transaction cannot be protected. */
     TRANSACTION_UNPROTECTED(6, "25001", Origin.WAREHOUSE),
@@ -21,9 +21,9 @@ public enum ErrorCode {
     MODEL_FAILED(7, "38001", Origin.MODEL),
     /** There is no valid SQL, after any repairs. */
     INVALID_SQL(8, "38002", Origin.MODEL),
-    /** The question has several readings. */
+    /** The question has several readings, or confidence is under {@code nlsql.minConfidence}. */
     AMBIGUOUS(9, "38003", Origin.USER),
-    /** The data cannot answer the question. */
+    /** The data cannot answer the question, or has the wrong shape for its analysis. */
     UNANSWERABLE(10, "38004", Origin.USER),
     /** Something is over a stated limit. */
     LIMIT_EXCEEDED(11, "54000", Origin.USER),
@@ -36,7 +36,9 @@ public enum ErrorCode {
     /** There is nothing to approve, reject or forget. */
     NOT_FOUND(15, "42704", Origin.USER),
     /** The audit log or the history cannot be written or read. */
-    RECORD_FAILED(16, "58030", Origin.USER);
+    RECORD_FAILED(16, "58030", Origin.USER),
+    /** The warehouse failed on a sound connection, or changed under the statement; other SQL would not help. */
+    WAREHOUSE_FAILED(17, "58000", Origin.WAREHOUSE);
 
     /** Where to look for the cause first. */
     public enum Origin {

@@ -64,10 +64,13 @@ public final class Execution {
         progress.accept(message);
     }
 
-    /** Throws 57014 if the statement was cancelled or its deadline has passed. */
+    /** Throws 57014 if the statement was cancelled, its thread is interrupted, or its deadline has passed. */
     public void checkpoint() throws NlsqlException {
         if (cancelled) {
             throw ErrorCode.CANCELLED.error("The statement was cancelled.");
+        }
+        if (Thread.currentThread().isInterrupted()) {
+            throw ErrorCode.CANCELLED.error("The statement was interrupted.");
         }
         if (remaining().toNanos() <= 0) {
             throw ErrorCode.CANCELLED.error("The statement timed out after " + timeout.toSeconds() + " s"

@@ -6,7 +6,7 @@ import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 
 /** Runs tasks after a delay. Its thread exists only while one is pending, so a host can unload the driver. */
-final class Timers {
+public final class Timers {
     private static final ScheduledThreadPoolExecutor CLOCK = new ScheduledThreadPoolExecutor(1, Timers::daemon);
 
     static {
@@ -18,7 +18,7 @@ final class Timers {
     private Timers() {}
 
     /** The task gets a thread of its own, so that one that blocks on the network delays no other deadline. */
-    static Future<?> after(Duration delay, Runnable task) {
+    public static Future<?> after(Duration delay, Runnable task) {
         return CLOCK.schedule(() -> daemon(task).start(), delay.toNanos(), TimeUnit.NANOSECONDS);
     }
 
