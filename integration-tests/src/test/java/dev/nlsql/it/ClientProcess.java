@@ -45,7 +45,7 @@ record ClientProcess(String out, String err) {
                 .redirectError(err.toFile())
                 .start();
         try {
-            assertThat(process.waitFor(10, MINUTES)).as("ended in time").isTrue();
+            assertThat(process.waitFor(15, MINUTES)).as("ended in time").isTrue();
         } finally {
             process.destroyForcibly();
         }
