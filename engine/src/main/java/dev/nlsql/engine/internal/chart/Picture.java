@@ -70,7 +70,15 @@ record Picture(Plot plot, Font font) {
                 .distinct()
                 .map(Picture::name)
                 .collect(joining());
-        return Fonts.showing(text, warn).map(font -> new Picture(plot.withPeriodsNamed(), font).png());
+        // AWT keeps the context loader of its first caller for good, and that application could never be unloaded.
+        Thread thread = Thread.currentThread();
+        ClassLoader callers = thread.getContextClassLoader();
+        thread.setContextClassLoader(ClassLoader.getSystemClassLoader());
+        try {
+            return Fonts.showing(text, warn).map(font -> new Picture(plot.withPeriodsNamed(), font).png());
+        } finally {
+            thread.setContextClassLoader(callers);
+        }
     }
 
     private byte[] png() {

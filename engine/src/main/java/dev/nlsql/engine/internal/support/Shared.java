@@ -1,8 +1,11 @@
 package dev.nlsql.engine.internal.support;
 
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
@@ -11,6 +14,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Costly state that connections with equal keys share, released once none has held it for a while. Thread-safe. */
 public final class Shared<K, V> {
+    /** Each is a constant of its class, so there are only a few. */
+    private static final List<Shared<?, ?>> ALL = new CopyOnWriteArrayList<>();
+
     private final Map<K, Entry> entries = new HashMap<>();
     private final Duration idle;
     private final Consumer<V> release;
@@ -18,42 +24,76 @@ public final class Shared<K, V> {
     public Shared(Duration idle, Consumer<V> release) {
         this.idle = idle;
         this.release = release;
+        ALL.add(this);
+    }
+
+    /** Releases now all that is idle, and the rest as soon as its last holder lets go. For a host that unloads us. */
+    public static void retireAll() {
+        ALL.forEach(Shared::retire);
+    }
+
+    private void retire() {
+        List<Entry> unheld = new ArrayList<>();
+        synchronized (this) {
+            for (Entry entry : entries.values()) {
+                entry.retired = true;
+                if (entry.holders == 0) {
+                    unheld.add(entry);
+                }
+            }
+        }
+        unheld.forEach(this::expire);
     }
 
     /** Holds the key's value until the lease is closed. {@code create} runs under a lock, so it must not wait. */
     public synchronized Lease<V> lease(K key, Supplier<V> create) {
-        Entry entry = entries.computeIfAbsent(key, absent -> new Entry(create.get()));
+        Entry entry = entries.computeIfAbsent(key, absent -> new Entry(key, create.get()));
         entry.holders++;
-        if (entry.expiry != null) {
-            entry.expiry.cancel(false);
-        }
-        return new Lease<>(entry.value, () -> giveBack(key, entry));
+        entry.stopClock();
+        return new Lease<>(entry.value, () -> giveBack(entry));
     }
 
-    private synchronized void giveBack(K key, Entry entry) {
-        if (--entry.holders == 0) {
-            entry.expiry = Timers.after(idle, () -> expire(key, entry));
-        }
-    }
-
-    private void expire(K key, Entry entry) {
+    private void giveBack(Entry entry) {
         synchronized (this) {
-            if (entry.holders > 0 || !entries.remove(key, entry)) {
+            if (--entry.holders > 0) {
                 return;
             }
+            if (!entry.retired) {
+                entry.expiry = Timers.after(idle, () -> expire(entry));
+                return;
+            }
+        }
+        expire(entry);
+    }
+
+    private void expire(Entry entry) {
+        synchronized (this) {
+            if (entry.holders > 0 || !entries.remove(entry.key, entry)) {
+                return;
+            }
+            entry.stopClock();
         }
         release.accept(entry.value);
     }
 
     private final class Entry {
+        final K key;
         final V value;
         int holders;
+        boolean retired;
 
         @Nullable
         Future<?> expiry;
 
-        Entry(V value) {
+        Entry(K key, V value) {
+            this.key = key;
             this.value = value;
+        }
+
+        void stopClock() {
+            if (expiry != null) {
+                expiry.cancel(false);
+            }
         }
     }
 

@@ -29,4 +29,17 @@ class SharedTest {
         assertThat(released.poll(1, TimeUnit.MINUTES)).isEqualTo("first");
         assertThat(shared.lease("key", () -> "third").get()).isEqualTo("third");
     }
+
+    @Test
+    void retiringReleasesTheIdleAtOnceAndTheHeldWhenTheyAreLetGo() {
+        Shared<String, String> patient = new Shared<>(Duration.ofDays(1), released::add);
+        patient.lease("a", () -> "idle").close();
+        Lease<String> held = patient.lease("b", () -> "held");
+
+        Shared.retireAll();
+        assertThat(released).containsExactly("idle");
+        held.close();
+        patient.lease("c", () -> "later").close();
+        assertThat(released).containsExactly("idle", "held");
+    }
 }
