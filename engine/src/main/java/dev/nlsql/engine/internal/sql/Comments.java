@@ -32,7 +32,8 @@ final class Comments {
         while (!text.atEnd() && text.peek(0) != '\n' && text.peek(0) != '\r') {
             text.at++;
         }
-        if (text.peek(0) == '\r' && text.peek(1) > '\n' && !grammar.has(Trait.POSTGRES_STRINGS)) {
+        boolean goesOn = text.at + 1 < text.sql.length() && text.peek(1) != '\n';
+        if (text.peek(0) == '\r' && goesOn && !grammar.has(Trait.POSTGRES_STRINGS)) {
             throw text.malformed("a carriage return may or may not end this comment; end it with a line feed");
         }
     }
