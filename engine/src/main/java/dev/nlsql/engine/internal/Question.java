@@ -2,6 +2,7 @@ package dev.nlsql.engine.internal;
 
 import dev.nlsql.engine.ErrorCode;
 import dev.nlsql.engine.NlsqlException;
+import dev.nlsql.engine.internal.sql.Characters;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -24,14 +25,15 @@ public record Question(List<String> steps) {
     }
 
     public static String tidy(String step) throws NlsqlException {
-        if (step.isBlank()) {
+        String words = Characters.strip(step);
+        if (words.isEmpty()) {
             throw ErrorCode.MALFORMED_STATEMENT.error("The question is empty; write one, such as 'sales by month'.");
         }
         if (step.length() > LONGEST) {
             throw ErrorCode.LIMIT_EXCEEDED.error("The question has %d characters, and the limit is %d; shorten it."
                     .formatted(step.length(), LONGEST));
         }
-        return step.strip();
+        return words;
     }
 
     public String last() {

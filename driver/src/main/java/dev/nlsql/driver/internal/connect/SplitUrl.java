@@ -3,6 +3,7 @@ package dev.nlsql.driver.internal.connect;
 import dev.nlsql.engine.ErrorCode;
 import dev.nlsql.engine.NlsqlException;
 import dev.nlsql.engine.internal.settings.Option;
+import dev.nlsql.engine.internal.sql.Characters;
 import java.net.URLDecoder;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
@@ -24,7 +25,13 @@ public record SplitUrl(String vendorUrl, Map<String, String> options) {
     private static final Pattern STRAY = Pattern.compile("[?&;:,(/]\\s*(nlsql\\.[\\w.]+)=", Pattern.CASE_INSENSITIVE);
     private static final Pattern PARAMETER = Pattern.compile("[&;]\\s*[\\w.]+=");
 
+    /** An option's name with what stands on either side, and a parameter that its value would swallow. */
+    private static final Pattern NAME = Pattern.compile("[?&;] *+nlsql\\.[\\w.]++ *+=", Pattern.CASE_INSENSITIVE);
+
+    private static final Pattern SWALLOWED = Pattern.compile("[＆；]\\s*+[\\w.]++[=＝]");
+
     public static SplitUrl of(String url) throws NlsqlException {
+        refuseDisguisedName(url);
         Matcher first = FIRST.matcher(url);
         boolean encoded = !first.find() || !first.group(1).equals(";");
         int opener = url.indexOf(encoded ? '?' : ';');
@@ -55,6 +62,25 @@ public record SplitUrl(String vendorUrl, Map<String, String> options) {
         return new SplitUrl(kept.isEmpty() ? base : base + url.charAt(opener) + String.join(separator, kept), options);
     }
 
+    /** A document or an input method may have changed a separator, so that the option would go to the vendor. */
+    private static void refuseDisguisedName(String url) throws NlsqlException {
+        char[] plain = url.toCharArray();
+        for (int i = 0; i < plain.length; i++) {
+            boolean unseen = Characters.isBlank(plain[i]) || Characters.isInvisible(plain[i]);
+            plain[i] = unseen ? ' ' : (char) Characters.plain(plain[i]);
+        }
+        for (Matcher name = NAME.matcher(new String(plain)); name.find(); ) {
+            for (int at = name.start(); at < name.end(); at++) {
+                int c = url.codePointAt(at);
+                if (Characters.deceives(c)) {
+                    throw ErrorCode.INVALID_OPTION.error("The URL has %s in or beside the name %s; %s."
+                            .formatted(
+                                    Characters.name(c), name.group().replaceAll("[?&; =]", ""), Characters.remedy(c)));
+                }
+            }
+        }
+    }
+
     /** Left inside another value, an option would be ignored, and a key would reach the vendor's error messages. */
     private static void refuseStrayOption(String part) throws NlsqlException {
         Matcher stray = STRAY.matcher(part);
@@ -75,12 +101,26 @@ public record SplitUrl(String vendorUrl, Map<String, String> options) {
         if (option.group(2).isEmpty()) {
             throw ErrorCode.INVALID_OPTION.error(key + " has no value in the URL; write " + key + "=VALUE.");
         }
+        String value = Characters.strip(option.group(3));
+        Matcher swallowed = SWALLOWED.matcher(value);
+        if (swallowed.find()) {
+            throw pasted(
+                    key,
+                    swallowed.group().charAt(0),
+                    Characters.remedy(swallowed.group().charAt(0)));
+        } else if (!value.isEmpty() && value.charAt(0) != '\'' && Characters.plain(value.charAt(0)) == '\'') {
+            throw pasted(key, value.charAt(0), "write the value without quotes");
+        }
         try {
-            return encoded ? URLDecoder.decode(option.group(3), StandardCharsets.UTF_8) : option.group(3);
+            return encoded ? URLDecoder.decode(value, StandardCharsets.UTF_8) : value;
         } catch (IllegalArgumentException e) {
             throw ErrorCode.INVALID_OPTION.error(
                     key + " has a stray % in the URL; write it as %25, or give the option as a connection property.");
         }
+    }
+
+    private static NlsqlException pasted(String key, char c, String remedy) {
+        return ErrorCode.INVALID_OPTION.error(key + " has " + Characters.name(c) + " in the URL; " + remedy + ".");
     }
 
     /** Keeps passwords out of logs. */

@@ -1,5 +1,6 @@
 package dev.nlsql.driver.internal.connect;
 
+import dev.nlsql.engine.internal.sql.Characters;
 import java.sql.Connection;
 import java.sql.Driver;
 import java.sql.DriverPropertyInfo;
@@ -57,8 +58,9 @@ public abstract class UrlDriver implements Driver {
         throw new SQLFeatureNotSupportedException("nlsql does not use java.util.logging.");
     }
 
+    /** A URL that was pasted, or read from a file, may have a space or a byte-order mark before it. */
     private Optional<String> taken(@Nullable String url) {
-        return Optional.ofNullable(url).flatMap(this::vendorUrl);
+        return Optional.ofNullable(url).map(Characters::stripLeading).flatMap(this::vendorUrl);
     }
 
     protected static Optional<String> unprefixed(String url) {

@@ -1,12 +1,12 @@
 package dev.nlsql.driver.internal.jdbc;
 
+import dev.nlsql.driver.internal.syntax.Limits;
 import dev.nlsql.engine.ErrorCode;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.Reader;
 import java.io.StringReader;
-import java.io.StringWriter;
 import java.sql.SQLException;
 import java.util.Calendar;
 import java.util.Date;
@@ -20,6 +20,8 @@ import org.jspecify.annotations.Nullable;
 final class Kept {
     /** In place of a stream's length. */
     static final long WHOLE = -1;
+
+    private static final int BUFFER = 8192;
 
     private Kept() {}
 
@@ -48,21 +50,39 @@ final class Kept {
 
     private static byte[] bytes(InputStream stream, long length) throws SQLException {
         try {
-            return length < 0 ? stream.readAllBytes() : stream.readNBytes((int) Math.min(length, Integer.MAX_VALUE));
+            byte[] bytes = stream.readNBytes(wanted(length));
+            refuseOverLimit(bytes.length, "bytes");
+            return bytes;
         } catch (IOException e) {
             throw unreadable(e);
         }
     }
 
     static String text(Reader reader, long length) throws SQLException {
-        StringWriter text = new StringWriter();
+        StringBuilder text = new StringBuilder();
+        char[] buffer = new char[BUFFER];
         try {
-            reader.transferTo(text);
+            for (int read = 0; read >= 0 && text.length() < wanted(length); ) {
+                read = reader.read(buffer, 0, Math.min(BUFFER, wanted(length) - text.length()));
+                text.append(buffer, 0, Math.max(read, 0));
+            }
         } catch (IOException e) {
             throw unreadable(e);
         }
-        String whole = text.toString();
-        return length >= 0 && length < whole.length() ? whole.substring(0, (int) length) : whole;
+        refuseOverLimit(text.length(), "characters");
+        return text.toString();
+    }
+
+    /** One more than the limit at most, which shows a stream to be over it. */
+    private static int wanted(long length) {
+        return length < 0 || length > Limits.CHARACTERS ? Limits.CHARACTERS + 1 : (int) length;
+    }
+
+    private static void refuseOverLimit(int length, String unit) throws SQLException {
+        if (length > Limits.CHARACTERS) {
+            throw ErrorCode.LIMIT_EXCEEDED.error("The parameter's stream is over the limit of " + Limits.CHARACTERS
+                    + " " + unit + "; bind a shorter one.");
+        }
     }
 
     private static SQLException unreadable(IOException reason) {

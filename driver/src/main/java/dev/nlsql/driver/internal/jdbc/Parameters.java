@@ -26,6 +26,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The values bound to a prepared statement of ours. */
 final class Parameters implements Arguments {
+    /** Past this a number is written with its exponent, since 1E+999999999 in digits would fill the heap. */
+    private static final int MOST_ZEROS = 1_000;
+
     private final List<Parameter> declared;
     private final boolean quotesQuestionMark;
     private final Map<Integer, Value> values = new HashMap<>();
@@ -89,7 +92,7 @@ final class Parameters implements Arguments {
             return Kept.text(clob.getCharacterStream(), Kept.WHOLE);
         }
         if (value instanceof BigDecimal number) {
-            return number.toPlainString();
+            return Math.abs((long) number.scale()) > MOST_ZEROS ? number.toString() : number.toPlainString();
         }
         if (value instanceof CharSequence
                 || value instanceof Character

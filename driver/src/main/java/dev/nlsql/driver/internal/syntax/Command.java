@@ -46,8 +46,14 @@ public record Command(
     /** The steps, with their parameters filled in. */
     public List<String> steps(Arguments arguments) throws NlsqlException {
         List<String> resolved = new ArrayList<>();
+        long length = 0;
         for (Text step : steps) {
-            resolved.add(step.resolve(arguments));
+            String text = step.resolve(arguments);
+            length += text.length();
+            if (length > Limits.CHARACTERS) {
+                throw Limits.textTooLong();
+            }
+            resolved.add(text);
         }
         return resolved;
     }
@@ -61,20 +67,16 @@ public record Command(
         return analysis == null ? null : analysis.resolve(arguments);
     }
 
-    /** Whether the statement is ours and not plain SQL. It reads no further than the first keyword, or two after EXPLAIN. */
+    /** Whether the statement is ours and not plain SQL. */
     public static boolean startsIn(@Nullable String sql) {
-        if (sql == null) {
-            return false;
-        }
-        int start = Scanner.afterBlanks(sql, 0);
-        if (Scanner.isKeyword(sql, start, "EXPLAIN")) {
-            return Scanner.isKeyword(sql, Scanner.afterBlanks(sql, start + "EXPLAIN".length()), "ASK");
-        }
-        return Scanner.isKeyword(sql, start, "ASK") || Scanner.isKeyword(sql, start, "NLSQL");
+        return sql != null && Sighting.atStart(sql);
     }
 
-    /** Parses a statement that is ours, or throws 42601. */
+    /** Parses a statement that is ours, or throws 42601 or 54000. */
     public static Command parse(String sql) throws NlsqlException {
+        if (sql.length() > Limits.CHARACTERS) {
+            throw Limits.tooLong(sql);
+        }
         return new Parser(new Scanner(sql)).statement();
     }
 }

@@ -4,6 +4,7 @@ import com.google.errorprone.annotations.FormatMethod;
 import dev.nlsql.engine.ErrorCode;
 import dev.nlsql.engine.NlsqlException;
 import dev.nlsql.engine.internal.analysis.Analysis;
+import dev.nlsql.engine.internal.sql.Characters;
 import dev.nlsql.engine.internal.sql.Span;
 import dev.nlsql.engine.internal.support.Spelling;
 import java.util.ArrayList;
@@ -15,10 +16,8 @@ import java.util.stream.Stream;
 
 /** Works out from where the parser stopped what the author got wrong, and says what to write instead. */
 final class Faults {
-    private static final List<String> CURLY_QUOTES = List.of("\u2018", "\u2019", "\u201C", "\u201D");
     private static final List<String> SQL_CLAUSES = List.of("WHERE", "ORDER", "GROUP", "UNION");
     private static final List<String> TEXT_CLAUSES = List.of("THEN", "AS", "BECAUSE");
-    private static final int LONGEST_QUOTED = 40;
 
     private Faults() {}
 
@@ -57,8 +56,10 @@ final class Faults {
         String position = scanner.position();
         if (scanner.sees("/*")) {
             return unclosedComment(scanner);
-        } else if (CURLY_QUOTES.stream().anyMatch(scanner::sees)) {
-            return fault("Curly quote at %s; put the text in straight single quotes: %s '...'.", position, after);
+        } else if (scanner.sees("\"") || scanner.sees("`")) {
+            return fault(
+                    "%s at %s quotes a name; put the text in single quotes: %s '...'.",
+                    Characters.name(scanner.sees("`") ? '`' : '"'), position, after);
         } else if (scanner.atEnd() || scanner.sees(";")) {
             return fault("Text is missing at %s; add it in single quotes: %s '...'.", position, after);
         }
@@ -85,11 +86,9 @@ final class Faults {
     }
 
     static NlsqlException unclosedText(Scanner scanner) {
-        boolean curly = CURLY_QUOTES.stream().anyMatch(scanner.rest()::contains);
         return fault(
-                "The quote at %s is never closed; end the text with %s.",
-                scanner.position(),
-                curly ? "a straight ', not a curly one" : "', and double each apostrophe inside it");
+                "The quote at %s is never closed; end the text with ', and double each apostrophe inside it.",
+                scanner.position());
     }
 
     static NlsqlException noMetadata(Scanner scanner, String keyword) {
@@ -181,8 +180,8 @@ final class Faults {
 
     private static NlsqlException apostrophe(Scanner scanner) {
         return fault(
-                "An apostrophe ends the text before %s; double it, as in 'what''s new', or bind the text to a ?.",
-                scanner.position());
+                "%s at %s ends the text; double it, as in 'what''s new', or bind the text to a ?.",
+                Characters.name('\''), scanner.lastQuote().position());
     }
 
     private static NlsqlException unclosedComment(Scanner scanner) {
@@ -190,7 +189,7 @@ final class Faults {
     }
 
     private static String shortened(String text) {
-        return text.length() <= LONGEST_QUOTED ? text : text.substring(0, LONGEST_QUOTED) + "...";
+        return new Span(text, 0, text.length()).excerpt();
     }
 
     @FormatMethod

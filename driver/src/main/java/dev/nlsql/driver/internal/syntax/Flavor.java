@@ -32,6 +32,11 @@ public enum Flavor {
         return this == POSTGRES || this == DUCKDB || this == OTHER;
     }
 
+    /** Whether a carriage return ends a comment, as a line feed does. */
+    boolean endsCommentAtReturn() {
+        return this != SQLITE && this != MYSQL;
+    }
+
     /** The characters that open a quoted name. */
     String nameQuotes() {
         return switch (this) {
@@ -44,7 +49,7 @@ public enum Flavor {
     /** The characters that make a parameter of the word after them. */
     String parameterPrefixes() {
         return switch (this) {
-            case SQLITE -> "?:@$";
+            case SQLITE -> "?:@$#";
             case DUCKDB -> "?$";
             default -> "";
         };

@@ -1,7 +1,10 @@
 package dev.nlsql.driver.internal.syntax;
 
+import dev.nlsql.engine.internal.sql.Characters;
 import dev.nlsql.engine.internal.sql.Span;
 import java.util.Locale;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Splits the caller's own SQL into tokens. It never fails: a quote or comment that is not closed runs to the end. */
@@ -30,6 +33,12 @@ final class Lexer {
         }
     }
 
+    /** No keyword is longer, so a longer word, such as a blob in hexadecimal, is not copied. */
+    private static final int LONGEST_KEY = 20;
+
+    private static final Pattern CONTINUATION =
+            Pattern.compile("[ \\t\\f]*+(?:--[^\\n\\r]*+)?[\\n\\r](?:\\s|--[^\\n\\r]*+)*+'");
+
     private final String sql;
     private final Flavor flavor;
     private int at;
@@ -43,6 +52,13 @@ final class Lexer {
         at = position;
     }
 
+    /** Moves past the white space and comments that start there, and gives where they end. */
+    int afterBlanks(int from) {
+        at = from;
+        skipBlanks();
+        return at;
+    }
+
     /** Null at the end. */
     @Nullable
     Token next() {
@@ -54,17 +70,17 @@ final class Lexer {
         int dollarQuote = c == '$' && flavor.likePostgres() ? afterDollarQuote() : at;
         if (c == '\'' || flavor.nameQuotes().indexOf(c) >= 0) {
             return token(Type.QUOTED, afterQuote(at, flavor == Flavor.MYSQL && c != '`'));
-        } else if (flavor.likePostgres() && sql.regionMatches(true, at, "E'", 0, 2)) {
-            return token(Type.QUOTED, afterQuote(at + 1, true));
+        } else if (flavor.likePostgres() && (c == 'E' || c == 'e') && sql.startsWith("'", at + 1)) {
+            return token(Type.QUOTED, afterEscapeString());
         } else if (dollarQuote > at) {
             return token(Type.QUOTED, dollarQuote);
         } else if (seesExecutableComment()) {
             return token(Type.EXECUTABLE_COMMENT, after("*/", at + 2));
         } else if (flavor.parameterPrefixes().indexOf(c) >= 0
-                && Scanner.isWordPart(sql, at + 1)
+                && isWordPart(at + 1)
                 && (c != '?' || Character.isDigit(sql.charAt(at + 1)))) {
             return token(Type.NAMED_PARAMETER, afterWord(at + 1));
-        } else if (Scanner.isWordPart(sql, at)) {
+        } else if (isWordPart(at)) {
             return token(Type.WORD, afterWord(at));
         }
         return token(Type.SYMBOL, at + (flavor == Flavor.POSTGRES && sql.startsWith("??", at) ? 2 : 1));
@@ -73,16 +89,17 @@ final class Lexer {
     private Token token(Type type, int end) {
         Span span = new Span(sql, at, end);
         at = end;
+        boolean word = type == Type.WORD && end - span.start() <= LONGEST_KEY;
         return new Token(
-                type, type == Type.WORD || type == Type.SYMBOL ? span.text().toUpperCase(Locale.ROOT) : "", span);
+                type, word ? span.text().toUpperCase(Locale.ROOT) : type == Type.SYMBOL ? span.text() : "", span);
     }
 
     private void skipBlanks() {
         while (at < sql.length()) {
-            if (Scanner.isSpace(sql.charAt(at))) {
+            if (Characters.isBlank(sql.charAt(at))) {
                 at++;
             } else if (seesLineComment()) {
-                at = Scanner.afterLineComment(sql, at);
+                at = flavor.endsCommentAtReturn() ? Scanner.afterLineComment(sql, at) : after("\n", at);
             } else if (sql.startsWith("/*", at) && !seesExecutableComment()) {
                 int end = flavor.likePostgres() ? Scanner.afterBlockComment(sql, at) : after("*/", at + 2);
                 at = end > at ? end : sql.length();
@@ -92,10 +109,10 @@ final class Lexer {
         }
     }
 
-    /** To MySQL, {@code 1--1} is 2. */
+    /** To MySQL, {@code 1--1} is 2. To H2 and Snowflake, {@code //} starts one. */
     private boolean seesLineComment() {
         if (flavor != Flavor.MYSQL) {
-            return sql.startsWith("--", at);
+            return sql.startsWith("--", at) || (flavor == Flavor.OTHER && sql.startsWith("//", at));
         }
         return sql.charAt(at) == '#'
                 || (sql.startsWith("--", at) && (at + 2 == sql.length() || sql.charAt(at + 2) <= ' '));
@@ -122,10 +139,21 @@ final class Lexer {
         return sql.length();
     }
 
+    /** It goes on, with its escapes, at a quote that follows a line break. */
+    private int afterEscapeString() {
+        int end = afterQuote(at + 1, true);
+        Matcher more = CONTINUATION.matcher(sql);
+        while (more.region(end, sql.length()).lookingAt()) {
+            end = afterQuote(more.end() - 1, true);
+        }
+        return end;
+    }
+
     /** Here, if the dollar sign opens no string. */
     private int afterDollarQuote() {
         int tagEnd = at + 1;
-        while (Scanner.isWordPart(sql, tagEnd) && sql.charAt(tagEnd) != '$') {
+        while (tagEnd < sql.length()
+                && (sql.charAt(tagEnd) >= 0x80 || (isWordPart(tagEnd) && sql.charAt(tagEnd) != '$'))) {
             tagEnd++;
         }
         return sql.startsWith("$", tagEnd) && !Character.isDigit(sql.charAt(at + 1))
@@ -135,10 +163,19 @@ final class Lexer {
 
     private int afterWord(int start) {
         int end = start;
-        while (Scanner.isWordPart(sql, end)) {
+        while (isWordPart(end)) {
             end++;
         }
         return end;
+    }
+
+    /** Past ASCII, most warehouses take anything for a letter. */
+    private boolean isWordPart(int index) {
+        if (index >= sql.length() || sql.charAt(index) < 0x80) {
+            return Scanner.isWordPart(sql, index);
+        }
+        boolean secondHalf = index > 0 && Character.isSurrogatePair(sql.charAt(index - 1), sql.charAt(index));
+        return secondHalf || !Characters.isStray(sql, index);
     }
 
     private int after(String closing, int from) {

@@ -24,40 +24,9 @@ public record Nest(List<Part> parts, Flavor flavor) implements Request {
      */
     public record Inner(Command command, Set<String> ctes) implements Part {}
 
-    /**
-     * Whether a command may stand within the statement; if not, it is plain SQL. This allocates nothing, and runs on
-     * every statement, so it looks for the rarest letter of each keyword, which the JVM does many bytes at a time.
-     */
+    /** Whether a command may stand within the statement; if not, it is plain SQL. This allocates nothing. */
     public static boolean mayBeIn(@Nullable String sql) {
-        return sql != null
-                && (mentions(sql, "ASK", 'K')
-                        || mentions(sql, "ASK", 'k')
-                        || mentions(sql, "NLSQL", 'Q')
-                        || mentions(sql, "NLSQL", 'q'));
-    }
-
-    private static boolean mentions(String sql, String keyword, char letter) {
-        int place = keyword.indexOf(Character.toUpperCase(letter));
-        for (int at = sql.indexOf(letter, place); at >= 0; at = sql.indexOf(letter, at + 1)) {
-            int start = at - place;
-            if (Scanner.isKeyword(sql, start, keyword)
-                    && !Scanner.isWordPart(sql, start - 1)
-                    && !sql.startsWith("'", start - 1)
-                    && (keyword.equals("NLSQL") || mayHaveText(sql, start + keyword.length()))) {
-                return true;
-            }
-        }
-        return false;
-    }
-
-    /** It reads no comment to its end, which would make the whole search quadratic. */
-    private static boolean mayHaveText(String sql, int from) {
-        int at = from;
-        while (at < sql.length() && Scanner.isSpace(sql.charAt(at))) {
-            at++;
-        }
-        return at < sql.length()
-                && ("'?#".indexOf(sql.charAt(at)) >= 0 || sql.startsWith("--", at) || sql.startsWith("/*", at));
+        return sql != null && Sighting.mayBeWithin(sql);
     }
 
     /**

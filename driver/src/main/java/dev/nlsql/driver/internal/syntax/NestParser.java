@@ -3,6 +3,7 @@ package dev.nlsql.driver.internal.syntax;
 import dev.nlsql.driver.internal.syntax.Level.Holds;
 import dev.nlsql.driver.internal.syntax.Lexer.Token;
 import dev.nlsql.engine.NlsqlException;
+import dev.nlsql.engine.internal.sql.Characters;
 import dev.nlsql.engine.internal.sql.Span;
 import java.util.ArrayList;
 import java.util.List;
@@ -21,7 +22,12 @@ final class NestParser {
     private final Lexer lexer;
     private final List<Supplier<Nest.Part>> parts = new ArrayList<>();
     private Level level;
+    private int depth;
     private int copied;
+    /** Where the last token ends. */
+    private int seen;
+
+    private int commands;
     private int parameters;
     private boolean found;
     /** Where the first statement's semicolon is. */
@@ -39,10 +45,16 @@ final class NestParser {
 
     @Nullable
     Nest nest() throws NlsqlException {
-        for (Token token = lexer.next(); token != null; token = lexer.next()) {
+        if (sql.length() > Limits.CHARACTERS) {
+            note(() -> Limits.tooLong(sql));
+        }
+        for (Token token = lexer.next(); token != null && !(found && problem != null); token = lexer.next()) {
+            evenSpaces(token.span().start());
+            seen = token.span().end();
             if (token.key().equals(";")) {
                 end = end < 0 ? token.span().start() : end;
                 level = new Level(Holds.STATEMENT, null, flavor);
+                depth = 0;
             } else {
                 inspect(token);
                 follow(token);
@@ -50,11 +62,25 @@ final class NestParser {
         }
         if (!found) {
             return null;
+        }
+        int broken = problem == null ? Characters.broken(sql, 0, sql.length()) : -1;
+        if (broken >= 0) {
+            throw Slips.at(sql, broken);
         } else if (problem != null) {
             throw problem.get();
         }
+        evenSpaces(sql.length());
         copyTo(end < 0 ? sql.length() : end);
         return new Nest(parts.stream().map(Supplier::get).toList(), flavor);
+    }
+
+    /** Most warehouses would take a no-break space or a byte-order mark between two tokens for a letter. */
+    private void evenSpaces(int next) {
+        for (int at = seen; at < next && end < 0 && problem == null; at++) {
+            if (sql.charAt(at) >= 0x80 && Characters.isBlank(sql.charAt(at))) {
+                replace(at, at + 1, () -> new Nest.Sql(" "));
+            }
+        }
     }
 
     /** Notes what a statement with a command may not have. */
@@ -66,6 +92,8 @@ final class NestParser {
             note(() -> Faults.namedParameter(span));
         } else if (token.type() == Lexer.Type.EXECUTABLE_COMMENT) {
             note(() -> Faults.notAQuery(span));
+        } else if (token.type() == Lexer.Type.SYMBOL && Characters.deceives(sql.codePointAt(span.start()))) {
+            note(() -> Slips.at(sql, span.start()));
         }
         if (end >= 0 && !level.started()) {
             found |= seesCommand(span.start());
@@ -73,6 +101,8 @@ final class NestParser {
             found |= token.key().equals("(")
                     ? seesCommand(span.end())
                     : token.key().equals("ASK") && seesCommand(span.start());
+        } else if (token.key().equals("（") && level.opening() != Holds.EXPRESSION) {
+            found |= seesCommand(span.end());
         }
     }
 
@@ -83,40 +113,50 @@ final class NestParser {
             note(() -> Faults.notAQuery(span));
         }
         switch (token.key()) {
-            case "(", "[", "{" -> {
-                level = new Level(holds, level, flavor);
-                if (holds != Holds.EXPRESSION && seesCommand(span.end())) {
-                    command(span.end());
-                }
-            }
-            case ")", "]", "}" -> level = level.outer == null ? level : level.outer;
+            case "(", "[", "{" -> open(holds, span.end());
+            case ")", "]", "}" -> close();
             case "?", "??" -> questionMark(span);
             default -> {}
         }
     }
 
-    /** A table may be named ask, and {@code (ask a JOIN bid b ...)} is then plain SQL. */
-    private boolean seesCommand(int from) {
-        int start = Scanner.afterBlanks(sql, from);
-        if (Scanner.isKeyword(sql, start, "NLSQL")) {
-            return Kind.at(sql, start).isPresent();
-        } else if (Scanner.isKeyword(sql, start, "EXPLAIN")) {
-            start = Scanner.afterBlanks(sql, start + "EXPLAIN".length());
+    /** Past the limit, each level takes the place of the last, so that plain SQL of any depth fits in memory. */
+    private void open(Holds holds, int inside) throws NlsqlException {
+        if (++depth > Limits.DEPTH) {
+            note(Limits::tooDeep);
         }
-        if (!Scanner.isKeyword(sql, start, "ASK")) {
-            return false;
+        level = new Level(holds, depth > Limits.DEPTH + 1 ? level.outer : level, flavor);
+        boolean surelyTable = flavor != Flavor.OTHER && problem == null;
+        int start = holds == Holds.EXPRESSION ? -1 : Sighting.within(sql, inside, flavor, surelyTable);
+        if (start >= 0) {
+            command(inside, start);
         }
-        int text = Scanner.afterBlanks(sql, start + "ASK".length());
-        return sql.startsWith("'", text) || sql.startsWith("?", text);
     }
 
-    private void command(int start) throws NlsqlException {
+    private void close() {
+        Level outer = level.outer;
+        if (outer != null) {
+            level = --depth > Limits.DEPTH ? new Level(Holds.EXPRESSION, outer, flavor) : outer;
+        }
+    }
+
+    private boolean seesCommand(int from) {
+        return Sighting.within(sql, from, flavor, false) >= 0;
+    }
+
+    private void command(int inside, int start) throws NlsqlException {
+        if (sql.length() > Limits.CHARACTERS) {
+            throw Limits.tooLong(sql);
+        } else if (++commands > Limits.COMMANDS) {
+            throw Limits.tooManyCommands();
+        }
         Scanner scanner = new Scanner(sql, start, parameters);
         Command command = new Parser(scanner).nested();
         Supplier<Set<String>> ctes = level.visibleCtes();
         int close = scanner.here().start();
-        replace(start, close, () -> new Nest.Inner(command, ctes.get()));
+        replace(inside, close, () -> new Nest.Inner(command, ctes.get()));
         lexer.moveTo(close);
+        seen = close;
         parameters += command.parameters().size();
         found = true;
     }
@@ -125,13 +165,19 @@ final class NestParser {
         boolean operator =
                 flavor == Flavor.POSTGRES && (!prepared || span.text().equals("??"));
         Nest.Part part = operator ? new Nest.QuestionMark() : new Parameter(++parameters, Parameter.Role.VALUE, span);
+        if (parameters > Limits.PARAMETERS) {
+            note(Limits::tooManyParameters);
+        }
         replace(span.start(), span.end(), () -> part);
     }
 
+    /** After a problem the parts are never needed, which is what bounds them. */
     private void replace(int start, int stop, Supplier<Nest.Part> part) {
-        copyTo(start);
-        parts.add(part);
-        copied = stop;
+        if (problem == null) {
+            copyTo(start);
+            parts.add(part);
+            copied = stop;
+        }
     }
 
     private void copyTo(int stop) {

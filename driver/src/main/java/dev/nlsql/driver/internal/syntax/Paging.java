@@ -14,6 +14,9 @@ public record Paging(@Nullable Count offset, @Nullable Count limit) {
     /** Clients of warehouses that have no OFFSET without a LIMIT send a huge one, or -1, to mean none. */
     static final long UNLIMITED = -1;
 
+    /** Reading a number takes time that grows with the square of its length. */
+    private static final int LONGEST_COUNT = 100;
+
     private static final BigDecimal HUGE_LIMIT = BigDecimal.valueOf(Integer.MAX_VALUE);
     private static final BigDecimal HUGE_OFFSET = BigDecimal.valueOf(Long.MAX_VALUE / 4);
 
@@ -43,13 +46,16 @@ public record Paging(@Nullable Count offset, @Nullable Count limit) {
             return count instanceof Written written ? written.rows() : BigDecimal.valueOf(least);
         }
         String text = arguments.get(parameter).text();
+        if (text != null && text.length() > LONGEST_COUNT) {
+            throw notACount(parameter);
+        }
         try {
             BigDecimal rows = text == null ? BigDecimal.valueOf(least) : new BigDecimal(text.strip());
             if (rows.compareTo(BigDecimal.valueOf(least)) >= 0
                     && rows.stripTrailingZeros().scale() <= 0) {
                 return rows;
             }
-        } catch (NumberFormatException e) {
+        } catch (NumberFormatException | ArithmeticException e) {
             throw notACount(parameter);
         }
         throw notACount(parameter);

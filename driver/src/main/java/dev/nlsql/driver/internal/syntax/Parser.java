@@ -18,8 +18,31 @@ final class Parser {
         this.scanner = scanner;
     }
 
+    /** One way to read a command. */
+    private interface Reading {
+        Command read() throws NlsqlException;
+    }
+
     /** A command that is the whole statement. */
     Command statement() throws NlsqlException {
+        return namingSlips(this::whole);
+    }
+
+    /** A command within other SQL, up to the parenthesis that closes it. Clients may leave its semicolon in. */
+    Command nested() throws NlsqlException {
+        return namingSlips(this::enclosed);
+    }
+
+    private Command namingSlips(Reading reading) throws NlsqlException {
+        Span start = scanner.here();
+        try {
+            return reading.read();
+        } catch (NlsqlException fault) {
+            throw Slips.between(start, scanner.here()).orElse(fault);
+        }
+    }
+
+    private Command whole() throws NlsqlException {
         Command command = command(kind());
         boolean ended = semicolons();
         if (!scanner.atEnd()) {
@@ -30,8 +53,7 @@ final class Parser {
         return command;
     }
 
-    /** A command within other SQL, up to the parenthesis that closes it. Clients may leave its semicolon in. */
-    Command nested() throws NlsqlException {
+    private Command enclosed() throws NlsqlException {
         Span start = scanner.here();
         Kind kind = kind();
         if (!kind.reads()) {
@@ -85,7 +107,7 @@ final class Parser {
     private List<Text> steps(Kind kind) throws NlsqlException {
         List<Text> steps = new ArrayList<>();
         if (kind.operand() != Operand.NONE) {
-            steps.add(text(kind.phrase()));
+            steps.add(text(kind.phrase(), kind == Kind.CHECK || kind == Kind.RUN));
         }
         while (kind.operand().chains() && scanner.acceptKeyword("THEN")) {
             steps.add(text("THEN"));
@@ -98,12 +120,16 @@ final class Parser {
             if (!scanner.acceptKeyword("AS")) {
                 throw Faults.noSql(scanner, kind);
             }
-            return text("AS");
+            return text("AS", true);
         }
         return kind.operand() == Operand.OBJECTION && scanner.acceptKeyword("BECAUSE") ? text("BECAUSE") : null;
     }
 
     private Text text(String after) throws NlsqlException {
+        return text(after, false);
+    }
+
+    private Text text(String after, boolean isSql) throws NlsqlException {
         List<Text.Part> parts = new ArrayList<>();
         do {
             if (scanner.sees("?")) {
@@ -114,7 +140,7 @@ final class Parser {
                 throw Faults.noText(scanner, after);
             }
         } while (scanner.accept("||"));
-        return new Text(List.copyOf(parts));
+        return new Text(List.copyOf(parts), isSql);
     }
 
     private Metadata metadata() throws NlsqlException {

@@ -1,12 +1,12 @@
 package dev.nlsql.driver.internal.syntax;
 
+import dev.nlsql.engine.NlsqlException;
+import dev.nlsql.engine.internal.sql.Characters;
 import dev.nlsql.engine.internal.sql.Span;
 import java.util.Optional;
 
 /** A place in a statement, always at the start of a token or at the end. The static methods allocate nothing. */
 final class Scanner {
-    private static final char BYTE_ORDER_MARK = '\uFEFF';
-
     private final String sql;
     private final boolean nested;
     private int at;
@@ -24,17 +24,13 @@ final class Scanner {
         advance(start);
     }
 
-    static boolean isSpace(char c) {
-        return Character.isWhitespace(c) || Character.isSpaceChar(c) || c == BYTE_ORDER_MARK;
-    }
-
     /** Where the white space and comments that start here end. A comment that is never closed is not passed. */
     static int afterBlanks(String sql, int from) {
         int at = from;
         while (at < sql.length()) {
             char c = sql.charAt(at);
             int next = at;
-            if (isSpace(c)) {
+            if (Characters.isBlank(c)) {
                 next = at + 1;
             } else if (c == '#' || sql.startsWith("--", at)) {
                 next = afterLineComment(sql, at);
@@ -78,7 +74,17 @@ final class Scanner {
     }
 
     static boolean isKeyword(String sql, int at, String keyword) {
-        return sql.regionMatches(true, at, keyword, 0, keyword.length()) && !isWordPart(sql, at + keyword.length());
+        for (int i = 0; i < keyword.length(); i++) {
+            if (at + i >= sql.length() || !sameLetter(sql.charAt(at + i), keyword.charAt(i))) {
+                return false;
+            }
+        }
+        return !isWordPart(sql, at + keyword.length());
+    }
+
+    /** In ASCII alone: to Java, the Kelvin sign is a K too. */
+    static boolean sameLetter(int c, char upperCase) {
+        return c == upperCase || c == Character.toLowerCase(upperCase);
     }
 
     static boolean isWordPart(String sql, int at) {
@@ -123,8 +129,8 @@ final class Scanner {
         return Optional.of(sql.substring(start, end)).filter(word -> !word.isEmpty());
     }
 
-    /** Reads the literal whose opening quote is here; empty, without moving, if it is never closed. */
-    Optional<String> literal() {
+    /** What is inside the literal whose opening quote is here; empty, without moving, if it is never closed. */
+    Optional<Span> literal() {
         int close = sql.indexOf('\'', at + 1);
         while (close >= 0 && sql.startsWith("''", close)) {
             close = sql.indexOf('\'', close + 2);
@@ -132,13 +138,16 @@ final class Scanner {
         if (close < 0) {
             return Optional.empty();
         }
-        String value = sql.substring(at + 1, close).replace("''", "'");
+        Span inside = new Span(sql, at + 1, close);
         advance(close + 1);
-        return Optional.of(value);
+        return Optional.of(inside);
     }
 
     /** Reads the {@code ?} that is here. */
-    Parameter parameter(Parameter.Role role) {
+    Parameter parameter(Parameter.Role role) throws NlsqlException {
+        if (parameters >= Limits.PARAMETERS) {
+            throw Limits.tooManyParameters();
+        }
         Parameter parameter = new Parameter(++parameters, role, here());
         advance(at + 1);
         return parameter;
@@ -148,6 +157,12 @@ final class Scanner {
     String rest() {
         int close = nested ? sql.indexOf(')', at) : -1;
         return sql.substring(at, close < 0 ? sql.length() : close);
+    }
+
+    /** The last quote before here. */
+    Span lastQuote() {
+        int quote = Math.max(0, sql.lastIndexOf('\'', at - 1));
+        return new Span(sql, quote, quote + 1);
     }
 
     Span here() {

@@ -28,6 +28,7 @@ class SplitUrlTest {
             jdbc:h2:mem:;nlsql.model=a;INIT=a\\;b            | jdbc:h2:mem:;INIT=a\\;b        | {nlsql.model=a}
             jdbc:db2://h/db:user=u;nlsql.model=a;            | jdbc:db2://h/db:user=u;        | {nlsql.model=a}
             jdbc:x://h;nlsql.baseUrl=http://m?a=1&b=2        | jdbc:x://h                     | {nlsql.baseUrl=http://m?a=1&b=2}
+            jdbc:x://h/db?nlsql.model=a\u200B&nlsql.home=\u00A0b’s | jdbc:x://h/db            | {nlsql.model=a, nlsql.home=b’s}
             """)
     void cutsOutOurOptionsAndNothingElse(String url, String vendorUrl, String options) throws NlsqlException {
         SplitUrl split = SplitUrl.of(url);
@@ -46,6 +47,13 @@ class SplitUrlTest {
             jdbc:x://(host=h,nlsql.apiKey=hunter2)/db          | wrong separator
             jdbc:x://h/db?nlsql.apiKey:hunter2                 | write nlsql.apiKey=VALUE
             jdbc:x://h/db?nlsql.apiKey=hunter2%                | %25
+            jdbc:x://h/db？nlsql.apiKey=hunter2                | U+FF1F FULLWIDTH QUESTION MARK
+            jdbc:x://h/db?a=1＆nlsql.apiKey=hunter2            | write a plain & in its place
+            jdbc:x://h/db?nlsql．apiKey＝hunter2               | U+FF0E FULLWIDTH FULL STOP
+            jdbc:x://h/db?a=1&\u200Bnlsql.apiKey=hunter2       | U+200B ZERO WIDTH SPACE
+            jdbc:x://h/db;\u00A0nlsql.apiKey=hunter2           | U+00A0 NO-BREAK SPACE
+            jdbc:x://h/db?nlsql.apiKey=hunter2＆ssl=true       | U+FF06 FULLWIDTH AMPERSAND
+            jdbc:x://h/db?nlsql.apiKey=“hunter2”               | write the value without quotes
             """)
     void namesAMisplacedOptionButNotItsValue(String url, String advice) {
         assertThatExceptionOfType(NlsqlException.class)

@@ -116,7 +116,7 @@ class NestTest {
             SELECT 1; ASK 'q'                                                => 42601 => second statement starts at 1:11
             SELECT * FROM (NLSQL FORGET 'q') a                               => 42601 => NLSQL FORGET at 1:16 changes something
             SELECT * FROM (ASK 'q'                                           => 42601 => before ASK at 1:16 is never closed
-            SELECT * FROM (ASK 'what's new') a                               => 42601 => An apostrophe ends the text
+            SELECT * FROM (ASK 'what's new') a                               => 42601 => APOSTROPHE at 1:25 ends the text
             SELECT * FROM (ASK 'q' please) a WHERE b = 'c'                   => 42601 => Unexpected "please" at 1:24
             SELECT :name FROM (ASK 'q') a                                    => 42601 => :name at 1:8 is named
             """)

@@ -35,8 +35,9 @@ public final class Lexer {
     /** The tokens, ending in {@link Kind#END}. Throws a {@link Fault}. */
     public static List<Token> lex(String sql, Grammar grammar) {
         // A vendor's driver sends half a surrogate pair as "?", which is an operator or a parameter.
-        if (sql.indexOf('\0') >= 0 || !UTF_8.newEncoder().canEncode(sql)) {
-            throw Fault.invalid("The SQL holds a NUL or broken Unicode character; remove it.");
+        int broken = Characters.broken(sql, 0, sql.length());
+        if (broken >= 0) {
+            throw unexpected(sql, broken);
         }
         return new Lexer(sql, grammar).all();
     }
@@ -162,10 +163,15 @@ public final class Lexer {
     }
 
     private Fault unexpected(char c) {
-        return text.malformed(
-                c == '?'
-                        ? "a query takes no ? parameters; write the value"
-                        : "unexpected character U+%04X".formatted((int) c));
+        return c == '?'
+                ? text.malformed("a query takes no ? parameters; write the value")
+                : unexpected(text.sql, text.at);
+    }
+
+    private static Fault unexpected(String sql, int at) {
+        int c = sql.codePointAt(at);
+        return Fault.invalid("Syntax error at %s: unexpected character %s; %s."
+                .formatted(new Span(sql, at, at).position(), Characters.name(c), Characters.remedy(c)));
     }
 
     /** PostgreSQL looks a long name up by its first bytes. */
@@ -180,13 +186,16 @@ public final class Lexer {
         return kept;
     }
 
-    /** Past ASCII, PostgreSQL takes anything for a letter. Others take some characters for spaces. */
+    /**
+     * Past ASCII, PostgreSQL takes anything for a letter: to it, {@code t LIMIT 1} with no-break spaces is one name. So
+     * such slips are refused. Others take some characters for spaces.
+     */
     private boolean startsWord(int index) {
         int c = index < text.sql.length() ? text.sql.codePointAt(index) : 0;
         return c == '_'
                 || Character.isAlphabetic(c)
                 || Character.getType(c) == Character.NON_SPACING_MARK
-                || (c >= 0x80 && grammar.has(Trait.CONFIRMED));
+                || (c >= 0x80 && grammar.has(Trait.CONFIRMED) && !Characters.isStray(text.sql, index));
     }
 
     private static boolean isDigit(char c) {

@@ -10,7 +10,7 @@ public record Span(String sql, int start, int end) {
 
     /** The text on one line, short enough for a message. */
     public String excerpt() {
-        String line = text().replaceAll("\\s+", " ");
+        String line = text().replaceAll("[\\s\\p{Cc}]++", " ");
         return line.codePointCount(0, line.length()) <= LONGEST_EXCERPT
                 ? line
                 : line.substring(0, line.offsetByCodePoints(0, LONGEST_EXCERPT)) + "...";

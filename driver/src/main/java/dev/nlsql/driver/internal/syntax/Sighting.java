@@ -1,0 +1,167 @@
+package dev.nlsql.driver.internal.syntax;
+
+import dev.nlsql.driver.internal.syntax.Lexer.Token;
+import dev.nlsql.engine.internal.sql.Characters;
+import java.util.Set;
+
+/**
+ * Tells a command from plain SQL. A command that is mistyped counts too, wherever no warehouse could make sense of it,
+ * so that its author hears what is wrong from us. The glances run on every statement, and allocate nothing.
+ */
+final class Sighting {
+    /** With one of these, words after {@code ask} may be an alias and what follows a table. */
+    private static final Set<String> AFTER_A_TABLE =
+            Set.of("JOIN", "STRAIGHT_JOIN", "INDEXED", "SYSTEM_TIME", "TABLESAMPLE", "SAMPLE", "(");
+
+    private static final Set<String> AFTER_A_NAME = Set.of("AS", "IS", "NOT", "AND", "OR", "IN", "LIKE", "BETWEEN");
+
+    private Sighting() {}
+
+    /** It reads no further than the first keyword, or two after EXPLAIN. */
+    static boolean atStart(String sql) {
+        int start = Scanner.afterBlanks(sql, 0);
+        int explain = afterKeyword(sql, start, "EXPLAIN");
+        return explain < 0
+                ? isKeyword(sql, start, "ASK") || isKeyword(sql, start, "NLSQL")
+                : isKeyword(sql, Scanner.afterBlanks(sql, explain), "ASK");
+    }
+
+    private static boolean isKeyword(String sql, int at, String keyword) {
+        return afterKeyword(sql, at, keyword) >= 0;
+    }
+
+    /** Where the keyword ends, also in full-width letters or with unseen characters in it; -1 if it is not here. */
+    private static int afterKeyword(String sql, int start, String keyword) {
+        int at = start;
+        for (int letter = 0; letter < keyword.length(); letter++) {
+            while (at < sql.length() && Characters.isInvisible(sql.charAt(at))) {
+                at++;
+            }
+            if (at == sql.length() || !Scanner.sameLetter(Characters.plain(sql.charAt(at++)), keyword.charAt(letter))) {
+                return -1;
+            }
+        }
+        return Scanner.isWordPart(sql, at) ? -1 : at;
+    }
+
+    /**
+     * Whether a command may stand within the statement. This looks for the rarest letter of each keyword, which the JVM
+     * does many bytes at a time, and not at all for a full-width one in Latin-1 text.
+     */
+    static boolean mayBeWithin(String sql) {
+        return mentions(sql, "ASK", 'K')
+                || mentions(sql, "ASK", 'k')
+                || mentions(sql, "NLSQL", 'Q')
+                || mentions(sql, "NLSQL", 'q')
+                || mentions(sql, "ASK", 'Ｋ')
+                || mentions(sql, "ASK", 'ｋ')
+                || mentions(sql, "NLSQL", 'Ｑ')
+                || mentions(sql, "NLSQL", 'ｑ');
+    }
+
+    private static boolean mentions(String sql, String keyword, char letter) {
+        int place = keyword.indexOf(Character.toUpperCase(Characters.plain(letter)));
+        for (int at = sql.indexOf(letter, place); at >= 0; at = sql.indexOf(letter, at + 1)) {
+            int start = at - place;
+            int end = startsWord(sql, start) ? afterKeyword(sql, start, keyword) : -1;
+            if (end >= 0 && (keyword.equals("NLSQL") || mayHaveText(sql, start, end))) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private static boolean startsWord(String sql, int at) {
+        return Scanner.isWordPart(sql, at) && !Scanner.isWordPart(sql, at - 1) && !sql.startsWith("'", at - 1);
+    }
+
+    /** It reads no comment to its end, which would make the whole search quadratic. */
+    private static boolean mayHaveText(String sql, int start, int end) {
+        int at = end;
+        while (at < sql.length() && Characters.isBlank(sql.charAt(at))) {
+            at++;
+        }
+        if (Scanner.isWordPart(sql, at)) {
+            return followsParenthesis(sql, start);
+        }
+        return at < sql.length()
+                && (opensText(sql.charAt(at))
+                        || "\"`#".indexOf(sql.charAt(at)) >= 0
+                        || sql.startsWith("--", at)
+                        || sql.startsWith("//", at)
+                        || sql.startsWith("/*", at));
+    }
+
+    private static boolean followsParenthesis(String sql, int start) {
+        int at = start - 1;
+        while (at >= 0 && Characters.isBlank(sql.charAt(at))) {
+            at--;
+        }
+        return sql.startsWith("(", at);
+    }
+
+    private static boolean opensText(char c) {
+        return Characters.plain(c) == '\'' || Characters.plain(c) == '?' || c == '\0';
+    }
+
+    /**
+     * Where the command starts that comes next in the caller's SQL, or -1. A table may be named ask, and {@code (ask a
+     * JOIN bid b ...)} is then plain SQL.
+     *
+     * @param surelyTable whether nothing but a table or a query could stand here
+     */
+    static int within(String sql, int from, Flavor flavor, boolean surelyTable) {
+        Lexer lexer = new Lexer(sql, flavor);
+        int start = lexer.afterBlanks(from);
+        int nlsql = afterKeyword(sql, start, "NLSQL");
+        if (!startsWord(sql, start)) {
+            return -1;
+        } else if (nlsql >= 0) {
+            boolean fullWidth = !Scanner.isKeyword(sql, start, "NLSQL");
+            return isWhole(start, nlsql, "NLSQL")
+                            && (fullWidth || Kind.at(sql, start).isPresent())
+                    ? start
+                    : -1;
+        }
+        int explain = afterKeyword(sql, start, "EXPLAIN");
+        int ask = explain < 0 ? start : lexer.afterBlanks(explain);
+        int end = afterKeyword(sql, ask, "ASK");
+        int text = end >= 0 && isWhole(ask, end, "ASK") ? lexer.afterBlanks(end) : sql.length();
+        if (text == sql.length()) {
+            return -1;
+        }
+        return opensText(sql.charAt(text))
+                        || (sql.charAt(text) == '`' && !flavor.nameQuotes().contains("`"))
+                        || (surelyTable && mayHaveText(sql, ask, end) && readsAsQuestion(sql, text, lexer))
+                ? start
+                : -1;
+    }
+
+    /** The glance finds no keyword that has an unseen character in it. */
+    private static boolean isWhole(int start, int end, String keyword) {
+        return end - start == keyword.length();
+    }
+
+    /** Whether several words come next, bare or in a name's quotes, and cannot be a table's alias and a join. */
+    private static boolean readsAsQuestion(String sql, int text, Lexer lexer) {
+        lexer.moveTo(text);
+        Token first = lexer.next();
+        Token next = lexer.next();
+        if (first == null || next == null) {
+            return false;
+        }
+        boolean words = "\"`".indexOf(sql.charAt(text)) >= 0
+                ? first.span().text().contains(" ") && !next.key().equals(",")
+                : first.type() == Lexer.Type.WORD && next.type() == Lexer.Type.WORD;
+        if (!words || AFTER_A_NAME.contains(first.key()) || AFTER_A_TABLE.contains(first.key())) {
+            return false;
+        }
+        while (next != null && !next.key().equals(")")) {
+            if (AFTER_A_TABLE.contains(next.key())) {
+                return false;
+            }
+            next = lexer.next();
+        }
+        return next != null;
+    }
+}

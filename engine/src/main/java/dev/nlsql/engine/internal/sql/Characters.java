@@ -1,0 +1,131 @@
+package dev.nlsql.engine.internal.sql;
+
+import java.util.Objects;
+
+/**
+ * The characters that a word processor, a web page or an input method leaves in a statement: those that look like
+ * ASCII and are not, and those that cannot be seen. Messages give them by code point and name, never as they are.
+ */
+public final class Characters {
+    private static final int FULL_WIDTH_SHIFT = 0xFF01 - '!';
+    private static final int LONGEST_NAME = 64;
+
+    private Characters() {}
+
+    /** Any space, and the marks of no width that come along with pasted text. The joiners are spelling, so not they. */
+    public static boolean isBlank(int c) {
+        return Character.isWhitespace(c)
+                || (c >= 0x80
+                        && (Character.isSpaceChar(c)
+                                || "\u0085\u200B\u200E\u200F\u2060\uFEFF".indexOf(c) >= 0
+                                || (c >= 0x202A && c <= 0x202E)
+                                || (c >= 0x2066 && c <= 0x2069)));
+    }
+
+    /** Without the blanks at its ends. */
+    public static String strip(String text) {
+        int end = text.length();
+        while (end > 0 && isBlank(text.charAt(end - 1))) {
+            end--;
+        }
+        return stripLeading(text.substring(0, end));
+    }
+
+    public static String stripLeading(String text) {
+        int start = 0;
+        while (start < text.length() && isBlank(text.charAt(start))) {
+            start++;
+        }
+        return text.substring(start);
+    }
+
+    /** Whether a code point shows as nothing at all. */
+    public static boolean isInvisible(int c) {
+        if (c < 0x7F) {
+            return c < ' ' && !Character.isWhitespace(c);
+        }
+        int type = Character.getType(c);
+        return type == Character.CONTROL || type == Character.FORMAT || type == Character.SURROGATE;
+    }
+
+    /** The ASCII character that this one stands in for, or else itself. Every kind of quotation mark gives {@code '}. */
+    public static int plain(int c) {
+        if (c < 0x80) {
+            return c;
+        } else if ("‘’‚‛“”„‟«»‹›「」『』〝〞〟｢｣′″´＂｀".indexOf(c) >= 0) {
+            return '\'';
+        } else if (c >= 0xFF01 && c <= 0xFF5E) {
+            return c - FULL_WIDTH_SHIFT;
+        } else if ("‐‑‒–—―−".indexOf(c) >= 0) {
+            return '-';
+        }
+        return switch (c) {
+            case '。' -> '.';
+            case '、', '،' -> ',';
+            case '؟' -> '?';
+            case '؛', '\u037E' -> ';';
+            default -> c;
+        };
+    }
+
+    /** Whether it is not what it seems to be. */
+    public static boolean deceives(int c) {
+        return plain(c) != c || isInvisible(c) || (c >= 0x80 && isBlank(c));
+    }
+
+    /**
+     * Whether the character here, outside any quotes, is a slip. It is none within a name in another script, such as
+     * {@code 金額（税込）}, which several warehouses take without quotes, or if it is a full-width letter.
+     */
+    public static boolean isStray(String sql, int at) {
+        int c = sql.codePointAt(at);
+        if (!deceives(c) || Character.isLetterOrDigit(c) || c == '＿') {
+            return false;
+        }
+        int start = at;
+        while (start > 0 && at - start < LONGEST_NAME && mayBeInName(sql.charAt(start - 1))) {
+            start--;
+        }
+        return isBlank(c)
+                || !Character.isLetterOrDigit(sql.codePointAt(start))
+                || sql.substring(start, Math.min(sql.length(), at + LONGEST_NAME))
+                        .codePoints()
+                        .takeWhile(Characters::mayBeInName)
+                        .noneMatch(other -> other >= 0x80 && Character.isLetter(other));
+    }
+
+    private static boolean mayBeInName(int c) {
+        return c < 0x80 ? c == '_' || Character.isLetterOrDigit(c) : !isBlank(c);
+    }
+
+    /** Where the first NUL or half of a surrogate pair is, or -1. No warehouse or model gets either as it was meant. */
+    public static int broken(String text, int from, int to) {
+        for (int at = from; at < to; at += Character.charCount(text.codePointAt(at))) {
+            int c = text.codePointAt(at);
+            if (c == 0 || Character.getType(c) == Character.SURROGATE) {
+                return at;
+            }
+        }
+        return -1;
+    }
+
+    /** Such as {@code U+00A0 NO-BREAK SPACE}. */
+    public static String name(int c) {
+        String name = Character.getType(c) == Character.SURROGATE
+                ? "(half of a surrogate pair)"
+                : c == 0xFEFF ? "BYTE ORDER MARK" : Objects.toString(Character.getName(c), "(unassigned)");
+        return "U+%04X %s".formatted(c, name);
+    }
+
+    /** What to do about one that does not belong. */
+    public static String remedy(int c) {
+        if (Character.isSpaceChar(c)) {
+            return "write a plain space in its place";
+        } else if (plain(c) == c) {
+            return "remove it";
+        }
+        return plain(c) == '\''
+                ? "write a straight quote in its place"
+                : "write a plain %c in its place".formatted(plain(c));
+    }
+}
