@@ -1,0 +1,81 @@
+package dev.nlsql.it.fuzz;
+
+import static dev.nlsql.it.fuzz.Target.require;
+
+import dev.nlsql.engine.internal.dialect.Language;
+import dev.nlsql.engine.internal.dialect.duckdb.DuckDbLanguage;
+import dev.nlsql.engine.internal.dialect.mariadb.MariaDbLanguage;
+import dev.nlsql.engine.internal.dialect.postgres.PostgresLanguage;
+import dev.nlsql.engine.internal.dialect.sqlite.SqliteLanguage;
+import dev.nlsql.engine.internal.dialect.standard.StandardLanguage;
+import dev.nlsql.engine.internal.dialect.trino.TrinoLanguage;
+import dev.nlsql.engine.internal.sql.Fault;
+import dev.nlsql.engine.internal.sql.Parser;
+import dev.nlsql.engine.internal.sql.Query;
+import dev.nlsql.engine.internal.sql.Token;
+import java.io.IOException;
+import java.util.List;
+
+/** The engine's lexer and parser, in every dialect's grammar. */
+final class LexerTarget implements Target {
+    static final List<Language> LANGUAGES = List.of(
+            new PostgresLanguage(),
+            new SqliteLanguage(),
+            new DuckDbLanguage(),
+            new MariaDbLanguage(),
+            new TrinoLanguage(),
+            new StandardLanguage());
+
+    @Override
+    public List<String> seeds() throws IOException {
+        return Seeds.queries();
+    }
+
+    @Override
+    public void check(String text) {
+        for (Language language : LANGUAGES) {
+            List<Token> tokens;
+            try {
+                tokens = language.lex(text);
+            } catch (Fault refusal) {
+                continue;
+            }
+            cover(tokens, text, language);
+            parses(tokens, language);
+        }
+    }
+
+    /** Nothing but white space and comments lies between the tokens, and none depends on what lies there. */
+    private static void cover(List<Token> tokens, String text, Language language) {
+        StringBuilder gaps = new StringBuilder();
+        StringBuilder spaced = new StringBuilder();
+        int at = 0;
+        for (Token token : tokens) {
+            require(token.span().start() >= at, "tokens are in order");
+            require(token.span().text().isEmpty() == (token.kind() == Token.Kind.END), "only the end is empty");
+            gaps.append(text, at, token.span().start());
+            spaced.append(' ').append(token.span().text());
+            at = token.span().end();
+        }
+        require(at == text.length(), "the tokens reach the end");
+        require(language.lex(gaps.toString()).size() == 1, "the gaps hold no token");
+        require(values(language.lex(spaced.toString())).equals(values(tokens)), "spacing changes no token");
+    }
+
+    private static List<String> values(List<Token> tokens) {
+        return tokens.stream().map(Token::value).toList();
+    }
+
+    private static void parses(List<Token> tokens, Language language) {
+        Query query;
+        try {
+            query = Parser.parse(tokens, language.grammar());
+        } catch (Fault refusal) {
+            return;
+        }
+        for (Token token : tokens) {
+            boolean inside = token.span().end() <= query.span().end();
+            require(token.kind() == Token.Kind.END || inside != token.is(";"), "the tree spans all but the semicolons");
+        }
+    }
+}
