@@ -1,24 +1,26 @@
 package dev.nlsql.it;
 
 import static java.util.stream.Collectors.joining;
-import static org.assertj.core.api.Assertions.assertThat;
 
-import java.io.File;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
-import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** What a user waits for at 500 and at 5,000 tables, each time in a new JVM, with a model that answers at once. */
+/**
+ * What a user waits for on a usual warehouse and on one ten times its size, each time in a new JVM, with a model that
+ * answers at once.
+ */
 class ScaleBenchmark {
     private static final List<String> WORDS = List.of(
             ("order customer product invoice payment shipment account region store employee campaign ticket device"
@@ -28,33 +30,46 @@ class ScaleBenchmark {
     private static final int QUESTIONS = 120;
 
     @Test
-    void measure(@TempDir Path homes) throws Exception {
-        for (int tables : List.of(500, 5_000)) {
-            TestPostgres database = warehouse(tables);
+    void measure(@TempDir Path folders) throws Exception {
+        for (int times : List.of(1, 10)) {
+            TestPostgres database = warehouse(500 * times, 100_000 * times);
+            Path folder = folders.resolve("times" + times);
+            Path catalog = Files.createDirectories(folder.resolve("catalog"));
+            Files.writeString(catalog.resolve("verified.yaml"), verified(100 * times));
+            int history = 10_000 * times;
             for (String start : List.of("first start", "restart")) {
-                System.out.printf("%d tables, %s: ", tables, start);
                 try (ScriptedModel model = new ScriptedModel().reply("SELECT count(*) FROM t0")) {
-                    String classes = Stream.of(ScaleBenchmark.class, org.postgresql.Driver.class)
-                            .map(type -> Project.locationOf(type).toString())
-                            .collect(joining(File.pathSeparator, Project.DRIVER_JAR + File.pathSeparator, ""));
-                    Process child = new ProcessBuilder(
-                                    Project.JAVA.toString(),
-                                    "-Dnlsql.home=" + homes.resolve("home" + tables),
-                                    "-cp",
-                                    classes,
-                                    Client.class.getName(),
-                                    database.nlsqlUrl() + "&" + model.urlOptions())
-                            .redirectErrorStream(true)
-                            .start();
-                    child.inputReader().lines().forEach(System.out::println);
-                    assertThat(child.waitFor()).isZero();
+                    List<String> classPath = Stream.of(
+                                    Project.DRIVER_JAR,
+                                    Project.locationOf(Client.class),
+                                    Project.locationOf(org.postgresql.Driver.class))
+                            .map(Path::toString)
+                            .toList();
+                    ClientProcess client = ClientProcess.java(
+                            folder,
+                            classPath,
+                            "-XX:TieredStopAtLevel=4",
+                            "-Dnlsql.catalog=" + catalog,
+                            "-Dnlsql.history=" + history,
+                            Client.class.getName(),
+                            database.nlsqlUrl() + "&" + model.urlOptions(),
+                            String.valueOf(start.equals("restart") ? 0 : history));
+                    System.out.printf("%d times the usual, %s:%n%s", times, start, client.out());
                 }
             }
         }
     }
 
-    /** Fifteen columns to a table, and a foreign key to an earlier one. */
-    private static TestPostgres warehouse(int tables) {
+    private static String verified(int count) {
+        Random random = new Random(3);
+        return IntStream.range(0, count)
+                .mapToObj(i -> "  - question: %s %s report %d\n    sql: SELECT count(*) + %d FROM t0\n"
+                        .formatted(i == 0 ? "the" : word(random), i == 0 ? "first" : word(random), i, i))
+                .collect(joining("", "verified:\n", ""));
+    }
+
+    /** Fifteen columns to a table, and a foreign key to an earlier one. Twenty more tables hold the values. */
+    private static TestPostgres warehouse(int tables, int values) {
         Random random = new Random(1);
         TestPostgres database = TestPostgres.create("CREATE TABLE t0 (id int PRIMARY KEY)");
         String[] names = new String[tables];
@@ -72,6 +87,12 @@ class ScaleBenchmark {
                 script.setLength(0);
             }
         }
+        for (int i = 0; i < 20; i++) {
+            database.execute("""
+                    CREATE TABLE brands_%1$d AS
+                    SELECT initcap(translate(((%1$d * %2$d + n) * 7919::bigint)::text, '0123456789', 'aeioulmnrs')) AS brand
+                    FROM generate_series(1, %2$d) n""".formatted(i, values / 20));
+        }
         database.execute("VACUUM ANALYZE");
         return database;
     }
@@ -80,59 +101,63 @@ class ScaleBenchmark {
         return WORDS.get(random.nextInt(WORDS.size()));
     }
 
-    /** The user's program. */
+    /** The user's program. It takes the URL, and how many events to add to the history. */
     static final class Client {
         public static void main(String[] arguments) throws SQLException {
             long start = System.nanoTime();
             try (Connection connection = DriverManager.getConnection(arguments[0]);
                     Statement statement = connection.createStatement()) {
-                statement.execute("ASK 'the refunds of each customer account'");
-                double first = millisSince(start);
-                start = System.nanoTime();
-                statement.execute("NLSQL REFRESH");
-                double refresh = millisSince(start);
-                double quiet = context(connection, "SELECT 1");
-                double busy = context(connection, "SELECT txid_current()");
+                String question = "ASK 'the refunds of each customer account'";
+                statement.execute(question);
+                report("first question", millisSince(start));
+                report("refresh", time(statement, "NLSQL REFRESH"));
+                for (int i = Integer.parseInt(arguments[1]); i > 0; i--) {
+                    statement.execute(question);
+                }
+                Random random = new Random(2);
+                Supplier<String> prompt = () -> "NLSQL SHOW PROMPT 'the %s of each %s by %s for Sumel'"
+                        .formatted(word(random), word(random), word(random));
+                report("prompt", median(statement, "SELECT 1", prompt));
+                report("prompt after a commit", median(statement, "SELECT txid_current()", prompt));
+                report("repeated question", median(statement, "SELECT 1", () -> question));
+                report("verified question", median(statement, "SELECT 1", () -> "ASK 'the first report 0'"));
+                report("teaching", time(statement, "NLSQL TEACH 'one more' AS 'SELECT 1'"));
+                report("question after teaching", time(statement, question));
+                statement.execute("NLSQL FORGET 'one more'");
                 statement.execute("COMMENT ON COLUMN t0.id IS '" + start + "'");
-                start = System.nanoTime();
-                statement.execute("NLSQL CHECK 'SELECT id FROM t0'");
-                double rescan = millisSince(start);
+                report("question after a change of structure", time(statement, question));
                 statement.execute("COMMENT ON COLUMN t0.id IS NULL");
+                report("history", time(statement, "NLSQL SHOW HISTORY"));
+                report("statistics", time(statement, "NLSQL SHOW STATS"));
                 System.gc();
-                System.out.printf(
-                        "first question %.0f ms; refresh %.0f ms; context %.1f ms, or %.1f ms after a commit;"
-                                + " rescan %.0f ms; heap %d MB%n",
-                        first,
-                        refresh,
-                        quiet,
-                        busy,
-                        rescan,
-                        (Runtime.getRuntime().totalMemory()
-                                        - Runtime.getRuntime().freeMemory())
-                                >> 20);
+                Runtime runtime = Runtime.getRuntime();
+                System.out.printf("  heap: %d MB%n", (runtime.totalMemory() - runtime.freeMemory()) >> 20);
             }
         }
 
-        /** The median for new questions, over the later half, with {@code between} run before each. */
-        private static double context(Connection connection, String between) throws SQLException {
-            Random random = new Random(2);
+        /** Over the later half, with {@code between} run before each. */
+        private static double median(Statement statement, String between, Supplier<String> sql) throws SQLException {
             double[] times = new double[QUESTIONS];
-            try (PreparedStatement prompt = connection.prepareStatement("NLSQL SHOW PROMPT ?");
-                    Statement other = connection.createStatement()) {
-                for (int i = 0; i < times.length; i++) {
-                    other.execute(between);
-                    prompt.setString(1, "the %s of each %s by %s".formatted(word(random), word(random), word(random)));
-                    long start = System.nanoTime();
-                    prompt.execute();
-                    times[i] = millisSince(start);
-                }
+            for (int i = 0; i < times.length; i++) {
+                statement.execute(between);
+                times[i] = time(statement, sql.get());
             }
             Arrays.sort(times, QUESTIONS / 2, QUESTIONS);
             return times[QUESTIONS * 3 / 4];
         }
 
+        private static double time(Statement statement, String sql) throws SQLException {
+            long start = System.nanoTime();
+            statement.execute(sql);
+            return millisSince(start);
+        }
+
         private static double millisSince(long start) {
             return (System.nanoTime() - start) / 1e6;
+        }
+
+        private static void report(String what, double millis) {
+            System.out.printf("  %s: %.1f ms%n", what, millis);
         }
     }
 }

@@ -5,7 +5,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** The time of each analysis as a statement, beside that of reading its query's rows. */
-class AnalysisSpeedBenchmark {
+class SpeedBenchmark {
     private static final TestPostgres DB = TestPostgres.create("""
             CREATE TABLE days AS SELECT DATE '2020-01-01' + i AS day, 1000 + i + 200 * (i % 7) + 50 * random() AS amount
             FROM generate_series(0, 999) i;
