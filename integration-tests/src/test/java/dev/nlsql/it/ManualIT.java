@@ -28,7 +28,13 @@ class ManualIT {
                         .map(option -> row(
                                 code(option.key()),
                                 option.defaultValue() == null ? "" : code(option.defaultValue()),
-                                option.description())));
+                                option.description() + choices(option))));
+    }
+
+    private static String choices(Option option) {
+        return !option.choices().isEmpty() && !option.choices().contains("true")
+                ? option.choices().stream().map(ManualIT::code).collect(joining(", ", " Values: ", "."))
+                : "";
     }
 
     @Test
