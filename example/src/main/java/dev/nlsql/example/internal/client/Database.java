@@ -11,6 +11,7 @@ import java.util.Arrays;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
+import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -20,8 +21,9 @@ public final class Database {
     public static final String MODEL = "nlsql.model";
 
     private static final Pattern PREFIX = Pattern.compile("(?i)jdbc:(nlsql:)?");
-    private static final Pattern MODEL_IN_URL = Pattern.compile("(?<=[?&;]nlsql\\.model=)[^&;]*");
-    private static final Pattern SECRET_IN_URL = Pattern.compile("(?i)(?<=password=|apiKey=)[^&\\s]+");
+    /** Not the placeholders in our own advice, such as {@code nlsql.apiKey=KEY}. */
+    private static final Pattern SECRET_IN_URL =
+            Pattern.compile("(?i:(?<=password=|apiKey=))(?!(?:KEY|SECRET)[,.]?(?!\\S))[^&\\s]+");
 
     private final Driver driver = new NlsqlDriver();
     private final String url;
@@ -87,14 +89,38 @@ public final class Database {
         return new Database(url, name, more);
     }
 
-    /** With another model, also where the URL names one. */
-    public Database withModel(String model) {
-        return new Database(MODEL_IN_URL.matcher(url).replaceAll(""), name, properties).with(MODEL, model);
+    /** With an option that wins over the URL's too. */
+    public Database overriding(String key, String value) {
+        return new Database(inUrl(Pattern.quote(key)).replaceAll("$1$2="), name, properties).with(key, value);
     }
 
-    /** The value that a connection would have for an option, wherever it is set. */
+    /** With another model, also where the URL names one. */
+    public Database withModel(String model) {
+        return overriding(MODEL, model);
+    }
+
+    /** Another database, with those of this one's options whose names after {@code nlsql.} match the pattern. */
+    public Database movedTo(String otherUrl, String options) {
+        String keys = "(?i)nlsql\\.(?:" + options + ")";
+        // Values are percent-encoded after a ? and not after a ;, so each keeps its kind of separator.
+        String parameters = inUrl(keys).results().map(MatchResult::group).collect(Collectors.joining());
+        Database other = at(otherUrl + parameters.replaceFirst("^&", "?"));
+        for (String key : properties.stringPropertyNames()) {
+            other = key.matches(keys) ? other.with(key, properties.getProperty(key)) : other;
+        }
+        return other;
+    }
+
+    /** Finds parameters, each with its separator as group 1 and its key as group 2. */
+    private Matcher inUrl(String keys) {
+        String value = url.matches("(?is).*;\\s*nlsql\\..*") ? "[^;]*" : "[^&]*";
+        return Pattern.compile("(?i)([?&;])\\s*(" + keys + ")=" + value).matcher(url);
+    }
+
+    /** The value that a connection would have for one of the driver's options, wherever it is set. */
     public Optional<String> option(String key) throws SQLException {
-        return Arrays.stream(driver.getPropertyInfo(url, properties))
+        // Not asked with this URL: DuckDB's driver opens, or creates, the database to list its own properties.
+        return Arrays.stream(driver.getPropertyInfo(movedTo("jdbc:none:", "[\\w.]+").url, properties))
                 .filter(property -> property.name.equals(key))
                 .findFirst()
                 .map(property -> property.value)

@@ -30,6 +30,7 @@ final class Main {
                 .addSubcommand(withHelp(new ServeCommand(output)))
                 .addSubcommand(withHelp(new McpCommand(output)))
                 .addSubcommand(withHelp(new AskCommand(output)))
+                .addSubcommand(withHelp(new DoctorCommand(output)))
                 .addSubcommand(withHelp(new EvalCommand(output)))
                 .addSubcommand(withHelp(new CompareCommand(output)))
                 .addSubcommand(withHelp(new GrantsCommand(output)))

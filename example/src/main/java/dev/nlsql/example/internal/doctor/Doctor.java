@@ -1,0 +1,146 @@
+package dev.nlsql.example.internal.doctor;
+
+import static dev.nlsql.example.internal.doctor.Finding.Subject.CATALOG;
+import static dev.nlsql.example.internal.doctor.Finding.Subject.CONNECTION;
+import static dev.nlsql.example.internal.doctor.Finding.Subject.LOGIN;
+import static dev.nlsql.example.internal.doctor.Finding.Subject.SETTINGS;
+import static dev.nlsql.example.internal.doctor.Finding.Subject.TABLES;
+import static dev.nlsql.example.internal.doctor.Finding.Subject.WALL;
+import static java.util.stream.Collectors.joining;
+
+import dev.nlsql.engine.ErrorCode;
+import dev.nlsql.engine.NlsqlException;
+import dev.nlsql.example.internal.client.Database;
+import dev.nlsql.example.internal.client.Session;
+import dev.nlsql.example.internal.doctor.Finding.Subject;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.DatabaseMetaData;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/**
+ * Runs every check that the failures before it leave possible.
+ *
+ * <p>All but the catalog's own check run with a throwaway store as their catalog. So a damaged catalog fails that check
+ * alone, and the translation of the test question is thrown away with the store.
+ */
+public final class Doctor {
+    private static final int ENTRIES_SHOWN = 10;
+    private static final Pattern DATABASE_FILE =
+            Pattern.compile("(?is)jdbc:nlsql:(?:jdbc:)?(?:sqlite|duckdb):(?!:|~|\\w\\w+:)([^?;]+).*");
+
+    private final Database database;
+    private final Database aside;
+    private final Consumer<Finding> report;
+
+    private interface Check {
+        Finding run() throws SQLException;
+    }
+
+    private Doctor(Database database, Path store, Consumer<Finding> report) {
+        this.database = database.overriding("nlsql.scan.seconds", "0").overriding("nlsql.history", "0");
+        this.aside = this.database.overriding("nlsql.catalog", "jdbc:sqlite:" + store);
+        this.report = report;
+    }
+
+    /** Reports each finding as it is made. */
+    public static void examine(Database database, Consumer<Finding> report) throws IOException, SQLException {
+        Path store = Files.createTempFile("nlsql-doctor", ".db");
+        store.toFile().deleteOnExit();
+        new Doctor(database, store, report).examine();
+    }
+
+    private void examine() throws SQLException {
+        Optional<Map<String, String>> column = Optional.empty();
+        try (Session session = connect()) {
+            DatabaseMetaData server = session.metadata();
+            report.accept(CONNECTION.ok("%s %s, at %s."
+                    .formatted(server.getDatabaseProductName(), server.getDatabaseProductVersion(), database.name())));
+            column = examine(session);
+        } catch (SQLException failure) {
+            if (failure instanceof NlsqlException ours && ours.code() == ErrorCode.INVALID_OPTION) {
+                report.accept(SETTINGS.failed(ours.getMessage() + "\nNothing else can be checked until then."));
+                return;
+            }
+            report.accept(CONNECTION.failed(failure.getMessage()
+                    + (failure instanceof NlsqlException
+                            ? ""
+                            : "\nCheck the address, the login, and that the database is up.")));
+            skip("It needs the connection.", TABLES, WALL, LOGIN, CATALOG);
+        }
+        report.accept(HomeCheck.of(database.home()));
+        report.accept(ModelCheck.of(aside, column));
+    }
+
+    private Session connect() throws SQLException {
+        Matcher file = DATABASE_FILE.matcher(database.url());
+        // These drivers would create it.
+        if (file.matches() && !new File(file.group(1)).exists()) {
+            throw ErrorCode.NOT_FOUND.error("There is no file " + file.group(1) + ". Correct the URL.");
+        }
+        return Session.open(aside);
+    }
+
+    /** Returns the row of {@code SHOW COLUMNS} that the test question may be about. */
+    private Optional<Map<String, String>> examine(Session session) {
+        List<Map<String, String>> columns;
+        try {
+            columns = session.nlsql("SHOW COLUMNS").records();
+        } catch (SQLException failure) {
+            report.accept(TABLES.failed(String.valueOf(failure.getMessage())));
+            skip("It needs the tables.", WALL, LOGIN, CATALOG);
+            return Optional.empty();
+        }
+        report.accept(tables(columns));
+        run(WALL, () -> WallCheck.wall(session));
+        run(LOGIN, () -> WallCheck.login(session));
+        run(CATALOG, this::catalog);
+        return columns.stream().filter(ModelCheck::canBeAskedAbout).findFirst();
+    }
+
+    private static Finding tables(List<Map<String, String>> columns) {
+        long tables = columns.stream()
+                .map(row -> row.get("table_schema") + "." + row.get("table_name"))
+                .distinct()
+                .count();
+        return tables == 0
+                ? TABLES.failed("No table is in scope. Check the URL's database, the login's privileges,"
+                        + " nlsql.include and nlsql.exclude.")
+                : TABLES.ok("Tables and views in scope: " + tables + ". Their columns: " + columns.size() + ".");
+    }
+
+    private Finding catalog() throws SQLException {
+        try (Session session = Session.open(database)) {
+            List<Map<String, String>> stale = session.nlsql("CHECK CATALOG").records();
+            return stale.isEmpty()
+                    ? CATALOG.ok("It can be read, and no entry is stale.")
+                    : CATALOG.warning("Stale entries: " + stale.size()
+                            + ". Correct or remove them; NLSQL CHECK CATALOG lists them all.\n"
+                            + stale.stream()
+                                    .limit(ENTRIES_SHOWN)
+                                    .map(row -> row.get("entry") + ": " + row.get("problem"))
+                                    .collect(joining("\n")));
+        }
+    }
+
+    private void run(Subject subject, Check check) {
+        try {
+            report.accept(check.run());
+        } catch (SQLException failure) {
+            report.accept(subject.failed(String.valueOf(failure.getMessage())));
+        }
+    }
+
+    private void skip(String why, Subject... subjects) {
+        Stream.of(subjects).map(subject -> subject.skipped(why)).forEach(report);
+    }
+}

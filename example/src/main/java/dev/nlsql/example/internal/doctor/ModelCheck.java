@@ -1,0 +1,110 @@
+package dev.nlsql.example.internal.doctor;
+
+import static dev.nlsql.example.internal.doctor.Finding.Subject.MODEL;
+import static java.util.stream.Collectors.joining;
+
+import dev.nlsql.engine.NlsqlException;
+import dev.nlsql.example.internal.client.Database;
+import dev.nlsql.example.internal.client.Details;
+import dev.nlsql.example.internal.client.Query;
+import dev.nlsql.example.internal.client.Session;
+import dev.nlsql.example.internal.client.Settings;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Timer;
+import java.util.TimerTask;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.Stream;
+
+/** One real call, whose prompt holds a single column and no value. The SQL that comes back is checked, and not run. */
+final class ModelCheck {
+    private static final long WATCH_MILLIS = 5;
+    private static final String MODEL_OPTIONS = "model|baseUrl|apiKey|temperature|\\w+Tokens|timeout|home|verifiedOnly";
+
+    private ModelCheck() {}
+
+    /** Whether a row of {@code SHOW COLUMNS} can be named in {@code nlsql.include} as it is. */
+    static boolean canBeAskedAbout(Map<String, String> column) {
+        return path(column).matches("\\w+\\.\\w+\\.\\w+");
+    }
+
+    /** With no column to ask about, as when the database is down, the question is about one in memory. */
+    static Finding of(Database database, Optional<Map<String, String>> column) {
+        Database asked = column.map(one -> database.overriding("nlsql.include", path(one)))
+                .orElseGet(() -> database.movedTo("jdbc:sqlite::memory:", MODEL_OPTIONS + "|catalog|scan\\.seconds"))
+                .overriding("nlsql.share", "schema")
+                .overriding("nlsql.repairs", "0")
+                .overriding("nlsql.candidates", "1")
+                .overriding("nlsql.review", "false");
+        try (Session session = Session.open(asked)) {
+            if (column.isEmpty()) {
+                session.plain("CREATE TABLE orders (id integer)");
+            }
+            return ask(session, column.map(one -> one.get("table_name")).orElse("orders"));
+        } catch (SQLException failure) {
+            return MODEL.skipped(column.isEmpty() ? "It needs a table in scope." : "It needs the connection.");
+        }
+    }
+
+    private static Finding ask(Session session, String table) throws SQLException {
+        Settings settings = Settings.of(session);
+        if (settings.verifiedOnly()) {
+            return MODEL.skipped("With nlsql.verifiedOnly, no model is asked.");
+        }
+        // The machine's own scope holds in memory too.
+        return session.nlsql("SHOW TABLES").values().isEmpty()
+                ? MODEL.skipped("It needs a table in scope.")
+                : call(session, settings.get(Database.MODEL), "How many rows does " + table + " have?");
+    }
+
+    private static Finding call(Session session, String model, String question) {
+        AtomicBoolean downloads = new AtomicBoolean();
+        Timer watcher = new Timer("download-watch", true);
+        watcher.schedule(cancelAtDownload(session, downloads), 0, WATCH_MILLIS);
+        try {
+            Details answer = session.explain(Query.asking(List.of(question)));
+            return MODEL.ok(model + " answered a test question with valid SQL, in " + answer.millis() + " ms.");
+        } catch (SQLException failure) {
+            if (downloads.get()) {
+                return MODEL.warning(model + " is not on this machine yet, so it was not tried."
+                        + "\nThe first question downloads it, which may be a gigabyte or more.");
+            }
+            return hasReplied(failure)
+                    ? MODEL.warning(model + " replies, but gave no valid SQL for \"" + question
+                            + "\" Try a stronger model.\n" + failure.getMessage())
+                    : MODEL.failed(String.valueOf(failure.getMessage()));
+        } finally {
+            watcher.cancel();
+        }
+    }
+
+    /** The driver announces a download before it asks the hub for anything. */
+    private static TimerTask cancelAtDownload(Session session, AtomicBoolean downloads) {
+        return new TimerTask() {
+            @Override
+            public void run() {
+                if (session.stage().toLowerCase(Locale.ROOT).matches("(waiting to )?download.*")) {
+                    downloads.set(true);
+                    session.cancel();
+                }
+            }
+        };
+    }
+
+    private static boolean hasReplied(SQLException failure) {
+        return failure instanceof NlsqlException ours
+                && switch (ours.code()) {
+                    case INVALID_SQL, REFUSED, AMBIGUOUS, UNANSWERABLE -> true;
+                    default -> false;
+                };
+    }
+
+    private static String path(Map<String, String> column) {
+        return Stream.of("table_schema", "table_name", "column_name")
+                .map(part -> column.getOrDefault(part, ""))
+                .collect(joining("."));
+    }
+}
