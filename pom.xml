@@ -7,6 +7,7 @@
   <artifactId>nlsql</artifactId>
   <version>0.1.0-SNAPSHOT</version>
   <packaging>pom</packaging>
+  <name>nlsql</name>
   <description>A JDBC driver that answers natural language with checked, read-only SQL.</description>
 
   <licenses>
@@ -28,6 +29,9 @@
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2026-01-01T00:00:00Z</project.build.outputTimestamp>
+    <!-- True in the modules that are not published, which then get no sources or Javadoc either. -->
+    <maven.deploy.skip>false</maven.deploy.skip>
+    <javadoc.sources>dev/nlsql/*/*.java</javadoc.sources>
     <langchain4j.version>1.24.0</langchain4j.version>
     <lucene.version>9.12.3</lucene.version>
     <mcp.version>2.2.0</mcp.version>
@@ -117,7 +121,6 @@
         <artifactId>reactor-core</artifactId>
         <version>3.9.0</version>
       </dependency>
-      <!-- stl-decomp-4j asks for whichever is the latest. -->
       <dependency>
         <groupId>org.apache.commons</groupId>
         <artifactId>commons-math3</artifactId>
@@ -151,6 +154,18 @@
   </dependencies>
 
   <build>
+    <resources>
+      <resource>
+        <directory>src/main/resources</directory>
+      </resource>
+      <resource>
+        <directory>..</directory>
+        <targetPath>META-INF</targetPath>
+        <includes>
+          <include>LICENSE</include>
+        </includes>
+      </resource>
+    </resources>
     <pluginManagement>
       <plugins>
         <plugin>
@@ -160,6 +175,10 @@
         <plugin>
           <artifactId>maven-compiler-plugin</artifactId>
           <version>3.16.0</version>
+        </plugin>
+        <plugin>
+          <artifactId>maven-deploy-plugin</artifactId>
+          <version>3.1.4</version>
         </plugin>
         <plugin>
           <artifactId>maven-failsafe-plugin</artifactId>
@@ -185,10 +204,36 @@
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.6.1</version>
         </plugin>
+        <!-- Holds a module's public package to src/api/released.jar, which docs/install.md says how to renew. -->
         <plugin>
-          <groupId>org.codehaus.mojo</groupId>
-          <artifactId>build-helper-maven-plugin</artifactId>
-          <version>3.6.2</version>
+          <groupId>com.github.siom79.japicmp</groupId>
+          <artifactId>japicmp-maven-plugin</artifactId>
+          <version>0.27.0</version>
+          <configuration>
+            <oldVersion>
+              <file>
+                <path>${project.basedir}/src/api/released.jar</path>
+              </file>
+            </oldVersion>
+            <parameter>
+              <includes>
+                <include>dev.nlsql.driver</include>
+                <include>dev.nlsql.engine</include>
+              </includes>
+              <includeExclusively>true</includeExclusively>
+              <onlyModified>true</onlyModified>
+              <breakBuildOnBinaryIncompatibleModifications>true</breakBuildOnBinaryIncompatibleModifications>
+              <breakBuildOnSourceIncompatibleModifications>true</breakBuildOnSourceIncompatibleModifications>
+            </parameter>
+          </configuration>
+          <executions>
+            <execution>
+              <phase>verify</phase>
+              <goals>
+                <goal>cmp</goal>
+              </goals>
+            </execution>
+          </executions>
         </plugin>
         <plugin>
           <groupId>org.codehaus.mojo</groupId>
@@ -270,6 +315,83 @@
                 <phase>validate</phase>
                 <goals>
                   <goal>check</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <!-- Adds sources, Javadoc, the archive that example/pom.xml assembles, and ReleaseIT. -->
+    <profile>
+      <id>release</id>
+      <build>
+        <pluginManagement>
+          <plugins>
+            <plugin>
+              <artifactId>maven-failsafe-plugin</artifactId>
+              <configuration>
+                <systemPropertyVariables>
+                  <it.release>${project.version}</it.release>
+                  <it.mavenHome>${maven.home}</it.mavenHome>
+                  <it.mavenRepository>${settings.localRepository}</it.mavenRepository>
+                </systemPropertyVariables>
+              </configuration>
+            </plugin>
+          </plugins>
+        </pluginManagement>
+        <plugins>
+          <plugin>
+            <artifactId>maven-source-plugin</artifactId>
+            <version>3.4.0</version>
+            <configuration>
+              <skipSource>${maven.deploy.skip}</skipSource>
+            </configuration>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar-no-fork</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-javadoc-plugin</artifactId>
+            <version>3.12.0</version>
+            <configuration>
+              <skip>${maven.deploy.skip}</skip>
+              <doclint>all,-missing</doclint>
+              <detectOfflineLinks>false</detectOfflineLinks>
+              <locale>en</locale>
+              <sourceFileIncludes>
+                <include>${javadoc.sources}</include>
+              </sourceFileIncludes>
+            </configuration>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+          <!-- Maven's own archiver keeps each file's mode, which depends on the builder's umask. -->
+          <plugin>
+            <groupId>io.github.zlika</groupId>
+            <artifactId>reproducible-build-maven-plugin</artifactId>
+            <version>0.17</version>
+            <configuration>
+              <skip>${maven.deploy.skip}</skip>
+              <fixZipExternalFileAttributes>true</fixZipExternalFileAttributes>
+              <excludes>
+                <exclude>nlsql-jdbc\.jar</exclude>
+              </excludes>
+            </configuration>
+            <executions>
+              <execution>
+                <phase>package</phase>
+                <goals>
+                  <goal>strip-jar</goal>
                 </goals>
               </execution>
             </executions>

@@ -10,7 +10,13 @@
   </parent>
 
   <artifactId>nlsql-catalog</artifactId>
+  <name>nlsql catalog</name>
   <description>What is known of a warehouse: its tables, what people wrote of them, their values; search; stores.</description>
+
+  <properties>
+    <!-- It has no public API, so its Javadoc is that of its internals. -->
+    <javadoc.sources>**/*.java</javadoc.sources>
+  </properties>
 
   <dependencies>
     <dependency>

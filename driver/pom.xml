@@ -10,6 +10,7 @@
   </parent>
 
   <artifactId>nlsql-driver</artifactId>
+  <name>nlsql driver</name>
   <description>The JDBC driver: URLs, wrappers, statements and result sets.</description>
 
   <properties>
@@ -37,19 +38,11 @@
 
   <build>
     <finalName>nlsql-driver</finalName>
-    <resources>
-      <resource>
-        <directory>src/main/resources</directory>
-      </resource>
-      <resource>
-        <directory>..</directory>
-        <targetPath>META-INF</targetPath>
-        <includes>
-          <include>LICENSE</include>
-        </includes>
-      </resource>
-    </resources>
     <plugins>
+      <plugin>
+        <groupId>com.github.siom79.japicmp</groupId>
+        <artifactId>japicmp-maven-plugin</artifactId>
+      </plugin>
       <plugin>
         <groupId>org.codehaus.mojo</groupId>
         <artifactId>exec-maven-plugin</artifactId>
@@ -78,6 +71,8 @@
         <executions>
           <execution>
             <id>metabase-plugin</id>
+            <!-- Before the release profile evens out the jars' file modes. -->
+            <phase>prepare-package</phase>
             <goals>
               <goal>jar</goal>
             </goals>
@@ -291,4 +286,31 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <profile>
+      <id>release</id>
+      <build>
+        <plugins>
+          <!-- ReleaseIT holds what another project resolves to this list. -->
+          <plugin>
+            <artifactId>maven-dependency-plugin</artifactId>
+            <version>3.9.0</version>
+            <executions>
+              <execution>
+                <phase>package</phase>
+                <goals>
+                  <goal>build-classpath</goal>
+                </goals>
+                <configuration>
+                  <includeScope>runtime</includeScope>
+                  <outputFile>${project.build.directory}/libraries.txt</outputFile>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

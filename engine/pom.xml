@@ -10,6 +10,7 @@
   </parent>
 
   <artifactId>nlsql-engine</artifactId>
+  <name>nlsql engine</name>
   <description>From a question to checked SQL, and its read-only run.</description>
 
   <properties>
@@ -101,6 +102,13 @@
       <groupId>com.github.servicenow.stl4j</groupId>
       <artifactId>stl-decomp-4j</artifactId>
       <version>1.0.5</version>
+      <exclusions>
+        <!-- It asks for a range, whose every version Maven would look up. -->
+        <exclusion>
+          <groupId>org.apache.commons</groupId>
+          <artifactId>commons-math3</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
     <dependency>
       <groupId>org.knowm.xchart</groupId>
@@ -177,6 +185,31 @@
         </exclusion>
       </exclusions>
     </dependency>
+    <!-- Libraries' libraries. The parent's choice of version reaches another project's build only if they are named. -->
+    <dependency>
+      <groupId>com.fasterxml.jackson.core</groupId>
+      <artifactId>jackson-annotations</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.fasterxml.jackson.core</groupId>
+      <artifactId>jackson-core</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.projectreactor</groupId>
+      <artifactId>reactor-core</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.commons</groupId>
+      <artifactId>commons-lang3</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.commons</groupId>
+      <artifactId>commons-math3</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-api</artifactId>
+    </dependency>
     <dependency>
       <groupId>net.jqwik</groupId>
       <artifactId>jqwik</artifactId>
@@ -188,4 +221,13 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <groupId>com.github.siom79.japicmp</groupId>
+        <artifactId>japicmp-maven-plugin</artifactId>
+      </plugin>
+    </plugins>
+  </build>
 </project>

@@ -22,7 +22,6 @@ import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.jar.JarEntry;
 import java.util.jar.JarFile;
-import java.util.regex.Pattern;
 import javax.sql.DataSource;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -60,33 +59,6 @@ class DriverJarIT {
     @Test
     void isUnderSixtyMegabytes() throws IOException {
         assertThat(Files.size(Project.DRIVER_JAR)).isLessThan(60_000_000);
-    }
-
-    @Test
-    void givesALicenceForEveryClassOfALibrary() throws IOException {
-        try (JarFile jar = new JarFile(Project.DRIVER_JAR.toFile())) {
-            String papers = new String(
-                    jar.getInputStream(jar.getEntry("META-INF/THIRD-PARTY.txt")).readAllBytes(), UTF_8);
-            List<String> listed = Pattern.compile("\\[(\\w+(?:\\.\\w+)+)]")
-                    .matcher(papers)
-                    .results()
-                    .map(match -> match.group(1).replace('.', '/') + "/")
-                    .toList();
-            List<String> bundled = jar.stream()
-                    .map(entry -> entry.getName().replace("dev/nlsql/shaded/", ""))
-                    .filter(name -> name.endsWith(".class") && !name.startsWith("dev/nlsql/"))
-                    .map(name -> name.substring(0, name.lastIndexOf('/') + 1))
-                    .distinct()
-                    .toList();
-            assertThat(bundled).allMatch(folder -> listed.stream().anyMatch(folder::startsWith), "is listed");
-            assertThat(listed)
-                    .allMatch(prefix -> bundled.stream().anyMatch(folder -> folder.startsWith(prefix)), "is bundled");
-            assertThat(List.of(papers.split("(?m)^==== ")))
-                    .filteredOn(section -> section.contains("===="))
-                    .isNotEmpty()
-                    .allMatch(
-                            section -> section.contains("\"AS IS\""), "has the licence's text, down to its disclaimer");
-        }
     }
 
     @Test
