@@ -144,9 +144,20 @@ public final class Chat {
     }
 
     /** The words and not their number, which stay right if the model is ever asked afresh. */
-    private static String choice(String text, List<String> choices) {
-        int number = text.matches("[1-9][0-9]?") && !choices.contains(text) ? Integer.parseInt(text) : 0;
-        return number >= 1 && number <= choices.size() ? choices.get(number - 1) : text;
+    private static String choice(String text, List<String> choices) throws SQLException {
+        if (!text.matches("0|[1-9][0-9]?") || choices.isEmpty() || choices.contains(text)) {
+            return text;
+        }
+        int number = Integer.parseInt(text);
+        if (number >= 1 && number <= choices.size()) {
+            return choices.get(number - 1);
+        }
+        // Among "the top 5" and "the top 10", 20 is an answer.
+        if (choices.stream().allMatch(choice -> choice.matches("(?s).*[0-9].*"))) {
+            return text;
+        }
+        throw ErrorCode.NOT_FOUND.error("There is no choice " + number + "; give a number from 1 to " + choices.size()
+                + ", or your own words.");
     }
 
     /** As a follow-up, a verified question would go to the model. The driver decides, for a line that looks like one. */

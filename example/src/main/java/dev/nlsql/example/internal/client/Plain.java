@@ -1,15 +1,20 @@
 package dev.nlsql.example.internal.client;
 
+import dev.nlsql.driver.Answer;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.SQLWarning;
 import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** One of the results of plain SQL: rows, or else how many it changed. */
 public record Plain(@Nullable Result result, int changed, List<String> warnings) {
+    /** With no clause after it, its rows are those of the model's SQL, which can then be analysed. */
+    private static final Pattern ONLY_ASKS = Pattern.compile("(?i)\\s*ASK(?:\\s*(?:THEN\\s*)?'[^']*+')++\\s*");
+
     static List<Plain> execute(Statement statement, String sql) throws SQLException {
         boolean hasRows = statement.execute(sql);
         List<String> warnings = new ArrayList<>();
@@ -21,12 +26,17 @@ public record Plain(@Nullable Result result, int changed, List<String> warnings)
             List<String> own = results.isEmpty() ? warnings : List.of();
             results.add(
                     hasRows
-                            ? new Plain(
-                                    new Result(null, "", start(statement.getResultSet()), Details.ofPlain(sql)), 0, own)
+                            ? new Plain(result(statement.getResultSet(), sql), 0, own)
                             : new Plain(null, statement.getUpdateCount(), own));
             hasRows = statement.getMoreResults();
         }
         return results;
+    }
+
+    private static Result result(ResultSet rows, String sql) throws SQLException {
+        Details details =
+                ONLY_ASKS.matcher(sql).matches() ? Details.of(rows.unwrap(Answer.class)) : Details.ofPlain(sql);
+        return new Result(null, "", start(rows), details);
     }
 
     private static Rows start(ResultSet result) throws SQLException {

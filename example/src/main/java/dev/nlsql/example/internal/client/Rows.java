@@ -4,6 +4,7 @@ import com.fasterxml.jackson.annotation.JsonValue;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.sql.Types;
 import java.util.ArrayList;
 import java.util.Base64;
@@ -90,11 +91,14 @@ public record Rows(List<Column> columns, List<List<@Nullable String>> values, bo
             columns.add(new Column(name, pictures && name.equals("png") ? Type.PNG : Type.of(metadata, i)));
         }
         List<List<@Nullable String>> values = new ArrayList<>();
+        boolean mixes = mixesTypes(result);
         long characters = 0;
         while (result.next()) {
             List<@Nullable String> row = new ArrayList<>();
             for (Column column : columns) {
-                String value = value(result, row.size() + 1, column.type());
+                int index = row.size() + 1;
+                Type type = mixes && column.type() != Type.PNG ? cellType(result, index, column.type()) : column.type();
+                String value = value(result, index, type);
                 characters += value == null || column.type() == Type.PNG ? 0 : value.length();
                 row.add(value);
             }
@@ -125,6 +129,24 @@ public record Rows(List<Column> columns, List<List<@Nullable String>> values, bo
             records.add(named);
         }
         return records;
+    }
+
+    /** In SQLite, any column may hold a blob in one row and text in the next. */
+    private static boolean mixesTypes(ResultSet result) throws SQLException {
+        Statement statement = result.getStatement();
+        return statement != null
+                && statement
+                        .getConnection()
+                        .getMetaData()
+                        .getDatabaseProductName()
+                        .equals("SQLite");
+    }
+
+    private static Type cellType(ResultSet result, int column, Type declared) throws SQLException {
+        if (result.getObject(column) instanceof byte[]) {
+            return Type.BINARY;
+        }
+        return declared == Type.BINARY ? Type.TEXT : declared;
     }
 
     private static @Nullable String value(ResultSet result, int column, Type type) throws SQLException {

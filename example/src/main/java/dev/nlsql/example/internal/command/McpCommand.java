@@ -26,7 +26,7 @@ final class McpCommand implements Callable<Integer> {
     }
 
     @Override
-    public Integer call() throws IOException, InterruptedException, SQLException {
+    public Integer call() throws IOException, SQLException {
         // Whatever a library prints would corrupt the protocol.
         System.setOut(System.err);
         try (target) {

@@ -5,28 +5,25 @@ import static java.util.Objects.requireNonNullElse;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import dev.nlsql.example.internal.chat.Json;
-import dev.nlsql.example.internal.chat.Problem;
 import dev.nlsql.example.internal.client.Database;
-import dev.nlsql.example.internal.client.Session;
 import io.modelcontextprotocol.json.McpJsonMapper;
 import io.modelcontextprotocol.json.jackson2.JacksonMcpJsonMapper;
 import io.modelcontextprotocol.json.schema.jackson2.DefaultJsonSchemaValidator;
 import io.modelcontextprotocol.server.McpServer;
-import io.modelcontextprotocol.server.McpServerFeatures.SyncToolSpecification;
-import io.modelcontextprotocol.server.transport.StdioServerTransportProvider;
+import io.modelcontextprotocol.server.McpServerFeatures.AsyncToolSpecification;
 import io.modelcontextprotocol.spec.McpSchema;
 import io.modelcontextprotocol.spec.McpSchema.CallToolResult;
-import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
-import java.sql.SQLException;
 import java.util.Map;
-import java.util.concurrent.CountDownLatch;
-import java.util.concurrent.Semaphore;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 import java.util.stream.Stream;
+import reactor.core.publisher.Mono;
 
-/** Declares the tools, and runs each call on a connection of its own, so that a database that is down is a tool's error. */
+/** Declares the tools, and runs a few calls at a time. */
 public final class StdioServer {
     private static final int MOST_AT_ONCE = 4;
     private static final String INSTRUCTIONS = """
@@ -35,30 +32,35 @@ public final class StdioServer {
 
     private final Database database;
     /** Apart, so that a slow model holds up no other tool. */
-    private final Semaphore asking = new Semaphore(MOST_AT_ONCE, true);
+    private final ExecutorService asking = Executors.newFixedThreadPool(MOST_AT_ONCE);
 
-    private final Semaphore others = new Semaphore(MOST_AT_ONCE, true);
+    private final ExecutorService others = Executors.newFixedThreadPool(MOST_AT_ONCE);
 
     private StdioServer(Database database) {
         this.database = database;
     }
 
     /** Returns when the client closes its end. */
-    public static void serve(Database database, InputStream in, OutputStream out) throws InterruptedException {
-        CountDownLatch ended = new CountDownLatch(1);
+    public static void serve(Database database, InputStream in, OutputStream out) throws IOException {
         McpJsonMapper mapper = new JacksonMcpJsonMapper(new JsonMapper());
+        LineTransport transport = new LineTransport(mapper, out);
         StdioServer server = new StdioServer(database);
-        McpServer.sync(new StdioServerTransportProvider(mapper, watched(in, ended), out))
+        McpServer.async(transport)
                 .jsonMapper(mapper)
                 .jsonSchemaValidator(new DefaultJsonSchemaValidator())
                 .serverInfo("nlsql", "0.1")
                 .instructions(INSTRUCTIONS.formatted(database.name()))
                 .tools(Stream.of(Tool.values()).map(server::declare).toList())
                 .build();
-        ended.await();
+        try {
+            transport.read(in);
+        } finally {
+            server.asking.shutdown();
+            server.others.shutdown();
+        }
     }
 
-    private SyncToolSpecification declare(Tool tool) {
+    private AsyncToolSpecification declare(Tool tool) {
         McpSchema.Tool declared = McpSchema.Tool.builder(tool.label(), tool.schema())
                 .description(tool.description())
                 .annotations(McpSchema.ToolAnnotations.builder()
@@ -68,38 +70,15 @@ public final class StdioServer {
                         .openWorldHint(false)
                         .build())
                 .build();
-        return new SyncToolSpecification(
+        return new AsyncToolSpecification(
                 declared,
                 (exchange, call) -> run(tool, Json.MAPPER.valueToTree(requireNonNullElse(call.arguments(), Map.of()))));
     }
 
-    private CallToolResult run(Tool tool, JsonNode arguments) {
-        Semaphore free = tool == Tool.ASK ? asking : others;
-        free.acquireUninterruptibly();
-        try (Session session = Session.open(database)) {
-            return tool.run(new Calls(session, arguments));
-        } catch (SQLException failure) {
-            return Calls.refusal(Problem.of(failure));
-        } finally {
-            free.release();
-        }
-    }
-
-    /** The SDK does not say when its input ends. */
-    private static InputStream watched(InputStream in, CountDownLatch ended) {
-        return new FilterInputStream(in) {
-            @Override
-            public int read(byte[] buffer, int offset, int length) throws IOException {
-                int count = -1;
-                try {
-                    count = super.read(buffer, offset, length);
-                    return count;
-                } finally {
-                    if (count < 0) {
-                        ended.countDown();
-                    }
-                }
-            }
-        };
+    /** Not on Reactor's threads, which a cancel would interrupt in the middle of writing a file. */
+    private Mono<CallToolResult> run(Tool tool, JsonNode arguments) {
+        ToolCall call = new ToolCall(database, tool, arguments);
+        return Mono.fromFuture(() -> CompletableFuture.supplyAsync(call::run, tool == Tool.ASK ? asking : others))
+                .doOnCancel(call::cancel);
     }
 }

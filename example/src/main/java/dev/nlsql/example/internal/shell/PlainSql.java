@@ -15,6 +15,10 @@ final class PlainSql {
     private static final Pattern QUOTED_OR_COMMENT = Pattern.compile("(?s)(?<comment>--[^\\n]*+|/\\*.*?\\*/)"
             + "|'[^']*+'?|\"[^\"]*+\"?|`[^`]*+`?|(?<!\\w)(?<tag>\\$\\w*\\$).*?(?:\\k<tag>|\\z)");
     private static final Pattern CHANGES_ROWS = Pattern.compile("(?i)(insert|update|delete|merge|replace|with)\\b");
+    private static final Pattern BEGINS = Pattern.compile(
+            "(?is)begin(\\s+(transaction|work|isolation|read|deferred|immediate|exclusive)\\b.*)?|start\\s+transaction\\b.*");
+    private static final Pattern ENDS =
+            Pattern.compile("(?i)(commit|end|rollback|abort)(\\s+(transaction|work))?(\\s+and\\s+no\\s+chain)?");
 
     private PlainSql() {}
 
@@ -60,6 +64,16 @@ final class PlainSql {
             Chat.keep(conversation, results.get(0).result()).notes().forEach(page::plain);
         }
         return results.isEmpty() ? page.plain("Done.") : page;
+    }
+
+    /** Whether a transaction is open after this SQL, going by its words: JDBC does not say. */
+    static boolean leavesTransactionOpen(String sql, boolean wasOpen) {
+        boolean open = wasOpen;
+        for (String statement : skeleton(sql).split("\\s*;\\s*", -1)) {
+            open = BEGINS.matcher(statement).matches()
+                    || (open && !ENDS.matcher(statement).matches());
+        }
+        return open;
     }
 
     /** Without comments, and with a letter for whatever is quoted. */

@@ -43,6 +43,8 @@ public final class Shell implements AutoCloseable {
     private Conversation conversation;
     private boolean failed;
     private boolean done;
+    private boolean inTransaction;
+    private boolean warnedOfTransaction;
 
     public Shell(Session session, Screen screen) throws SQLException {
         this.session = session;
@@ -115,7 +117,7 @@ public final class Shell implements AutoCloseable {
     private void obey(Verb verb, String argument) throws IOException, SQLException {
         switch (verb) {
             case HELP -> screen.show(Verb.help());
-            case QUIT -> done = true;
+            case QUIT -> quit();
             case CONNINFO -> show(() -> Listings.connection(session));
             case NEW -> {
                 conversation = conversations.start();
@@ -129,6 +131,8 @@ public final class Shell implements AutoCloseable {
             case SQL -> {
                 names.forget();
                 String sql = PlainSql.read(argument, screen);
+                inTransaction = PlainSql.leavesTransactionOpen(sql, inTransaction);
+                warnedOfTransaction = false;
                 show(() -> PlainSql.run(sql, session, conversation));
             }
             case EXPLAIN ->
@@ -152,6 +156,18 @@ public final class Shell implements AutoCloseable {
             case EXPANDED -> screen.tell("Expanded display is " + (screen.toggleExpanded() ? "on." : "off."));
             case SAVE -> save(argument);
             case PAGER -> screen.tell("The pager is " + (screen.togglePager() ? "on." : "off."));
+        }
+    }
+
+    private void quit() {
+        boolean warns = inTransaction && !warnedOfTransaction;
+        done = !warns || !screen.isInteractive();
+        if (warns) {
+            warnedOfTransaction = true;
+            screen.tell(
+                    done
+                            ? "A transaction was left open, and is rolled back."
+                            : "A transaction is open. \\sql COMMIT; keeps its work, and leaving again rolls it back.");
         }
     }
 
@@ -243,6 +259,7 @@ public final class Shell implements AutoCloseable {
             if (!session.isConnected()) {
                 Session lost = session;
                 session = Session.open(lost.database());
+                inTransaction = false;
                 lost.close();
                 screen.tell("The connection was lost, with any open transaction, and has been made again.");
             }
