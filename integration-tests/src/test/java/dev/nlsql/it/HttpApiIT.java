@@ -116,6 +116,18 @@ class HttpApiIT {
     }
 
     @Test
+    void bracesInAQuestionAreNotTaughtAsASlot() throws Exception {
+        MODEL.reply(TeaShop.BY_TEA);
+        turn("{'question': 'teas tagged {rare}'}");
+        JsonObject approved = turn("{'feedback': 'approve', 'about': 0}");
+        assertThat(approved.get("problem").isJsonNull()).isTrue();
+        assertThat(approved.get("notes").toString()).contains("Not saved", "{rare}", "without the braces");
+        JsonObject edited = turn("{'feedback': 'edit', 'about': 0, 'argument': '" + TeaShop.IN_STOCK + "'}");
+        assertThat(edited.get("results").toString()).contains(TeaShop.IN_STOCK, "Assam");
+        assertThat(send("GET", "taught", "").body()).doesNotContain("{rare}");
+    }
+
+    @Test
     void anOldTurnKeepsItsOwnSqlAndCannotRejectALaterCorrection() throws Exception {
         MODEL.reply(TeaShop.BY_TEA);
         turn("{'question': 'teas over time'}");

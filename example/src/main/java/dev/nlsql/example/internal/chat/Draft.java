@@ -12,10 +12,14 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** A turn in the making: runs its statements, and gathers what they give. */
 final class Draft {
+    private static final Pattern SLOT = Pattern.compile("\\{[\\p{L}_][\\p{L}\\p{M}\\p{N}_]*+}");
+
     private final Session session;
     private final Settings settings;
     private final Query query;
@@ -39,10 +43,16 @@ final class Draft {
 
     /** With SQL that has just been taught. */
     void answerWith(String sql) throws SQLException {
-        answerFrom(settings.usesVerified() ? query : Query.running(sql));
+        answerFrom(settings.usesVerified() && slot().isEmpty() ? query : Query.running(sql));
     }
 
     void teach(String sql) throws SQLException {
+        Optional<String> slot = slot();
+        if (slot.isPresent()) {
+            notes.add("Not saved as verified, where " + slot.get()
+                    + " would stand for any value. To save it, ask without the braces.");
+            return;
+        }
         session.teach(query, sql);
         notes.add(
                 settings.usesVerified()
@@ -92,6 +102,14 @@ final class Draft {
                 addAnalysis(same, Analysis.SUMMARY, "");
             }
         }
+    }
+
+    /** What {@code TEACH} would take for a slot, though in a question that was asked it is only text. */
+    private Optional<String> slot() {
+        return SLOT.matcher(String.join(" ", query.steps()))
+                .results()
+                .map(MatchResult::group)
+                .findFirst();
     }
 
     private boolean stillGives(String sql) throws SQLException {
