@@ -2,6 +2,7 @@ package dev.nlsql.catalog.internal;
 
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.PosixFilePermissions;
@@ -17,6 +18,10 @@ public final class PrivateFiles {
     }
 
     public static void createFolder(Path folder) throws IOException {
+        // Before Java 19, createDirectories refuses a link to a folder.
+        if (Files.isDirectory(folder)) {
+            return;
+        }
         if (folder.getFileSystem().supportedFileAttributeViews().contains("posix")) {
             Files.createDirectories(
                     folder, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
@@ -25,13 +30,16 @@ public final class PrivateFiles {
         }
     }
 
-    /** The file appears whole or not at all. */
+    /** The file appears whole or not at all. An empty folder in its place makes way. */
     public static void replace(Path file, Writing writing) throws IOException {
         Path folder = Objects.requireNonNull(file.getParent());
         createFolder(folder);
         Path draft = Files.createTempFile(folder, file.getFileName().toString(), ".tmp");
         try {
             writing.to(draft);
+            if (Files.isDirectory(file, LinkOption.NOFOLLOW_LINKS)) {
+                Files.delete(file);
+            }
             Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
         } finally {
             Files.deleteIfExists(draft);

@@ -3,15 +3,18 @@ package dev.nlsql.catalog.internal.recall;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.nlsql.catalog.internal.CatalogException;
+import dev.nlsql.catalog.internal.DiskFaults;
 import dev.nlsql.catalog.internal.PrivateFiles;
-import dev.nlsql.catalog.internal.store.FolderWriter;
+import dev.nlsql.catalog.internal.store.FolderLock;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.FileVisitResult;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.SimpleFileVisitor;
 import java.nio.file.attribute.BasicFileAttributes;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -23,6 +26,14 @@ import org.jspecify.annotations.Nullable;
 /** A folder for each owner, and a file for each question. Readers take no lock. */
 public final class FolderShelf implements Shelf {
     private static final String SUFFIX = ".json";
+
+    /** Far above any translation. What is longer is damaged, and is not read to its end. */
+    private static final int MOST_BYTES = 8 << 20;
+
+    /** A write takes milliseconds. An answer must not wait long for a process that was suspended in one. */
+    private static final Duration PATIENCE = Duration.ofSeconds(3);
+
+    private static final Duration LONGEST_WRITE = Duration.ofHours(1);
 
     private final Path root;
 
@@ -40,8 +51,11 @@ public final class FolderShelf implements Shelf {
     }
 
     private static Optional<String> read(Path file) throws IOException {
-        try {
-            return file.toFile().exists() ? Optional.of(new String(Files.readAllBytes(file), UTF_8)) : Optional.empty();
+        if (!file.toFile().isFile()) {
+            return Optional.empty();
+        }
+        try (InputStream bytes = Files.newInputStream(file)) {
+            return Optional.of(new String(bytes.readNBytes(MOST_BYTES), UTF_8));
         } catch (NoSuchFileException removedMeanwhile) {
             return Optional.empty();
         }
@@ -53,7 +67,7 @@ public final class FolderShelf implements Shelf {
         Path file = file(address);
         try {
             PrivateFiles.createFolder(root);
-            try (FolderWriter turn = FolderWriter.lock(root)) {
+            try (FolderLock turn = FolderLock.take(root, PATIENCE)) {
                 if (!read(file).equals(Optional.ofNullable(expected))) {
                     return false;
                 }
@@ -73,7 +87,10 @@ public final class FolderShelf implements Shelf {
     public List<String> latest(String owner, int most) throws CatalogException {
         try {
             List<String> texts = new ArrayList<>();
-            for (Dated dated : newestFirst(root.resolve(owner)).limit(most).toList()) {
+            for (Dated dated : newestFirst(root.resolve(owner))
+                    .filter(Dated::isWhole)
+                    .limit(most)
+                    .toList()) {
                 read(dated.file()).ifPresent(texts::add);
             }
             return texts;
@@ -83,19 +100,30 @@ public final class FolderShelf implements Shelf {
     }
 
     @Override
-    public void sweep() throws CatalogException {
-        long oldest = Instant.now().minus(SHELF_LIFE).toEpochMilli();
+    public void sweep(int most) throws CatalogException, InterruptedException {
+        Instant now = Instant.now();
+        int kept = 0;
         try {
-            for (Dated stale :
-                    newestFirst(root).filter(dated -> dated.written() < oldest).toList()) {
-                Files.deleteIfExists(stale.file());
+            for (Dated dated : newestFirst(root).toList()) {
+                if (Thread.interrupted()) {
+                    throw new InterruptedException();
+                }
+                Duration life = dated.isWhole() ? SHELF_LIFE : LONGEST_WRITE;
+                if (dated.written() < now.minus(life).toEpochMilli() || (dated.isWhole() && ++kept > most)) {
+                    Files.deleteIfExists(dated.file());
+                }
             }
         } catch (IOException e) {
             throw failure("clear", e);
         }
     }
 
-    private record Dated(Path file, long written) {}
+    /** A translation, or the draft of one. */
+    private record Dated(Path file, long written) {
+        boolean isWhole() {
+            return file.toString().endsWith(SUFFIX);
+        }
+    }
 
     private static Stream<Dated> newestFirst(Path folder) throws IOException {
         if (!Files.isDirectory(folder)) {
@@ -105,7 +133,7 @@ public final class FolderShelf implements Shelf {
         Files.walkFileTree(folder, new SimpleFileVisitor<>() {
             @Override
             public FileVisitResult visitFile(Path file, BasicFileAttributes attributes) {
-                if (file.toString().endsWith(SUFFIX)) {
+                if (String.valueOf(file.getFileName()).contains(SUFFIX)) {
                     found.add(new Dated(file, attributes.lastModifiedTime().toMillis()));
                 }
                 return FileVisitResult.CONTINUE;
@@ -125,6 +153,11 @@ public final class FolderShelf implements Shelf {
 
     private CatalogException failure(String verb, IOException e) {
         return new CatalogException("Cannot %s the translations in %s (%s). Check that folder, or set nlsql.home."
-                .formatted(verb, root, e));
+                .formatted(verb, root, DiskFaults.cause(e)));
+    }
+
+    @Override
+    public String toString() {
+        return root.toString();
     }
 }

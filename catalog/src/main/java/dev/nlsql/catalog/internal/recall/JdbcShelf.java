@@ -2,19 +2,17 @@ package dev.nlsql.catalog.internal.recall;
 
 import dev.nlsql.catalog.internal.CatalogException;
 import dev.nlsql.catalog.internal.store.JdbcStore;
-import java.sql.Connection;
-import java.sql.PreparedStatement;
-import java.sql.ResultSet;
+import dev.nlsql.catalog.internal.store.Link;
+import dev.nlsql.catalog.internal.store.Visit;
 import java.sql.SQLException;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A table beside a team's catalog, made at the first write. Each call is one statement, on a connection that stays
- * open. No failure keeps the vendor's exception, which may hold the URL or look like a lost warehouse.
+ * A table beside a team's catalog, made at the first write. No failure keeps the vendor's exception, which may
+ * hold the URL or look like a lost warehouse.
  */
 public final class JdbcShelf implements Shelf {
     private static final String TABLE = "nlsql_translations";
@@ -24,143 +22,129 @@ public final class JdbcShelf implements Shelf {
     private static final String AT = " WHERE owner = ? AND question = ?";
 
     private final JdbcStore store;
-    private volatile @Nullable Connection open;
-    private volatile boolean closed;
-
-    private interface Call<T> {
-        T on(Connection connection) throws SQLException;
-    }
+    private final Link link;
 
     public JdbcShelf(JdbcStore store) {
         this.store = store;
+        this.link = store.link();
     }
 
     @Override
-    public Optional<String> read(Address address) throws CatalogException {
-        return texts(AT, 1, address.owner(), address.question()).stream().findFirst();
+    public Optional<String> read(Address address) throws CatalogException, InterruptedException {
+        return call(link, "read", visit -> at(visit, address));
     }
 
     @Override
-    public List<String> latest(String owner, int most) throws CatalogException {
-        return texts(" WHERE owner = ? ORDER BY written DESC", most, owner);
+    public List<String> latest(String owner, int most) throws CatalogException, InterruptedException {
+        return call(link, "read", visit -> texts(visit, " WHERE owner = ? ORDER BY written DESC LIMIT " + most, owner));
     }
 
-    private List<String> texts(String which, int most, Object... values) throws CatalogException {
-        return call("read", connection -> {
-            List<String> texts = new ArrayList<>();
-            try (PreparedStatement query = prepare(connection, "SELECT content FROM " + TABLE + which, values)) {
-                query.setMaxRows(most);
-                try (ResultSet rows = query.executeQuery()) {
-                    while (rows.next()) {
-                        texts.add(rows.getString(1));
-                    }
-                }
+    private Optional<String> at(Visit visit, Address address) throws SQLException {
+        return texts(visit, AT, address.owner(), address.question()).stream().findFirst();
+    }
+
+    private List<String> texts(Visit visit, String which, Object... values) throws SQLException {
+        try {
+            return visit.column("SELECT content FROM " + TABLE + which, values);
+        } catch (SQLException e) {
+            if (!store.vendor().lacksTables(e)) {
+                throw e;
+            }
+            return List.of();
+        }
+    }
+
+    @Override
+    public boolean swap(Address address, @Nullable String expected, @Nullable String text)
+            throws CatalogException, InterruptedException {
+        long now = System.currentTimeMillis();
+        String owner = address.owner();
+        String question = address.question();
+        String unchanged = AT + " AND content = ?";
+        return call(link, "write", visit -> {
+            if (expected == null) {
+                return text == null ? at(visit, address).isEmpty() : insert(visit, address, text, now);
+            }
+            return text == null
+                    ? visit.change("DELETE FROM " + TABLE + unchanged, owner, question, expected)
+                    : visit.change(
+                            "UPDATE " + TABLE + " SET content = ?, written = ?" + unchanged,
+                            text,
+                            now,
+                            owner,
+                            question,
+                            expected);
+        });
+    }
+
+    /** Another process may make the table or the row at the same time, so what counts is the row that is there after. */
+    private boolean insert(Visit visit, Address address, String text, long now) throws SQLException {
+        String sql = "INSERT INTO " + TABLE + " (owner, question, written, content) VALUES (?, ?, ?, ?)";
+        Object[] row = {address.owner(), address.question(), now, text};
+        try {
+            try {
+                return visit.change(sql, row);
             } catch (SQLException e) {
                 if (!store.vendor().lacksTables(e)) {
                     throw e;
                 }
+                create(visit);
+                return visit.change(sql, row);
             }
-            return texts;
-        });
-    }
-
-    @Override
-    public boolean swap(Address address, @Nullable String expected, @Nullable String text) throws CatalogException {
-        long now = System.currentTimeMillis();
-        String owner = address.owner();
-        String question = address.question();
-        if (expected == null) {
-            return text == null ? read(address).isEmpty() : insert(address, text, now);
+        } catch (SQLException e) {
+            if (isUnreachable(e)) {
+                throw e;
+            }
+            return at(visit, address).orElseThrow(() -> e).equals(text);
         }
-        String unchanged = AT + " AND content = ?";
-        return text == null
-                ? change("DELETE FROM " + TABLE + unchanged, owner, question, expected)
-                : change(
-                        "UPDATE " + TABLE + " SET content = ?, written = ?" + unchanged,
-                        text,
-                        now,
-                        owner,
-                        question,
-                        expected);
     }
 
-    /** Another process may make the table or the row at the same time, so what counts is the row that is there after. */
-    private boolean insert(Address address, String text, long now) throws CatalogException {
-        String sql = "INSERT INTO " + TABLE + " (owner, question, written, content) VALUES (?, ?, ?, ?)";
-        Object[] row = {address.owner(), address.question(), now, text};
+    private void create(Visit visit) throws SQLException {
         try {
-            return call("write", connection -> {
-                try {
-                    return update(connection, sql, row);
-                } catch (SQLException e) {
-                    if (!store.vendor().lacksTables(e)) {
-                        throw e;
-                    }
-                    update(connection, CREATE);
-                    return update(connection, sql, row);
-                }
-            });
-        } catch (CatalogException e) {
-            return read(address).orElseThrow(() -> e).equals(text);
-        }
-    }
-
-    @Override
-    public void sweep() throws CatalogException {
-        change(
-                "DELETE FROM " + TABLE + " WHERE written < ?",
-                Instant.now().minus(SHELF_LIFE).toEpochMilli());
-    }
-
-    private boolean change(String sql, Object... values) throws CatalogException {
-        return call("write", connection -> update(connection, sql, values));
-    }
-
-    private static boolean update(Connection connection, String sql, Object... values) throws SQLException {
-        try (PreparedStatement statement = prepare(connection, sql, values)) {
-            return statement.executeUpdate() > 0;
-        }
-    }
-
-    private static PreparedStatement prepare(Connection connection, String sql, Object... values) throws SQLException {
-        PreparedStatement statement = connection.prepareStatement(sql);
-        for (int i = 0; i < values.length; i++) {
-            statement.setObject(i + 1, values[i]);
-        }
-        return statement;
-    }
-
-    /** Tries twice, since the server may have dropped an idle connection. */
-    private synchronized <T> T call(String verb, Call<T> call) throws CatalogException {
-        for (boolean last = false; ; last = true) {
+            visit.change(CREATE);
+        } catch (SQLException e) {
             try {
-                Connection connection = open;
-                if (connection == null) {
-                    connection = store.connect(false);
-                    open = connection;
-                }
-                return call.on(connection);
-            } catch (SQLException e) {
-                disconnect();
-                if (last) {
-                    throw new CatalogException("""
-                            Cannot %s the translations in %s (%s). Its login needs SELECT, INSERT, UPDATE and DELETE \
-                            on this table: %s""".formatted(verb, store, store.reason(e), CREATE));
-                }
-            } finally {
-                if (closed) {
-                    disconnect();
-                }
+                visit.column("SELECT 1 FROM " + TABLE + " WHERE 1 = 0");
+            } catch (SQLException nobodyElseMadeIt) {
+                throw e;
             }
         }
     }
 
-    private void disconnect() {
-        try (Connection connection = open) {
-            open = null;
-        } catch (SQLException alreadyLost) {
-            // There is nothing left to release.
+    /** On a connection of its own, since nobody waits for it and so nobody would give up a silent one. */
+    @Override
+    public void sweep(int most) throws CatalogException, InterruptedException {
+        long expired = Instant.now().minus(SHELF_LIFE).toEpochMilli();
+        try (Link own = store.link()) {
+            call(own, "clear", visit -> {
+                long oldest = visit
+                        .column("SELECT written FROM " + TABLE + " ORDER BY written DESC LIMIT 1 OFFSET " + (most - 1))
+                        .stream()
+                        .map(Long::valueOf)
+                        .reduce(expired, Math::max);
+                return visit.change("DELETE FROM " + TABLE + " WHERE written < ?", oldest);
+            });
         }
+    }
+
+    private <T> T call(Link through, String verb, Link.Call<T> call) throws CatalogException, InterruptedException {
+        try {
+            return through.call(call);
+        } catch (SQLException e) {
+            throw new CatalogException("Cannot %s the translations in %s (%s). %s"
+                    .formatted(
+                            verb,
+                            store,
+                            store.reason(e),
+                            isUnreachable(e)
+                                    ? "Check that the database is there."
+                                    : "Its login needs SELECT, INSERT, UPDATE and DELETE on this table: " + CREATE));
+        }
+    }
+
+    /** Class 57P is PostgreSQL's for a server that is stopping or starting. */
+    private static boolean isUnreachable(SQLException e) {
+        return String.valueOf(e.getSQLState()).matches("(08|57P).*");
     }
 
     @Override
@@ -169,8 +153,12 @@ public final class JdbcShelf implements Shelf {
     }
 
     @Override
+    public String toString() {
+        return store.toString();
+    }
+
+    @Override
     public void close() {
-        closed = true;
-        disconnect();
+        link.close();
     }
 }

@@ -9,7 +9,9 @@ import dev.nlsql.catalog.internal.TableName;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -76,6 +78,21 @@ public record Kept(
         return new Kept(format, steps, query, asksBack, basis, latest);
     }
 
+    /** JSON may hold a null anywhere. */
+    private boolean isWhole() {
+        return (query == null) != (asksBack == null)
+                && given(steps, basis, use)
+                && given(basis.reach, basis.notes, basis.memory)
+                && (query == null || given(query.sql, query.explanation, query.columns, query.tables, query.reasons))
+                && (asksBack == null || given(asksBack.question, asksBack.choices));
+    }
+
+    private static boolean given(@Nullable Object... parts) {
+        return Stream.of(parts)
+                .allMatch(part ->
+                        part instanceof List<?> items ? items.stream().allMatch(Objects::nonNull) : part != null);
+    }
+
     public String toJson() {
         return JSON.valueToTree(this).toPrettyString();
     }
@@ -91,8 +108,7 @@ public record Kept(
                                 .formatted(format, FORMAT));
             }
             return Optional.ofNullable(format < 1 ? null : JSON.treeToValue(tree, Kept.class))
-                    .filter(kept ->
-                            (kept.query == null) != (kept.asksBack == null) && kept.basis != null && kept.use != null);
+                    .filter(Kept::isWhole);
         } catch (JsonProcessingException damaged) {
             return Optional.empty();
         }

@@ -45,5 +45,10 @@ public final class MemoryShelf implements Shelf {
     }
 
     @Override
-    public void sweep() {}
+    public void sweep(int most) {}
+
+    @Override
+    public String toString() {
+        return "memory";
+    }
 }

@@ -14,17 +14,17 @@ public interface Shelf extends AutoCloseable {
     /** Both parts are digests: of who asked, and of what. */
     record Address(String owner, String question) {}
 
-    Optional<String> read(Address address) throws CatalogException;
+    Optional<String> read(Address address) throws CatalogException, InterruptedException;
 
     /** Writes only if the place still holds {@code expected}, and says whether it did. Null stands for nothing. */
     boolean swap(Address address, @Nullable String expected, @Nullable String text)
             throws CatalogException, InterruptedException;
 
     /** An owner's texts, those written last first. */
-    List<String> latest(String owner, int most) throws CatalogException;
+    List<String> latest(String owner, int most) throws CatalogException, InterruptedException;
 
-    /** Removes what was last written more than {@link #SHELF_LIFE} ago. */
-    void sweep() throws CatalogException;
+    /** Removes what was last written more than {@link #SHELF_LIFE} ago, and all but the {@code most} written last. */
+    void sweep(int most) throws CatalogException, InterruptedException;
 
     /** Whether reading it means waiting for a server. */
     default boolean isRemote() {

@@ -1,9 +1,9 @@
 package dev.nlsql.catalog.internal.store;
 
 import dev.nlsql.catalog.internal.CatalogException;
+import dev.nlsql.catalog.internal.DiskFaults;
 import java.io.IOException;
 import java.nio.charset.CharacterCodingException;
-import java.nio.file.AccessDeniedException;
 import java.nio.file.FileVisitOption;
 import java.nio.file.FileVisitResult;
 import java.nio.file.Files;
@@ -18,6 +18,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The YAML files in a folder and below it, or a single file. Files and folders that start with a dot are not read. */
@@ -26,6 +27,9 @@ public final class FolderStore extends Store {
 
     /** The coarsest clock of a file system. A file this fresh could change again and keep its time. */
     private static final Duration TICK = Duration.ofSeconds(2);
+
+    /** Well above the time that the largest import holds the lock. */
+    private static final Duration PATIENCE = Duration.ofSeconds(90);
 
     private final Path root;
     private Map<Path, Seen> seen = Map.of();
@@ -88,7 +92,11 @@ public final class FolderStore extends Store {
             @Override
             public FileVisitResult preVisitDirectory(Path folder, BasicFileAttributes attributes) throws IOException {
                 count();
-                return isHidden(folder) ? FileVisitResult.SKIP_SUBTREE : FileVisitResult.CONTINUE;
+                if (isHidden(folder)) {
+                    return FileVisitResult.SKIP_SUBTREE;
+                }
+                refuseEmptyStandIn(folder);
+                return FileVisitResult.CONTINUE;
             }
 
             @Override
@@ -99,6 +107,8 @@ public final class FolderStore extends Store {
                         throw new IOException(file + " is a broken link, or not a file");
                     }
                     stamps.put(file, new Stamp(attributes.lastModifiedTime(), attributes.size(), attributes.fileKey()));
+                } else if (!isHidden(file)) {
+                    refuseMisnamed(file);
                 }
                 return FileVisitResult.CONTINUE;
             }
@@ -119,6 +129,28 @@ public final class FolderStore extends Store {
             }
         });
         return stamps;
+    }
+
+    /** A container's mount of a file that is missing leaves such a folder, and the file's notes would be lost unseen. */
+    private static void refuseEmptyStandIn(Path folder) throws IOException {
+        if (FileNames.isYaml(folder.toString())) {
+            try (Stream<Path> inside = Files.list(folder)) {
+                if (inside.findAny().isEmpty()) {
+                    throw new IOException(folder + " is an empty folder, where a file belongs");
+                }
+            }
+        }
+    }
+
+    /** Notepad adds .txt to a name, and Windows hides that. */
+    private void refuseMisnamed(Path file) throws IOException {
+        String meant = String.valueOf(file.getFileName()).replaceFirst("(?i)\\.txt$", "");
+        if (FileNames.isYaml(meant) && Files.notExists(file.resolveSibling(meant))) {
+            throw new IOException(file + " is read only under the name " + meant);
+        }
+        if (file.equals(root)) {
+            throw new IOException("it is neither a folder nor a file whose name ends in .yaml");
+        }
     }
 
     private boolean isHidden(Path path) {
@@ -151,20 +183,22 @@ public final class FolderStore extends Store {
             // A folder that is not a catalog is refused before even the lock is put there.
             read();
         }
-        try (FolderWriter writer = FolderWriter.lock(root)) {
-            Map<String, String> before = texts(look(Map.of()));
-            writer.replace(before, change.writes(before));
+        try {
+            FolderWriter.createFolder(root);
+            try (FolderLock turn = FolderLock.take(root, PATIENCE)) {
+                Map<String, String> before = texts(look(Map.of()));
+                FolderWriter.replace(root, before, change.writes(before));
+            }
         } catch (IOException e) {
             throw failure("write", e);
         }
     }
 
     private CatalogException failure(String verb, IOException e) {
-        String cause = e instanceof AccessDeniedException denied
-                ? "no permission for " + denied.getFile()
-                : e instanceof NoSuchFileException missing ? missing.getFile() + " does not exist" : e.toString();
         return new CatalogException(
-                "Cannot %s the catalog in %s: %s. Check the path and its permissions.".formatted(verb, root, cause), e);
+                "Cannot %s the catalog in %s: %s. Put that right, or name another place."
+                        .formatted(verb, root, DiskFaults.cause(e)),
+                e);
     }
 
     @Override

@@ -3,11 +3,7 @@ package dev.nlsql.catalog.internal.store;
 import dev.nlsql.catalog.internal.CatalogException;
 import java.sql.Connection;
 import java.sql.Driver;
-import java.sql.PreparedStatement;
-import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.sql.Statement;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -30,10 +26,11 @@ public final class JdbcStore extends Store {
     private final Driver driver;
     private final StoreUrl url;
     private final Vendor vendor;
-    private volatile @Nullable Connection reader;
-    private volatile boolean closed;
-    private @Nullable List<String> stamp;
-    private Map<String, String> documents = Map.of();
+    private final Link reader = link();
+    private @Nullable Reading last;
+
+    /** A stamp holds only on the connection that took it. */
+    private record Reading(Connection connection, List<String> stamp, Map<String, String> documents) {}
 
     public JdbcStore(Driver driver, StoreUrl url) {
         this.driver = driver;
@@ -48,54 +45,43 @@ public final class JdbcStore extends Store {
         }
         try (Connection connection = connect(false)) {
             return true;
-        } catch (SQLException e) {
+        } catch (SQLException | RuntimeException e) {
             return !String.valueOf(e.getMessage()).contains("SQLITE_CANTOPEN");
         }
     }
 
     @Override
-    Map<String, String> documents() throws CatalogException {
-        Connection kept = reader;
+    Map<String, String> documents() throws CatalogException, InterruptedException {
+        Reading earlier = last;
         try {
-            if (kept != null) {
-                try {
-                    return refresh(kept);
-                } catch (SQLException perhapsDroppedWhileIdle) {
-                    disconnect();
-                }
-            }
-            Connection fresh = connect(false);
-            reader = fresh;
-            stamp = null;
-            return refresh(fresh);
+            Reading reading = reader.call(visit -> refresh(visit, earlier));
+            last = reading;
+            return reading.documents();
         } catch (SQLException e) {
-            disconnect();
             throw failure("read", e);
-        } finally {
-            if (closed) {
-                disconnect();
-            }
         }
     }
 
     /** The stamp is taken first, so a write in between is read again next time and never missed. */
-    private Map<String, String> refresh(Connection connection) throws SQLException, CatalogException {
-        if (stamp == null && !hasTables(connection)) {
-            return Map.of();
+    private Reading refresh(Visit visit, @Nullable Reading earlier) throws SQLException, CatalogException {
+        Connection connection = visit.connection();
+        Reading known = earlier != null
+                        && earlier.connection().equals(connection)
+                        && !earlier.stamp().isEmpty()
+                ? earlier
+                : null;
+        if (known == null && !hasTables(visit)) {
+            return new Reading(connection, List.of(), Map.of());
         }
         Optional<String> query = vendor.stampQuery();
-        List<String> now = query.isPresent() ? column(connection, query.get()) : null;
-        if (now == null || !now.equals(stamp)) {
-            documents = load(connection);
-            stamp = now;
-        }
-        return documents;
+        List<String> stamp = query.isPresent() ? visit.column(query.get()) : List.of();
+        return known != null && stamp.equals(known.stamp()) ? known : new Reading(connection, stamp, load(visit));
     }
 
-    private boolean hasTables(Connection connection) throws SQLException, CatalogException {
+    private boolean hasTables(Visit visit) throws SQLException, CatalogException {
         for (String table : List.of(FORMAT, DOCUMENTS)) {
             try {
-                column(connection, "SELECT 1 FROM " + table + " WHERE 1 = 0");
+                visit.column("SELECT 1 FROM " + table + " WHERE 1 = 0");
                 return true;
             } catch (SQLException e) {
                 if (!vendor.lacksTables(e)) {
@@ -104,15 +90,15 @@ public final class JdbcStore extends Store {
             }
         }
         // PostgreSQL passes over a schema that is misspelt or forbidden, as if it were empty.
-        if (vendor == Vendor.POSTGRESQL && connection.getSchema() == null) {
+        if (vendor == Vendor.POSTGRESQL && visit.connection().getSchema() == null) {
             throw new CatalogException("The catalog's login has no schema to use in " + url
                     + ". Check currentSchema in the URL, and that the login has USAGE on that schema.");
         }
         return false;
     }
 
-    private Map<String, String> load(Connection connection) throws SQLException, CatalogException {
-        List<String> versions = column(connection, "SELECT version FROM " + FORMAT);
+    private Map<String, String> load(Visit visit) throws SQLException, CatalogException {
+        List<String> versions = visit.column("SELECT version FROM " + FORMAT);
         if (versions.size() != 1 || !versions.get(0).matches("[1-9]\\d{0,8}")) {
             throw new CatalogException("%s in %s must have one row, with the version of the format. Set it to %d."
                     .formatted(FORMAT, url, Format.VERSION));
@@ -120,57 +106,53 @@ public final class JdbcStore extends Store {
         if (Integer.parseInt(versions.get(0)) > Format.VERSION) {
             throw new CatalogException(url + ": " + Format.tooNew(versions.get(0)));
         }
+        // Measured by the server, since a driver may hold a whole result in memory.
+        List<String> size = visit.rows("SELECT count(*), coalesce(sum(length(content)), 0) FROM " + DOCUMENTS)
+                .get(0);
+        checkSize(Long.parseLong(size.get(0)), Long.parseLong(size.get(1)));
         Map<String, String> texts = new HashMap<>();
-        long size = 0;
-        try (Statement statement = connection.createStatement();
-                ResultSet rows = statement.executeQuery("SELECT name, content FROM " + DOCUMENTS)) {
-            while (rows.next()) {
-                String text = rows.getString(2);
-                texts.put(rows.getString(1), text);
-                size += text.length();
-                checkSize(texts.size(), size);
-            }
-        }
+        visit.rows("SELECT name, content FROM " + DOCUMENTS).forEach(row -> texts.put(row.get(0), row.get(1)));
         return texts;
     }
 
     @Override
     void write(Change change) throws CatalogException, InterruptedException {
-        try (Connection connection = connect(true)) {
-            if (!hasTables(connection)) {
-                create(connection);
-            }
-            connection.setAutoCommit(false);
-            try (Statement statement = connection.createStatement()) {
-                // Writers queue for this row.
-                statement.executeUpdate("UPDATE " + FORMAT + " SET version = version");
-                Map<String, String> before = load(connection);
-                save(connection, before, change.writes(before));
-                if (Thread.interrupted()) {
-                    throw new InterruptedException();
+        try (Link writer = new Link(() -> connect(true))) {
+            writer.call(visit -> {
+                if (!hasTables(visit)) {
+                    create(visit);
                 }
-                connection.commit();
-            } catch (CatalogException | InterruptedException | RuntimeException e) {
-                connection.rollback();
-                throw e;
-            }
+                visit.connection().setAutoCommit(false);
+                try {
+                    // Writers queue for this row.
+                    visit.change("UPDATE " + FORMAT + " SET version = version");
+                    Map<String, String> before = load(visit);
+                    save(visit, before, change.writes(before));
+                    visit.commit();
+                    return true;
+                } catch (CatalogException | RuntimeException e) {
+                    visit.connection().rollback();
+                    throw e;
+                }
+            });
         } catch (SQLException e) {
             throw failure("write", e);
         }
     }
 
-    private void create(Connection connection) throws SQLException, CatalogException {
+    private void create(Visit visit) throws SQLException, CatalogException {
+        Connection connection = visit.connection();
         connection.setAutoCommit(false);
-        try (Statement statement = connection.createStatement()) {
+        try {
             for (String sql : DDL) {
-                statement.execute(sql);
+                visit.change(sql);
             }
-            connection.commit();
+            visit.commit();
         } catch (SQLException e) {
             connection.rollback();
             connection.setAutoCommit(true);
             // Another process may have got there first.
-            if (!hasTables(connection)) {
+            if (!hasTables(visit)) {
                 throw new CatalogException("""
                         Cannot create the catalog's tables in %s (%s). Have someone who may create tables run this:
                         %s;
@@ -186,35 +168,22 @@ public final class JdbcStore extends Store {
     }
 
     /** An update names the text that it replaces, since an edit by hand does not queue. */
-    private void save(Connection connection, Map<String, String> before, Map<String, String> writes)
+    private void save(Visit visit, Map<String, String> before, Map<String, String> writes)
             throws SQLException, CatalogException {
         for (Map.Entry<String, String> write : writes.entrySet()) {
-            String old = before.get(write.getKey());
-            try (PreparedStatement statement = connection.prepareStatement(
-                    old == null
-                            ? "INSERT INTO " + DOCUMENTS + " (content, name) VALUES (?, ?)"
-                            : "UPDATE " + DOCUMENTS + " SET content = ? WHERE name = ? AND content = ?")) {
-                statement.setString(1, write.getValue());
-                statement.setString(2, write.getKey());
-                if (old != null) {
-                    statement.setString(3, old);
-                }
-                if (statement.executeUpdate() != 1) {
-                    throw new CatalogException(
-                            place(write.getKey()) + " was edited meanwhile, so nothing was written. Try again.");
-                }
+            String name = write.getKey();
+            String old = before.get(name);
+            boolean saved = old == null
+                    ? visit.change(
+                            "INSERT INTO " + DOCUMENTS + " (content, name) VALUES (?, ?)", write.getValue(), name)
+                    : visit.change(
+                            "UPDATE " + DOCUMENTS + " SET content = ? WHERE name = ? AND content = ?",
+                            write.getValue(),
+                            name,
+                            old);
+            if (!saved) {
+                throw new CatalogException(place(name) + " was edited meanwhile, so nothing was written. Try again.");
             }
-        }
-    }
-
-    private static List<String> column(Connection connection, String query) throws SQLException {
-        try (Statement statement = connection.createStatement();
-                ResultSet rows = statement.executeQuery(query)) {
-            List<String> values = new ArrayList<>();
-            while (rows.next()) {
-                values.add(String.valueOf(rows.getString(1)));
-            }
-            return values;
         }
     }
 
@@ -222,15 +191,14 @@ public final class JdbcStore extends Store {
         return vendor;
     }
 
-    /** A new connection, which the caller closes. {@code mayCreate} lets SQLite create its file. */
-    public Connection connect(boolean mayCreate) throws SQLException {
-        Connection connection;
-        try {
-            connection = driver.connect(url.text(), vendor.properties(mayCreate));
-        } catch (RuntimeException e) {
-            // Some drivers fail so on a malformed URL, and quote it.
-            throw new SQLException(e.toString(), e);
-        }
+    /** Another way to the same database, which the caller closes. */
+    public Link link() {
+        return new Link(() -> connect(false));
+    }
+
+    /** {@code mayCreate} lets SQLite create its file. */
+    private Connection connect(boolean mayCreate) throws SQLException {
+        Connection connection = driver.connect(url.text(), vendor.properties(mayCreate));
         if (connection == null) {
             throw new SQLException("the driver does not take the URL");
         }
@@ -248,18 +216,6 @@ public final class JdbcStore extends Store {
         return url.scrub(String.valueOf(e.getMessage()));
     }
 
-    private void disconnect() {
-        Connection connection = reader;
-        reader = null;
-        try {
-            if (connection != null) {
-                connection.close();
-            }
-        } catch (SQLException alreadyLost) {
-            // There is nothing left to release.
-        }
-    }
-
     @Override
     String place(String document) {
         return document + " in " + url;
@@ -272,7 +228,6 @@ public final class JdbcStore extends Store {
 
     @Override
     public void close() {
-        closed = true;
-        disconnect();
+        reader.close();
     }
 }

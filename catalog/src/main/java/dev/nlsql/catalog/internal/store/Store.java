@@ -83,7 +83,7 @@ public abstract sealed class Store implements AutoCloseable permits FolderStore,
         return writes;
     }
 
-    final void checkSize(int documents, long bytes) throws CatalogException {
+    final void checkSize(long documents, long bytes) throws CatalogException {
         if (documents > MOST_DOCUMENTS || bytes > MOST_BYTES) {
             throw new CatalogException("The catalog in %s is too large: the limits are %d files and %d MB."
                     .formatted(this, MOST_DOCUMENTS, MOST_BYTES >> 20));
@@ -94,7 +94,7 @@ public abstract sealed class Store implements AutoCloseable permits FolderStore,
     public abstract boolean exists();
 
     /** The text of each document by its name. Called by one thread at a time. */
-    abstract Map<String, String> documents() throws CatalogException;
+    abstract Map<String, String> documents() throws CatalogException, InterruptedException;
 
     abstract void write(Change change) throws CatalogException, InterruptedException;
 

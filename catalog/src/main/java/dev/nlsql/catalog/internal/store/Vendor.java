@@ -23,6 +23,8 @@ public enum Vendor {
             properties.setProperty("loginTimeout", "10");
             properties.setProperty("socketTimeout", "30");
             properties.setProperty("ApplicationName", "nlsql catalog");
+            // A statement that is prepared on the server would not survive a pooler such as PgBouncer.
+            properties.setProperty("prepareThreshold", "0");
         } else if (this == SQLITE) {
             properties.setProperty("busy_timeout", "30000");
             if (!mayCreate) {

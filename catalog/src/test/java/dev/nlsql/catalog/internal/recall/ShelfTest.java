@@ -60,9 +60,41 @@ class ShelfTest {
             }
             assertThat(shelf.latest("ana", 1)).containsExactly("new");
 
-            shelf.sweep();
+            shelf.sweep(5);
 
             assertThat(shelf.latest("ana", 5)).containsExactly("new");
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"folder", "database"})
+    void pastTheLimitThoseUnusedForLongestAreSwept(String kind) throws Exception {
+        try (Shelf shelf = open(kind)) {
+            for (String question : List.of("a", "b", "c")) {
+                shelf.swap(new Address("ana", question), null, question);
+                Thread.sleep(20);
+            }
+            shelf.swap(new Address("ana", "a"), "a", "a again");
+
+            shelf.sweep(2);
+
+            assertThat(shelf.latest("ana", 5)).containsExactly("a again", "c");
+        }
+    }
+
+    @Test
+    void theDraftOfAKilledProcessIsNeverListedAndIsSweptOnceOld() throws Exception {
+        try (Shelf shelf = open("folder")) {
+            shelf.swap(ONE, null, "whole");
+            Path fresh = Files.writeString(folder.resolve("ana/two.json1.tmp"), "half");
+            Path old = Files.writeString(folder.resolve("ana/two.json2.tmp"), "half");
+            Files.setLastModifiedTime(old, FileTime.fromMillis(System.currentTimeMillis() - 7_200_000));
+
+            shelf.sweep(1);
+
+            assertThat(shelf.latest("ana", 5)).containsExactly("whole");
+            assertThat(fresh).exists();
+            assertThat(old).doesNotExist();
         }
     }
 
@@ -89,7 +121,10 @@ class ShelfTest {
     @ParameterizedTest
     @ValueSource(strings = {"", "null", "[]", "{\"format\": 1}", "\0\0\0", """
             {"format": 1, "steps": ["q"], "query": null, "asksBack": {"question": "?", "choices": []},
-             "basis": null, "use": null}"""})
+             "basis": null, "use": null}""", """
+            {"format": 1, "steps": ["q"], "query": null, "asksBack": {"question": "?", "choices": [null]},
+             "basis": {"reach": "r", "notes": "n", "memory": "m", "builtOn": null, "onlyOn": null},
+             "use": {"days": 2, "lastDay": 22000, "ran": true}}"""})
     void aDamagedRecordIsNone(String text) throws CatalogException {
         assertThat(Kept.fromJson(text)).isEmpty();
     }

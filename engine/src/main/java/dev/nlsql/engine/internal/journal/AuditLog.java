@@ -1,5 +1,6 @@
 package dev.nlsql.engine.internal.journal;
 
+import dev.nlsql.catalog.internal.DiskFaults;
 import dev.nlsql.engine.ErrorCode;
 import dev.nlsql.engine.NlsqlException;
 import dev.nlsql.engine.internal.settings.Option;
@@ -49,7 +50,7 @@ final class AuditLog {
     private NlsqlException unwritable(String consequence, IOException e) {
         return ErrorCode.RECORD_FAILED.error(
                 "The audit log %s cannot be written (%s), so the statement %s. Make it writable, or change nlsql.audit.file."
-                        .formatted(file, e, consequence),
+                        .formatted(file, DiskFaults.cause(e), consequence),
                 e);
     }
 }

@@ -66,6 +66,15 @@ public record Event(
             @Nullable Double cost,
             double millis) {}
 
+    /** False for a line that was damaged and is still JSON. */
+    boolean hasEssentials() {
+        return id != null
+                && time != null
+                && statement != null
+                && outcome != null
+                && (usage == null || usage.model != null);
+    }
+
     boolean isOf(Viewer viewer) {
         return viewer.roles().equals(roles) && Objects.equals(viewer.identity(), identity);
     }

@@ -4,10 +4,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.nlsql.catalog.internal.DiskFaults;
 import dev.nlsql.engine.ErrorCode;
 import dev.nlsql.engine.NlsqlException;
 import dev.nlsql.engine.internal.support.Execution;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
@@ -26,6 +28,9 @@ final class HistoryFolder implements History {
 
     /** Long statements use the history up sooner, so that it is bounded in bytes too. */
     private static final long MOST_BYTES_EACH = 8_000;
+
+    /** Far above what a file holds when it is renamed. Only a damaged one is longer, and it is not read to its end. */
+    private static final int MOST_BYTES_READ = 8 << 20;
 
     private final Path folder;
     private final int limit;
@@ -87,7 +92,7 @@ final class HistoryFolder implements History {
         } catch (IOException e) {
             throw ErrorCode.RECORD_FAILED.error(
                     "The history in %s cannot be kept (%s). Make that folder writable, or set nlsql.home to another."
-                            .formatted(folder, e),
+                            .formatted(folder, DiskFaults.cause(e)),
                     e);
         }
         return List.copyOf(events.values());
@@ -110,7 +115,9 @@ final class HistoryFolder implements History {
                         "%s has format %d, and this nlsql reads up to %d; upgrade it, or delete that folder."
                                 .formatted(file, format, Event.FORMAT));
             }
-            return format < 1 ? Optional.empty() : Optional.of(Event.JSON.treeToValue(json, Event.class));
+            return format < 1
+                    ? Optional.empty()
+                    : Optional.of(Event.JSON.treeToValue(json, Event.class)).filter(Event::hasEssentials);
         } catch (JsonProcessingException torn) {
             return Optional.empty();
         }
@@ -120,14 +127,15 @@ final class HistoryFolder implements History {
     private List<Path> fullFiles() throws IOException {
         try (Stream<Path> files = Files.list(folder)) {
             return files.filter(file -> file.toString().matches("(?s).*events-\\d{8}T[^/\\\\]*\\.jsonl"))
+                    .filter(Files::isRegularFile)
                     .sorted(Comparator.reverseOrder())
                     .toList();
         }
     }
 
     private static byte[] read(Path file) throws IOException {
-        try {
-            return Files.readAllBytes(file);
+        try (InputStream bytes = Files.newInputStream(file)) {
+            return bytes.readNBytes(MOST_BYTES_READ);
         } catch (NoSuchFileException renamedOrPruned) {
             return new byte[0];
         }

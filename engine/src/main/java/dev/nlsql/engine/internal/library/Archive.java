@@ -3,6 +3,7 @@ package dev.nlsql.engine.internal.library;
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
 import dev.nlsql.catalog.internal.CatalogException;
+import dev.nlsql.catalog.internal.Workers;
 import dev.nlsql.catalog.internal.recall.Kept;
 import dev.nlsql.catalog.internal.recall.Shelf;
 import dev.nlsql.catalog.internal.recall.Shelf.Address;
@@ -14,25 +15,31 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The kept translations of one warehouse. What its shelf will not take is held in memory instead. Thread-safe. */
 public final class Archive implements AutoCloseable {
     private static final int MOST_HELD = 5_000;
     private static final int MOST_LISTED = 2_000;
+    private static final int MOST_LISTINGS = 20;
     private static final Duration REMOTE_LAG = Duration.ofSeconds(1);
     private static final Duration LISTING_LAG = Duration.ofMinutes(1);
-    private static final String STAGE = "Reaching the kept translations";
+    private static final int MOST_KEPT = 100_000;
+    private static final int WRITES_BETWEEN_SWEEPS = 1_000;
 
     private final Shelf shelf;
+    private final String stage;
     private final Cache<Address, Held> held =
             CacheBuilder.newBuilder().maximumSize(MOST_HELD).build();
-    private final Cache<String, List<Kept>> listings = CacheBuilder.newBuilder()
-            .maximumSize(100)
+    private final Cache<String, AtomicReference<List<Kept>>> listings = CacheBuilder.newBuilder()
+            .maximumSize(MOST_LISTINGS)
             .expireAfterWrite(LISTING_LAG)
             .build();
-    private final AtomicBoolean swept = new AtomicBoolean();
+    private long writes;
+    private @Nullable Future<?> sweep;
 
     /**
      * One place, as it was found.
@@ -49,6 +56,7 @@ public final class Archive implements AutoCloseable {
 
     public Archive(Shelf shelf) {
         this.shelf = shelf;
+        this.stage = "Reaching the kept translations in " + shelf;
     }
 
     /** What another machine wrote may take a second to show. */
@@ -61,7 +69,7 @@ public final class Archive implements AutoCloseable {
     public Place readNow(Address address, Execution execution) throws NlsqlException {
         try {
             Optional<String> text =
-                    shelf.isRemote() ? Errand.run(execution, STAGE, () -> shelf.read(address)) : shelf.read(address);
+                    shelf.isRemote() ? Errand.run(execution, stage, () -> shelf.read(address)) : shelf.read(address);
             Held last = held.getIfPresent(address);
             if (last != null && Objects.equals(last.place().text(), text.orElse(null))) {
                 return hold(last.place());
@@ -70,6 +78,8 @@ public final class Archive implements AutoCloseable {
             return hold(new Place(address, text.orElse(null), kept));
         } catch (CatalogException e) {
             throw ErrorCode.CATALOG_UNUSABLE.error(e.getMessage());
+        } catch (InterruptedException e) {
+            throw Errand.interrupted();
         }
     }
 
@@ -96,18 +106,35 @@ public final class Archive implements AutoCloseable {
     }
 
     private boolean swap(Place was, Place now, Execution execution) throws NlsqlException {
-        boolean written = Errand.run(execution, STAGE, () -> {
-            boolean done = shelf.swap(was.address(), was.text(), now.text());
-            if (!swept.getAndSet(true)) {
-                shelf.sweep();
-            }
-            return done;
-        });
+        boolean written = Errand.run(execution, stage, () -> shelf.swap(was.address(), was.text(), now.text()));
         if (written) {
             hold(now);
-            listings.invalidate(was.address().owner());
+            relist(was, now);
+            sweepIfDue();
         }
         return written;
+    }
+
+    /** Listing anew after each write would make every new question pay for all the earlier ones. */
+    private void relist(Place was, Place now) {
+        AtomicReference<List<Kept>> listing =
+                listings.getIfPresent(was.address().owner());
+        if (listing != null) {
+            listing.updateAndGet(listed -> Stream.concat(
+                            Stream.ofNullable(now.kept()), listed.stream().filter(kept -> !kept.equals(was.kept())))
+                    .limit(MOST_LISTED)
+                    .toList());
+        }
+    }
+
+    /** No question waits for it. A failure is dropped, since the writes that it would hinder report their own. */
+    private synchronized void sweepIfDue() {
+        if (writes++ % WRITES_BETWEEN_SWEEPS == 0) {
+            sweep = Workers.start(() -> {
+                shelf.sweep(MOST_KEPT);
+                return true;
+            });
+        }
     }
 
     private Place hold(Place place) {
@@ -115,17 +142,17 @@ public final class Archive implements AutoCloseable {
         return place;
     }
 
-    /** Those of one owner that were used last, up to a minute out of date. */
+    /** Those of one owner that were used last. What others wrote may take a minute to show. */
     public List<Kept> latest(String owner, Execution execution) throws NlsqlException {
-        List<Kept> listing = listings.getIfPresent(owner);
+        AtomicReference<List<Kept>> listing = listings.getIfPresent(owner);
         if (listing == null) {
-            listing = Errand.run(execution, STAGE, () -> list(owner));
+            listing = new AtomicReference<>(Errand.run(execution, stage, () -> list(owner)));
             listings.put(owner, listing);
         }
-        return listing;
+        return Objects.requireNonNull(listing.get());
     }
 
-    private List<Kept> list(String owner) throws CatalogException {
+    private List<Kept> list(String owner) throws CatalogException, InterruptedException {
         List<Kept> listing = new ArrayList<>();
         for (String text : shelf.latest(owner, MOST_LISTED)) {
             try {
@@ -138,7 +165,10 @@ public final class Archive implements AutoCloseable {
     }
 
     @Override
-    public void close() {
+    public synchronized void close() {
+        if (sweep != null) {
+            sweep.cancel(true);
+        }
         shelf.close();
     }
 }

@@ -1,16 +1,14 @@
 package dev.nlsql.engine.internal.library;
 
 import dev.nlsql.catalog.internal.CatalogException;
+import dev.nlsql.catalog.internal.Workers;
 import dev.nlsql.engine.ErrorCode;
 import dev.nlsql.engine.NlsqlException;
 import dev.nlsql.engine.internal.support.Execution;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.ExecutionException;
-import java.util.concurrent.Executor;
 import java.util.concurrent.FutureTask;
-import java.util.concurrent.SynchronousQueue;
-import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 
@@ -18,21 +16,12 @@ import java.util.concurrent.TimeoutException;
 final class Errand {
     private static final long QUIET_MILLIS = 300;
 
-    /** Its threads end when idle, so a host can unload the driver. */
-    private static final Executor THREADS =
-            new ThreadPoolExecutor(0, Integer.MAX_VALUE, 1, TimeUnit.SECONDS, new SynchronousQueue<>(), task -> {
-                Thread thread = new Thread(task, "nlsql-catalog");
-                thread.setDaemon(true);
-                thread.setContextClassLoader(Errand.class.getClassLoader());
-                return thread;
-            });
-
     private Errand() {}
 
     static <T> T run(Execution execution, String stage, Callable<T> work) throws NlsqlException {
         FutureTask<T> task = new FutureTask<>(work);
         try (Execution.Registration stop = execution.onStop(() -> task.cancel(true))) {
-            THREADS.execute(task);
+            Workers.run(task);
             try {
                 return task.get(QUIET_MILLIS, TimeUnit.MILLISECONDS);
             } catch (TimeoutException slow) {
@@ -44,13 +33,18 @@ final class Errand {
             throw ErrorCode.CANCELLED.error("The statement timed out (" + stage + "). Raise nlsql.timeout.");
         } catch (InterruptedException e) {
             task.cancel(true);
-            Thread.currentThread().interrupt();
-            throw ErrorCode.CANCELLED.error("The statement was interrupted.");
+            throw interrupted();
         } catch (ExecutionException e) {
             if (e.getCause() instanceof CatalogException fault) {
                 throw ErrorCode.CATALOG_UNUSABLE.error(fault.getMessage());
             }
             throw ErrorCode.CATALOG_UNUSABLE.error(stage + " failed: " + e.getCause(), e);
         }
+    }
+
+    /** Leaves the thread's flag set, for its owner to see. */
+    static NlsqlException interrupted() {
+        Thread.currentThread().interrupt();
+        return ErrorCode.CANCELLED.error("The statement was interrupted.");
     }
 }

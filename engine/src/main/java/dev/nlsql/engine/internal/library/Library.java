@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Predicate;
@@ -28,12 +29,16 @@ import org.jspecify.annotations.Nullable;
 public final class Library implements AutoCloseable {
     private static final long FRESH_NANOS = TimeUnit.SECONDS.toNanos(1);
 
+    /** From this age on, one caller looks again while the others go on with what is at hand. */
+    private static final long AGEING_NANOS = FRESH_NANOS * 7 / 10;
+
     /** Counts for the whole JVM, since connections with other logins or settings reach one store through other libraries. */
     private static final AtomicLong CHANGES = new AtomicLong();
 
     private final Locations locations;
     private final Supplier<String> warehouse;
     private final AtomicReference<@Nullable Reading> latest = new AtomicReference<>();
+    private final AtomicBoolean lookingEarly = new AtomicBoolean();
     private final boolean named;
     private @Nullable Store store;
     private boolean closed;
@@ -62,9 +67,20 @@ public final class Library implements AutoCloseable {
         long nanos = System.nanoTime();
         long changes = CHANGES.get();
         Reading known = latest.get();
-        if (known != null && known.changes() == changes && nanos - known.nanos() < FRESH_NANOS) {
+        if (known == null || known.changes() != changes || nanos - known.nanos() >= FRESH_NANOS) {
+            return look(nanos, changes, execution);
+        }
+        if (nanos - known.nanos() < AGEING_NANOS || !lookingEarly.compareAndSet(false, true)) {
             return known.contents().meaning();
         }
+        try {
+            return look(nanos, changes, execution);
+        } finally {
+            lookingEarly.set(false);
+        }
+    }
+
+    private Meaning look(long nanos, long changes, Execution execution) throws SQLException {
         Reading reading = new Reading(read(execution), nanos, changes);
         latest.updateAndGet(other -> other != null && other.nanos() - nanos > 0 ? other : reading);
         return reading.contents().meaning();
@@ -77,7 +93,7 @@ public final class Library implements AutoCloseable {
 
     private Contents read(Execution execution) throws SQLException {
         Store own = store();
-        return Errand.run(execution, "Reading the catalog", () -> {
+        return Errand.run(execution, "Reading the catalog in " + own, () -> {
             try {
                 return own.read();
             } catch (CatalogException e) {
@@ -105,8 +121,7 @@ public final class Library implements AutoCloseable {
     public void create(Execution execution) throws SQLException {
         Store own = store();
         if (named && latest.get() == null) {
-            Errand.run(
-                    execution, "Creating the catalog", () -> own.exists() ? List.of() : own.revise(any -> false, null));
+            Errand.run(execution, waiting(own), () -> own.exists() ? List.of() : own.revise(any -> false, null));
         }
     }
 
@@ -114,7 +129,7 @@ public final class Library implements AutoCloseable {
     public List<Taught> revise(Predicate<Taught> obsolete, @Nullable Taught added, Execution execution)
             throws SQLException {
         Store own = store();
-        return writing(execution, "Writing the catalog", () -> own.revise(obsolete, added));
+        return writing(execution, waiting(own), () -> own.revise(obsolete, added));
     }
 
     /** Adds what the catalog lacks of another: a folder, a file or a JDBC store, ours or another tool's. */
@@ -123,7 +138,7 @@ public final class Library implements AutoCloseable {
         Porter porter = new Porter(store(), schema, identity);
         Optional<Path> path = locations.path(location);
         try (Store other = locations.open(location)) {
-            return writing(execution, "Importing the catalog", () -> porter.importFrom(other, path));
+            return writing(execution, "Importing " + other + " into " + store(), () -> porter.importFrom(other, path));
         }
     }
 
@@ -133,8 +148,12 @@ public final class Library implements AutoCloseable {
         Porter porter = new Porter(store(), schema, identity);
         boolean inPlace = locations.isOwn(location);
         try (Store other = locations.open(location)) {
-            return writing(execution, "Exporting the catalog", () -> porter.exportTo(other, inPlace));
+            return writing(execution, "Exporting the catalog to " + other, () -> porter.exportTo(other, inPlace));
         }
+    }
+
+    private static String waiting(Store store) {
+        return "Writing the catalog in " + store + ", or waiting for another writer's lock there";
     }
 
     private static <T> T writing(Execution execution, String stage, Callable<T> work) throws SQLException {
