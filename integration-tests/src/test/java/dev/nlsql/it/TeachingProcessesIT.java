@@ -25,15 +25,18 @@ class TeachingProcessesIT {
     @TempDir
     Path folder;
 
-    /** Teaches so many questions, and prints each once it is acknowledged. */
+    /** Once its input ends, teaches so many questions, and prints each once it is acknowledged. */
     static final class Teacher {
         private Teacher() {}
 
-        public static void main(String[] arguments) throws SQLException {
+        public static void main(String[] arguments) throws SQLException, IOException {
             Properties options = new Properties();
             options.setProperty("nlsql.catalog", arguments[1]);
             try (Connection connection = DriverManager.getConnection(arguments[0], options);
                     Statement statement = connection.createStatement()) {
+
+                System.out.println("ready");
+                System.in.readAllBytes();
                 for (int i = 0; i < Integer.parseInt(arguments[3]); i++) {
                     statement.execute("NLSQL TEACH '" + arguments[2] + " " + i + "' AS 'SELECT " + i + "'");
                     System.out.println(arguments[2] + " " + i);
@@ -42,39 +45,56 @@ class TeachingProcessesIT {
         }
     }
 
+    /** They start together, and write enough to fill two files of the catalog and begin a third. */
     @ParameterizedTest
     @ValueSource(booleans = {false, true})
     void twoProcessesLoseNothing(boolean inDatabase) throws Exception {
         String store = store(inDatabase);
-        List<Process> teachers = List.of(start(store, "left", 500), start(store, "right", 500));
+        List<Process> teachers = List.of(ready(store, "left", 105), ready(store, "right", 105));
         try {
             for (Process teacher : teachers) {
-                assertThat(teacher.waitFor(10, TimeUnit.MINUTES)).isTrue();
+                assertThat(teacher.inputReader().readLine()).isEqualTo("ready");
+            }
+            for (Process teacher : teachers) {
+                teacher.getOutputStream().close();
+            }
+            for (Process teacher : teachers) {
+                assertThat(teacher.waitFor(5, TimeUnit.MINUTES)).isTrue();
                 assertThat(teacher.exitValue()).isZero();
             }
         } finally {
             teachers.forEach(Process::destroyForcibly);
         }
-        assertThat(verified(store)).hasSize(1_000).doesNotHaveDuplicates().contains("left 499", "right 0");
+        assertThat(verified(store)).hasSize(210).doesNotHaveDuplicates().contains("left 104", "right 0");
     }
 
+    /** Each is killed at another moment of a write, and the next takes over the lock and whatever was left. */
     @ParameterizedTest
     @ValueSource(booleans = {false, true})
     void aKilledProcessLosesNothingThatItAcknowledged(boolean inDatabase) throws Exception {
         String store = store(inDatabase);
         List<String> acknowledged = new ArrayList<>();
-        for (int round = 0; round < 4; round++) {
-            Process teacher = start(store, "round" + round, 100_000);
-            try (BufferedReader printed = teacher.inputReader()) {
-                for (int i = 0; i < 20; i++) {
-                    acknowledged.add(printed.readLine());
-                }
-                Thread.sleep(3L * round);
-                // Through its handle, so that what it has printed can still be read.
-                teacher.toHandle().destroyForcibly();
-                printed.lines().forEach(acknowledged::add);
+        List<Process> teachers = new ArrayList<>();
+        try {
+            for (int round = 0; round < 3; round++) {
+                teachers.add(ready(store, "round" + round, 100_000));
             }
-            teacher.waitFor();
+            for (Process teacher : teachers) {
+                try (BufferedReader printed = teacher.inputReader()) {
+                    assertThat(printed.readLine()).isEqualTo("ready");
+                    teacher.getOutputStream().close();
+                    for (int i = 0; i < 5; i++) {
+                        acknowledged.add(printed.readLine());
+                    }
+                    Thread.sleep(4L * teachers.indexOf(teacher));
+                    // Through its handle, so that what it has printed can still be read.
+                    teacher.toHandle().destroyForcibly();
+                    printed.lines().forEach(acknowledged::add);
+                }
+                teacher.waitFor();
+            }
+        } finally {
+            teachers.forEach(Process::destroyForcibly);
         }
         assertThat(verified(store)).containsAll(acknowledged);
     }
@@ -85,7 +105,7 @@ class TeachingProcessesIT {
                 : folder.resolve("catalog").toString();
     }
 
-    private Process start(String store, String prefix, int questions) throws IOException {
+    private Process ready(String store, String prefix, int questions) throws IOException {
         List<String> classPath = List.of(System.getProperty("java.class.path"));
         return ClientProcess.command(
                         folder, classPath, Teacher.class.getName(), WAREHOUSE.nlsqlUrl(), store, prefix, "" + questions)

@@ -24,10 +24,10 @@ import org.jspecify.annotations.Nullable;
 public final class Interpreter {
     private final Connection vendor;
     private final Login.Lookup login;
-    private final Settings settings;
     private final @Nullable ModelSpec model;
-    private final MetadataColumns metadataColumns;
     private final Set<Execution> running = ConcurrentHashMap.newKeySet();
+    private volatile Settings settings;
+    private volatile MetadataColumns metadataColumns;
     private volatile @Nullable Engine engine;
     private volatile @Nullable Language language;
     private boolean closed;
@@ -103,6 +103,8 @@ public final class Interpreter {
             }
             started = engine;
             if (started == null) {
+                settings = settings.whole();
+                metadataColumns = MetadataColumns.of(settings);
                 started = new Engine(vendor, login.get(), settings, model);
                 engine = started;
             }

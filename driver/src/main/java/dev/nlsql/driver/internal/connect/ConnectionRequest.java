@@ -49,7 +49,7 @@ final class ConnectionRequest {
 
     /** Checks the options, then connects. */
     Connection connect() throws SQLException {
-        Settings settings = Settings.read(url.options(), options, System.getProperties(), System.getenv());
+        Settings settings = Settings.readForPlainSql(url.options(), options, System.getProperties(), System.getenv());
         MetadataColumns columns = MetadataColumns.of(settings);
         Login login = new Login(VendorDrivers.find(url.vendorUrl()), url.vendorUrl(), vendorProperties);
         Connection vendor = login.driver().connect(login.url(), (Properties) vendorProperties.clone());

@@ -2,6 +2,7 @@ package dev.nlsql.engine.internal.settings;
 
 import dev.nlsql.engine.ErrorCode;
 import dev.nlsql.engine.NlsqlException;
+import java.io.IOException;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -33,9 +34,25 @@ public final class Settings {
     private final Path home;
     private final Path userHome;
     private final @Nullable Path scratch;
+    private final @Nullable Reading again;
 
-    private Settings(Trust trust, Map<String, String> environment, Path home, Path userHome, @Nullable Path scratch) {
+    private interface Reading {
+        Settings read() throws NlsqlException;
+    }
+
+    private interface HomeFile<X extends Exception> {
+        Source read(Path home, boolean machine) throws NlsqlException, X;
+    }
+
+    private Settings(
+            Trust trust,
+            Map<String, String> environment,
+            Path home,
+            Path userHome,
+            @Nullable Path scratch,
+            @Nullable Reading again) {
         this.scratch = scratch;
+        this.again = again;
         this.trust = trust;
         this.environment = environment;
         this.home = home;
@@ -49,6 +66,46 @@ public final class Settings {
     public static Settings read(
             Map<String, String> url, Map<String, String> properties, Properties system, Map<String, String> environment)
             throws NlsqlException {
+        try {
+            return Settings.<IOException>read(url, properties, system, environment, Source::ofHome, null);
+        } catch (IOException e) {
+            throw ErrorCode.INVALID_OPTION.error(String.valueOf(e.getMessage()), e);
+        }
+    }
+
+    /**
+     * The same, but a {@code config.properties} that cannot be read is left out, so that it stops no plain SQL. Nothing
+     * may be asked or taught with these settings before {@link #whole} has given them.
+     */
+    public static Settings readForPlainSql(
+            Map<String, String> url, Map<String, String> properties, Properties system, Map<String, String> environment)
+            throws NlsqlException {
+        try {
+            return Settings.<IOException>read(url, properties, system, environment, Source::ofHome, null);
+        } catch (IOException damaged) {
+            return Settings.<RuntimeException>read(
+                    url,
+                    properties,
+                    system,
+                    environment,
+                    (home, machine) -> Source.of("", machine, Map.of()),
+                    () -> read(url, properties, system, environment));
+        }
+    }
+
+    /** With the file that was left out, if it can now be read. Otherwise it throws the cause. */
+    public Settings whole() throws NlsqlException {
+        return again == null ? this : again.read();
+    }
+
+    private static <X extends Exception> Settings read(
+            Map<String, String> url,
+            Map<String, String> properties,
+            Properties system,
+            Map<String, String> environment,
+            HomeFile<X> file,
+            @Nullable Reading again)
+            throws NlsqlException, X {
         List<Source> connection =
                 List.of(Source.of("the URL", false, url), Source.of("the connection's properties", false, properties));
         List<Source> machine = new ArrayList<>(List.of(Source.ofSystem(system), Source.ofEnvironment(environment)));
@@ -58,15 +115,15 @@ public final class Settings {
         Path userHome = Path.of(system.getProperty("user.home", ""));
         Path machineHome = path(Option.HOME, first(machine, Option.HOME).orElse(DEFAULT_HOME), userHome);
         Path home = path(Option.HOME, first(sources, Option.HOME).orElse(DEFAULT_HOME), userHome);
-        Source machineFile = Source.ofHome(machineHome, true);
+        Source machineFile = file.read(machineHome, true);
         machine.add(machineFile);
-        sources.add(home.equals(machineHome) ? machineFile : Source.ofHome(home, false));
-        return new Settings(new Trust(sources, machine), Map.copyOf(environment), home, userHome, null);
+        sources.add(home.equals(machineHome) ? machineFile : file.read(home, false));
+        return new Settings(new Trust(sources, machine), Map.copyOf(environment), home, userHome, null, again);
     }
 
     /** The same for a rehearsal, which reads the user's catalog and keeps all that it learns in another folder. */
     public Settings rehearsingIn(Path folder) {
-        return new Settings(trust, environment, home, userHome, folder);
+        return new Settings(trust, environment, home, userHome, folder, again);
     }
 
     public boolean isRehearsal() {
@@ -217,7 +274,7 @@ public final class Settings {
 
     private static List<String> items(String value) {
         return Arrays.stream(value.split(","))
-                .map(String::strip)
+                .map(PropertiesFile::trimmed)
                 .filter(item -> !item.isEmpty())
                 .toList();
     }

@@ -4,12 +4,10 @@ import dev.nlsql.engine.ErrorCode;
 import dev.nlsql.engine.NlsqlException;
 import dev.nlsql.engine.internal.support.Spelling;
 import java.io.IOException;
-import java.io.StringReader;
-import java.nio.charset.CharacterCodingException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.EnumMap;
+import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -17,9 +15,9 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
 import java.util.Set;
-import java.util.TreeSet;
 import java.util.function.Function;
-import java.util.function.Predicate;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /**
  * One place that options are read from, with its values validated.
@@ -29,12 +27,18 @@ import java.util.function.Predicate;
 record Source(String place, boolean machine, Map<Option, String> values) {
     private static final String VARIABLE_PREFIX = "NLSQL_";
 
+    /** Outside double quotes: what people put between or around names, which would then match no table. */
+    private static final Pattern FOREIGN_PUNCTUATION = Pattern.compile("[;，；、‘’“”]|(?:^|(?<=,))\\h*'");
+
+    private static final Set<Option> NEVER_QUOTED =
+            EnumSet.of(Option.HOME, Option.CATALOG, Option.AUDIT_FILE, Option.API_KEY);
+
     static Source of(String place, boolean machine, Map<String, String> entries) throws NlsqlException {
         Map<Option, String> values = new EnumMap<>(Option.class);
         for (Map.Entry<String, String> entry : entries.entrySet()) {
             String key = entry.getKey();
             Option option = Option.withKey(key).orElseThrow(() -> unknown(key, place, Option::key));
-            String value = entry.getValue().strip();
+            String value = PropertiesFile.trimmed(entry.getValue());
             if (value.isEmpty()) {
                 continue;
             }
@@ -42,13 +46,29 @@ record Source(String place, boolean machine, Map<Option, String> values) {
                 throw ErrorCode.INVALID_OPTION.error("%s is \"%s\" in %s; set it to %s."
                         .formatted(option.key(), value, place, option.form().words()));
             }
+            refuseSlip(option, value, place);
             values.put(option, option.choices().isEmpty() ? value : value.toLowerCase(Locale.ROOT));
         }
         return new Source(place, machine, values);
     }
 
+    /** These would otherwise pass unnoticed: a table stays visible, or a folder with a quote in its name is made. */
+    private static void refuseSlip(Option option, String value, String place) throws NlsqlException {
+        if (NEVER_QUOTED.contains(option) && value.matches("(?s)[\"'“‘].*[\"'”’]")) {
+            throw ErrorCode.INVALID_OPTION.error(option.key() + " has quotes around it in " + place + "; remove them.");
+        }
+        if (option == Option.INCLUDE || option == Option.EXCLUDE) {
+            Matcher foreign = FOREIGN_PUNCTUATION.matcher(value.replaceAll("\"[^\"]*\"", "x"));
+            if (foreign.find()) {
+                throw ErrorCode.INVALID_OPTION.error(
+                        "%s has %s in %s; separate names with plain commas, and put plain double quotes around an odd one."
+                                .formatted(option.key(), foreign.group().strip(), place));
+            }
+        }
+    }
+
     static Source ofSystem(Properties system) throws NlsqlException {
-        return of("the system properties", true, entries(system, Option::isOurs));
+        return of("the system properties", true, ours(system));
     }
 
     /** Other programs set {@code NLSQL_} variables too (Kubernetes does), so only a near miss is an error. */
@@ -70,53 +90,32 @@ record Source(String place, boolean machine, Map<Option, String> values) {
         return of("the environment", true, entries);
     }
 
-    static Source ofHome(Path home, boolean machine) throws NlsqlException {
+    /** The {@link IOException} is for a file that cannot be read as options at all. Its message is for users. */
+    static Source ofHome(Path home, boolean machine) throws NlsqlException, IOException {
         Path file = home.resolve("config.properties");
-        Set<String> repeated = new TreeSet<>();
-        Properties properties = new Properties() {
-            @Override
-            public synchronized Object put(Object key, Object value) {
-                Object earlier = super.put(key, value);
-                if (earlier != null && !earlier.equals(value)) {
-                    repeated.add(key.toString());
-                }
-                return earlier;
+        Map<String, String> entries = PropertiesFile.read(file).orElse(Map.of());
+        for (Map.Entry<String, String> entry : entries.entrySet()) {
+            if (!Option.isOurs(entry.getKey())) {
+                // A line with no value is often a key that was pasted below its option, so it is not quoted.
+                throw new IOException(
+                        entry.getValue().matches("=*")
+                                ? file
+                                        + " has a line that is not nlsql.NAME=VALUE; keep each option and its value on one line."
+                                : unknown(entry.getKey(), file.toString(), Option::key)
+                                        .getMessage());
             }
-        };
-        try {
-            if (Files.exists(file)) {
-                properties.load(new StringReader(Files.readString(file).replace("\uFEFF", "")));
-            }
-        } catch (CharacterCodingException e) {
-            throw ErrorCode.INVALID_OPTION.error(file + " is not UTF-8 text; save it as UTF-8.", e);
-        } catch (IOException e) {
-            throw ErrorCode.INVALID_OPTION.error("Cannot read " + file + " (" + e + "); fix or remove it.", e);
-        } catch (IllegalArgumentException e) {
-            throw ErrorCode.INVALID_OPTION.error(file + " has a stray backslash; write paths with /.", e);
         }
-        // Of two nlsql.exclude lines the last would win, and what the first hides would be shown.
-        if (!repeated.isEmpty()) {
-            throw ErrorCode.INVALID_OPTION.error(
-                    file + " sets " + String.join(", ", repeated) + " twice; keep one line.");
-        }
-        // Such a line is often a key that was pasted below its option, so it is not quoted.
-        if (properties.stringPropertyNames().stream()
-                .anyMatch(key ->
-                        !Option.isOurs(key) && properties.getProperty(key, "").matches("=*"))) {
-            throw ErrorCode.INVALID_OPTION.error(
-                    file + " has a line that is not nlsql.NAME=VALUE; keep each option and its value on one line.");
-        }
-        return of(file.toString(), machine, entries(properties, key -> true));
+        return of(file.toString(), machine, entries);
     }
 
     Optional<String> get(Option option) {
         return Optional.ofNullable(values.get(option));
     }
 
-    private static Map<String, String> entries(Properties properties, Predicate<String> wanted) {
+    private static Map<String, String> ours(Properties properties) {
         Map<String, String> entries = new HashMap<>();
         properties.stringPropertyNames().stream()
-                .filter(wanted)
+                .filter(Option::isOurs)
                 .forEach(key -> entries.put(key, properties.getProperty(key, "")));
         return entries;
     }

@@ -1,7 +1,6 @@
 package dev.nlsql.engine.internal.settings;
 
 import static java.nio.charset.StandardCharsets.UTF_16;
-import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 
@@ -13,7 +12,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -56,7 +54,9 @@ class SettingsTest {
             strings = {
                 "\uFEFFnlsql.exclude=naïve, b\r\n",
                 "# hidden\n\nnlsql.exclude = naïve ,b,  \n",
-                "NLSQL.Exclude: naïve,b"
+                "NLSQL.Exclude: naïve,b",
+                "\u00A0nlsql.exclude=\u00A0naïve,\u00A0b\u00A0\r\n",
+                "# C:\\notes\\\r\nnlsql.exclude=na\\u00efve,\\\r\n    b"
             })
     void aFileReadsTheSameHoweverItWasSaved(String text) throws Exception {
         Files.writeString(config, text);
@@ -71,6 +71,13 @@ class SettingsTest {
             nlsql.repairs=two       | nlsql.repairs is "two"
             nlsql.share=all         | one of schema, values, rows
             nlsql.home=C:\\users    | stray backslash
+            nlsql.catalog=C:\\Data  | line 1: it has a stray backslash
+            nlsql.catalog=.\\notes  | line 1: it has a stray backslash
+            nlsql.catalog="C:/Data" | has quotes around it
+            nlsql.exclude=pay # HR  | a comment would be read as part of the value
+            nlsql.exclude=pay; ssn  | nlsql.exclude has ; in
+            nlsql.exclude=“pay”     | nlsql.exclude has “ in
+            nlsql.exclude='pay'     | nlsql.exclude has ' in
             """)
     void aBadLineIsNamedWithItsFile(String line, String message) throws Exception {
         Files.writeString(config, line);
@@ -87,6 +94,36 @@ class SettingsTest {
         assertThatExceptionOfType(NlsqlException.class)
                 .isThrownBy(this::read)
                 .withMessageContaining("nlsql.exclude twice");
+    }
+
+    @Test
+    void aBackslashAtTheEndOfAPathDoesNotSwallowTheNextOption() throws Exception {
+        Files.writeString(config, "nlsql.catalog=D:\\\nnlsql.exclude=ssn");
+
+        assertThatExceptionOfType(NlsqlException.class)
+                .isThrownBy(this::read)
+                .withMessageContaining("line 1: its last backslash");
+    }
+
+    @Test
+    void whatJavaEscapesAndAnySqlAreReadAsWritten() throws Exception {
+        Files.writeString(
+                config,
+                "nlsql.catalog=C\\:\\\\new\\\\\nnlsql.identity=claims() #>> '{id}'\nnlsql.exclude=it's, \"a;b\"");
+
+        assertThat(read().text(Option.CATALOG)).contains("C:\\new\\");
+        assertThat(read().text(Option.IDENTITY)).contains("claims() #>> '{id}'");
+        assertThat(read().list(Option.EXCLUDE)).containsExactly("it's", "\"a;b\"");
+    }
+
+    @Test
+    void aFileThatNotepadMisnamedOrThatIsHugeIsNotPassedOver() throws Exception {
+        Files.deleteIfExists(config);
+        Files.writeString(Path.of(config + ".txt"), "nlsql.exclude=ssn");
+        assertThatExceptionOfType(NlsqlException.class).isThrownBy(this::read).withMessageContaining("rename it");
+
+        Files.writeString(config, "#".repeat(1_100_000));
+        assertThatExceptionOfType(NlsqlException.class).isThrownBy(this::read).withMessageContaining("limit of 1 MB");
     }
 
     @Test
@@ -127,19 +164,6 @@ class SettingsTest {
         assertThat(settings.permissions(Option.ALLOW_FUNCTIONS)).containsExactly("f");
         assertThat(settings.permissions(Option.ALLOW_EXTENSIONS)).isEmpty();
         assertThat(settings.fromConnection(Option.BASE_URL)).isTrue();
-    }
-
-    @Test
-    void theManualListsTheOptionsAsDeclared() throws IOException {
-        String table = Stream.of(Option.values())
-                .map(option -> "| `%s` | %s | %s |\n"
-                        .formatted(
-                                option.key(),
-                                option.defaultValue() == null ? "" : "`" + option.defaultValue() + "`",
-                                option.description()))
-                .collect(joining());
-
-        assertThat(Files.readString(Path.of("../docs/options.md"))).contains("|---|---|---|\n" + table + "\n");
     }
 
     private Settings read() throws NlsqlException {

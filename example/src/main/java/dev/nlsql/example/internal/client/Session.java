@@ -60,7 +60,17 @@ public final class Session implements AutoCloseable {
 
     public static Session open(Database database) throws SQLException {
         // The SQL and the explanation are shown once, not in every row.
-        return new Session(database, database.with("nlsql.columns", "none").connect());
+        Session session =
+                new Session(database, database.with("nlsql.columns", "none").connect());
+        try {
+            // The driver connects even if config.properties is damaged, and a model would then look unset.
+            Settings.of(session);
+            return session;
+        } catch (SQLException e) {
+            try (session) {
+                throw e;
+            }
+        }
     }
 
     public Database database() {

@@ -10,7 +10,6 @@ import dev.nlsql.example.internal.client.Session;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.sql.SQLException;
 import java.util.HashMap;
 import java.util.Locale;
@@ -101,11 +100,7 @@ public final class Interview {
                     .filter(line -> !answers.containsKey(line.replaceAll("[\\s\uFEFF=:]", "")))
                     .map(line -> line + "\n")
                     .collect(joining());
-            Path draft = PrivateFiles.ensure(settings.resolveSibling("config.properties.part"));
-            Files.move(
-                    Files.writeString(draft, kept + SavedLogin.lines(answers)),
-                    settings.toRealPath(),
-                    StandardCopyOption.REPLACE_EXISTING);
+            SavedLogin.replace(settings, kept + SavedLogin.lines(answers));
         }
         Database chosen = database;
         for (Map.Entry<String, String> answer : answers.entrySet()) {

@@ -2,15 +2,15 @@ package dev.nlsql.example.internal.login;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.nlsql.engine.internal.settings.PropertiesFile;
 import dev.nlsql.example.internal.client.Database;
 import dev.nlsql.example.internal.client.PrivateFiles;
 import java.io.IOException;
-import java.io.StringReader;
 import java.io.StringWriter;
-import java.nio.charset.CharacterCodingException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
 import java.sql.SQLException;
 import java.util.HashMap;
 import java.util.Map;
@@ -26,25 +26,19 @@ public record SavedLogin(Path file) {
     }
 
     public Optional<Database> read() throws IOException {
-        if (!Files.exists(file)) {
+        Optional<Map<String, String>> saved = PropertiesFile.read(file);
+        if (saved.isEmpty()) {
             return Optional.empty();
         }
-        Properties properties = new Properties();
-        try {
-            properties.load(new StringReader(Files.readString(file).replaceFirst("^\uFEFF", "")));
-        } catch (CharacterCodingException e) {
-            throw new IOException(file + " is not in UTF-8; save it as UTF-8, or delete it.", e);
-        } catch (IllegalArgumentException e) {
-            throw new IOException(file + " has a malformed \\u escape; double the backslash.", e);
-        }
-        String url = properties.getProperty(URL_KEY, "").strip();
+        Map<String, String> properties = new HashMap<>(saved.get());
+        String url = properties.getOrDefault(URL_KEY, "").strip();
         if (!url.startsWith("jdbc:")) {
             throw new IOException(file + " has no line url=jdbc:..., without quotes; add one, or delete the file.");
         }
         properties.remove(URL_KEY);
         Database database = Database.at(url);
-        for (String key : properties.stringPropertyNames()) {
-            database = database.with(key, properties.getProperty(key));
+        for (Map.Entry<String, String> property : properties.entrySet()) {
+            database = database.with(property.getKey(), property.getValue());
         }
         return Optional.of(database);
     }
@@ -60,8 +54,20 @@ public record SavedLogin(Path file) {
     void write(Database database) throws IOException {
         Map<String, String> entries = new HashMap<>(database.properties());
         entries.put(URL_KEY, database.url());
-        Path draft = PrivateFiles.ensure(file.resolveSibling(file.getFileName() + ".part"));
-        Files.move(Files.writeString(draft, lines(entries)), file, StandardCopyOption.ATOMIC_MOVE);
+        replace(file, lines(entries));
+    }
+
+    /** The file is whole at every moment, also if the disk fills or the process dies. A link to it stays one. */
+    static void replace(Path file, String text) throws IOException {
+        Path real = Files.exists(file) ? file.toRealPath() : file;
+        Path draft = PrivateFiles.ensure(real.resolveSibling(
+                real.getFileName() + "." + ProcessHandle.current().pid() + ".part"));
+        try {
+            Files.writeString(draft, text, StandardOpenOption.TRUNCATE_EXISTING, StandardOpenOption.SYNC);
+            Files.move(draft, real, StandardCopyOption.ATOMIC_MOVE);
+        } finally {
+            Files.deleteIfExists(draft);
+        }
     }
 
     /** In the syntax of a properties file. */

@@ -96,6 +96,6 @@ class LoginTest {
                 .isEmpty();
 
         Files.writeString(saved.file(), text, java.nio.charset.StandardCharsets.UTF_16);
-        assertThatThrownBy(saved::read).hasMessageContaining("not in UTF-8");
+        assertThatThrownBy(saved::read).hasMessageContaining("not UTF-8");
     }
 }

@@ -1,0 +1,135 @@
+package dev.nlsql.engine.internal.settings;
+
+import dev.nlsql.catalog.internal.DiskFaults;
+import java.io.IOException;
+import java.io.StringReader;
+import java.nio.charset.CharacterCodingException;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Properties;
+import java.util.regex.Pattern;
+
+/**
+ * A properties file that people edit. What Java would read otherwise than they meant is refused, with its line. No
+ * message quotes a value, which may be a secret.
+ */
+public final class PropertiesFile {
+    private static final int MOST_BYTES = 1 << 20;
+    private static final int MOST_KEYS = 1_000;
+
+    /** Java drops the backslash before any other character. */
+    private static final Pattern STRAY = Pattern.compile("\\\\(?![:=#! tnrf]|u\\p{XDigit}{4}|$)");
+
+    private static final Pattern CONTROL = Pattern.compile("\\\\[tnrf]");
+    private static final Pattern COMMENT = Pattern.compile("\\h#");
+    private static final Pattern OPTION = Pattern.compile("(?i)\\s*(nlsql\\.[\\w.]+|url|user|password)\\s*=.*");
+
+    /** A password or some SQL may hold anything. */
+    private static final Pattern FREE_TEXT = Pattern.compile("(?is)\\s*[\\w.]*(password|identity)\\b.*");
+
+    private static final Pattern PADDING = Pattern.compile("^[\\h\\u200B]+|(?<![\\h\\u200B])[\\h\\u200B]+$");
+
+    private final Path file;
+    private final Map<String, String> entries = new LinkedHashMap<>();
+
+    private PropertiesFile(Path file) {
+        this.file = file;
+    }
+
+    /** Empty if there is no such file. The message of a failure is for users. */
+    public static Optional<Map<String, String>> read(Path file) throws IOException {
+        if (!Files.exists(file, LinkOption.NOFOLLOW_LINKS)) {
+            // Notepad adds that, and Windows hides it.
+            if (Files.exists(Path.of(file + ".txt"))) {
+                throw new IOException(file + ".txt is read only under the name " + file.getFileName() + "; rename it.");
+            }
+            return Optional.empty();
+        }
+        PropertiesFile reader = new PropertiesFile(file);
+        reader.parse(text(file).replace("\uFEFF", "").lines().toList());
+        return Optional.of(reader.entries);
+    }
+
+    /** Without the space at either end, also the kinds that come with text copied from a web page. */
+    static String trimmed(String text) {
+        return PADDING.matcher(text.strip()).replaceAll("");
+    }
+
+    private static String text(Path file) throws IOException {
+        try {
+            if (Files.size(file) <= MOST_BYTES) {
+                return Files.readString(file);
+            }
+        } catch (CharacterCodingException e) {
+            throw new IOException(file + " is not UTF-8 text; save it as UTF-8.", e);
+        } catch (IOException e) {
+            throw new IOException("Cannot read " + file + " (" + DiskFaults.cause(e) + "); fix or remove it.", e);
+        }
+        throw new IOException(file + " is over the limit of " + (MOST_BYTES >> 20) + " MB; keep only options in it.");
+    }
+
+    private void parse(List<String> lines) throws IOException {
+        StringBuilder entry = new StringBuilder();
+        boolean free = false;
+        for (int number = 1; number <= lines.size(); number++) {
+            String line = lines.get(number - 1);
+            if (line.contains("\0")) {
+                throw fault(number, "it holds zero bytes. Save the file as UTF-8, or restore it if it is damaged.");
+            }
+            if (entry.isEmpty()) {
+                String bare = trimmed(line);
+                if (bare.isEmpty() || bare.startsWith("#") || bare.startsWith("!")) {
+                    continue;
+                }
+                free = FREE_TEXT.matcher(line).matches();
+            } else if (OPTION.matcher(line).matches()) {
+                throw fault(number - 1, "its last backslash joins the next line to it. Remove that, or double it.");
+            }
+            String unpaired = line.replace("\\\\", "");
+            check(unpaired, free, number);
+            entry.append(line).append('\n');
+            if (!unpaired.endsWith("\\") || number == lines.size()) {
+                add(entry.toString(), number);
+                entry.setLength(0);
+            }
+        }
+    }
+
+    private void check(String line, boolean free, int number) throws IOException {
+        if (STRAY.matcher(line).find() || (!free && CONTROL.matcher(line).find())) {
+            throw fault(number, "it has a stray backslash. Write paths with /, and double any other backslash.");
+        }
+        if (!free && COMMENT.matcher(line).find()) {
+            throw fault(number, "a comment would be read as part of the value. Give it a line of its own.");
+        }
+    }
+
+    private void add(String entry, int number) throws IOException {
+        Properties one = new Properties();
+        one.load(new StringReader(entry));
+        for (String written : one.stringPropertyNames()) {
+            String key = trimmed(written);
+            String value = one.getProperty(written, "");
+            // Of two nlsql.exclude lines the last would win, and what the first hides would be shown.
+            for (Map.Entry<String, String> earlier : entries.entrySet()) {
+                if (earlier.getKey().equalsIgnoreCase(key)
+                        && !earlier.getValue().equals(value)) {
+                    throw fault(number, "the file sets " + key + " twice. Keep one line.");
+                }
+            }
+            if (entries.size() == MOST_KEYS) {
+                throw fault(number, "the file has over " + MOST_KEYS + " keys. Keep only options in it.");
+            }
+            entries.put(key, value);
+        }
+    }
+
+    private IOException fault(int line, String cause) {
+        return new IOException(file + ", line " + line + ": " + cause);
+    }
+}
