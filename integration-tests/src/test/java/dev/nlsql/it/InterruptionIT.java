@@ -157,7 +157,7 @@ class InterruptionIT {
         for (String state : new String[] {"08006", "0A000", "57P01"}) {
             String sql = "SELECT CASE n WHEN 3 THEN raises('" + state + "') END FROM numbers";
             Rows rows = warehouse.run(sql, IN_TWOS, null, execution());
-            fails("38002", () -> values(rows))
+            fails(state.equals("0A000") ? "38002" : "58000", () -> values(rows))
                     .hasMessageContainingAll("from the query", sql)
                     .hasNoCause();
             assertThat(connection.isValid(0)).isTrue();

@@ -36,6 +36,7 @@ record Sampling(TestPostgres database, Profiler profiler) implements AutoCloseab
         Login login = new Login(DriverManager.getDriver(database.url()), database.url(), new Properties());
         Settings settings =
                 Settings.read(Map.of("nlsql.home", home.toString()), options, System.getProperties(), Map.of());
+
         return new Sampling(database, new Profiler(login, role, settings, DIALECT));
     }
 
@@ -51,6 +52,15 @@ record Sampling(TestPostgres database, Profiler profiler) implements AutoCloseab
                         scanner.scan(scope, session),
                         new Scope(List.of(), List.of(excluded), true));
             });
+        }
+    }
+
+    /** As a question does. */
+    void track(Schema schema, Notes notes) throws SQLException {
+        profiler.track(schema, notes);
+        try (Connection connection = database.plain();
+                Warehouse warehouse = Warehouses.on(database, connection)) {
+            profiler.catchUp(warehouse, Warehouses.execution());
         }
     }
 
@@ -84,6 +94,7 @@ record Sampling(TestPostgres database, Profiler profiler) implements AutoCloseab
 
     @Override
     public void close() {
+        profiler.pause().run();
         profiler.close();
     }
 }

@@ -110,7 +110,7 @@ class SamplingBenchmark {
             Profiler.Report report = first.refresh(schema, Notes.NONE);
             System.out.printf("%s: %.0f ms, %d MB%n", report, millis(start), (heap() - before) >> 20);
             start = System.nanoTime();
-            restarted.profiler().track(schema, Notes.NONE);
+            restarted.track(schema, Notes.NONE);
             System.out.printf("  restart: track %.0f ms", millis(start));
             String question =
                     "What was the average price of things delivered to town eoiu during September, by status?";

@@ -53,7 +53,7 @@ class SamplingIT {
     @Test
     void findsValuesRangesAndFormatsInTheBackground() throws Exception {
         try (Sampling shop = Sampling.of(SHOP, home, Map.of())) {
-            shop.profiler().track(shop.schema(), Notes.NONE);
+            shop.track(shop.schema(), Notes.NONE);
             await(() -> shop.column("customers", "city").isPresent());
             assertThat(shop.column("customers", "city"))
                     .contains(new ColumnProfile(List.of("Oslo", "São Paulo"), true, null, null, null));
@@ -105,7 +105,7 @@ class SamplingIT {
             shop.refresh(shop.schema(), notes("customers", "extra", true));
             assertThat(matches(shop, "ada quill, a@example.org, oslo"))
                     .containsExactlyInAnyOrder("a@example.org", "Oslo");
-            shop.profiler().track(shop.schema(), notes("customers", "city", false));
+            shop.track(shop.schema(), notes("customers", "city", false));
             assertThat(matches(shop, "ada quill, a@example.org, oslo")).isEmpty();
         }
     }
@@ -180,7 +180,7 @@ class SamplingIT {
         }
         database.execute("UPDATE a SET label = 'Oslo'; ALTER TABLE b ADD more text DEFAULT 'Cusco'");
         try (Sampling second = Sampling.of(database, home, Map.of())) {
-            second.profiler().track(second.schema(), Notes.NONE);
+            second.track(second.schema(), Notes.NONE);
             await(() -> second.column("b", "more").isPresent());
             assertThat(matches(second, "lima oslo quito cusco")).containsExactlyInAnyOrder("Lima", "Quito", "Cusco");
         }
@@ -231,7 +231,7 @@ class SamplingIT {
                 CREATE TABLE other.store (id int PRIMARY KEY)""");
         try (Sampling unsampled = Sampling.of(database, home, Map.of("nlsql.share", "schema"));
                 Sampling sampled = Sampling.of(database, home, Map.of())) {
-            unsampled.profiler().track(unsampled.schema(), Notes.NONE);
+            unsampled.track(unsampled.schema(), Notes.NONE);
             assertThat(unsampled.joins())
                     .containsExactly("sales.home_store_id > stores.id", "sales.batch_id > batches.id");
             assertThat(unsampled.profiler().joins())

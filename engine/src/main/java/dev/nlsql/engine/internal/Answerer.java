@@ -13,7 +13,9 @@ import dev.nlsql.engine.internal.model.Message;
 import dev.nlsql.engine.internal.model.ModelSpec;
 import dev.nlsql.engine.internal.recall.Recall;
 import dev.nlsql.engine.internal.run.BoundSql;
+import dev.nlsql.engine.internal.run.Call;
 import dev.nlsql.engine.internal.run.Fetch;
+import dev.nlsql.engine.internal.run.StructureChanged;
 import dev.nlsql.engine.internal.run.Warehouse;
 import dev.nlsql.engine.internal.settings.Option;
 import dev.nlsql.engine.internal.settings.Settings;
@@ -96,8 +98,17 @@ final class Answerer implements Teacher.Earlier, AutoCloseable {
     }
 
     Answered ask(Question question, List<String> facts, Fetch fetch, Execution execution) throws SQLException {
-        Inquiry.Outcome outcome = inquiry(facts, execution).answer(question, fetch, gate);
+        Inquiry.Outcome outcome = againIfChanged(() -> inquiry(facts, execution).answer(question, fetch, gate));
         return new Answered(outcome.translation(), requireNonNull(outcome.rows()));
+    }
+
+    private <T> T againIfChanged(Call<T> checkAndRun) throws SQLException {
+        try {
+            return checkAndRun.make();
+        } catch (StructureChanged changed) {
+            parts.lookout().distrust();
+            return checkAndRun.make();
+        }
     }
 
     List<Message> prompt(Question question, Execution execution) throws SQLException {
@@ -127,6 +138,10 @@ final class Answerer implements Teacher.Earlier, AutoCloseable {
     }
 
     Answered run(String sql, Fetch fetch, Execution execution) throws SQLException {
+        return againIfChanged(() -> checkAndRun(sql, fetch, execution));
+    }
+
+    private Answered checkAndRun(String sql, Fetch fetch, Execution execution) throws SQLException {
         long start = System.nanoTime();
         Snapshot snapshot = forGivenSql(execution);
         Embedded checked = embed(sql, snapshot, start, execution);

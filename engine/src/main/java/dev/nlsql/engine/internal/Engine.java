@@ -1,6 +1,7 @@
 package dev.nlsql.engine.internal;
 
 import com.google.common.base.Preconditions;
+import dev.nlsql.engine.ErrorCode;
 import dev.nlsql.engine.internal.check.Checker;
 import dev.nlsql.engine.internal.check.Verdict;
 import dev.nlsql.engine.internal.dialect.Dialect;
@@ -15,6 +16,7 @@ import dev.nlsql.engine.internal.run.BoundSql;
 import dev.nlsql.engine.internal.run.Fetch;
 import dev.nlsql.engine.internal.run.Login;
 import dev.nlsql.engine.internal.run.Rows;
+import dev.nlsql.engine.internal.run.StructureChanged;
 import dev.nlsql.engine.internal.run.Warehouse;
 import dev.nlsql.engine.internal.settings.Setting;
 import dev.nlsql.engine.internal.settings.Settings;
@@ -23,12 +25,13 @@ import dev.nlsql.engine.internal.teach.Teacher;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
  * All that one connection can ask of nlsql. Making one is cheap: what is costly is shared, and made at first need.
  *
- * <p>Each statement's calls belong within {@link Journal#record}, which writes up what they note on its trail.
+ * <p>Each statement's calls belong within {@link #statement}, which writes up what they note on its trail.
  */
 public final class Engine implements AutoCloseable {
     private static final String ASK = "ASK";
@@ -44,6 +47,12 @@ public final class Engine implements AutoCloseable {
     /** {@code model} is an application's own, in place of the one that the settings name. */
     public Engine(Connection connection, Login opened, Settings settings, @Nullable ModelSpec model)
             throws SQLException {
+        this(connection, opened, settings, model, new Execution(settings.timeout(), progress -> {}));
+    }
+
+    /** The same, within the time of the first statement. */
+    public Engine(Connection connection, Login opened, Settings settings, @Nullable ModelSpec model, Execution first)
+            throws SQLException {
         this.dialect = Dialects.of(connection);
         Login login = dialect.locate(connection, opened);
         this.settings = settings;
@@ -52,7 +61,8 @@ public final class Engine implements AutoCloseable {
         this.lookout = new Lookout(login, settings, dialect, warehouse, checker);
         this.answerer = new Answerer(dialect, warehouse, checker, lookout, settings, model);
         try {
-            this.journal = new Journal(settings, login, dialect.user(connection), dialect.language(), lookout);
+            Optional<String> user = warehouse.glance(first, idle -> Optional.ofNullable(dialect.user(idle)));
+            this.journal = new Journal(settings, login, user.orElse(null), dialect.language(), lookout);
         } catch (SQLException | RuntimeException e) {
             release();
             throw e;
@@ -161,6 +171,20 @@ public final class Engine implements AutoCloseable {
 
     public List<Setting> settings() {
         return settings.describe();
+    }
+
+    /** Runs and records one statement. Its failure looks like a lost connection if, and only if, it is one. */
+    public <T> T statement(Execution execution, Journal.Work<T> work) throws SQLException {
+        return journal.record(execution, () -> {
+            try {
+                return work.run();
+            } catch (StructureChanged changed) {
+                lookout.distrust();
+                throw ErrorCode.WAREHOUSE_FAILED.error(String.valueOf(changed.getMessage()), changed);
+            } catch (SQLException e) {
+                throw warehouse.forClient(e);
+            }
+        });
     }
 
     /** To be called before any other use of the connection: a streaming result buffers its rows and lets go of it. */

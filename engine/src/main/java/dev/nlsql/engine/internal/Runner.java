@@ -1,15 +1,20 @@
 package dev.nlsql.engine.internal;
 
+import dev.nlsql.catalog.internal.Catalog;
 import dev.nlsql.catalog.internal.Table;
+import dev.nlsql.catalog.internal.TableName;
 import dev.nlsql.engine.internal.about.SchemaTables;
 import dev.nlsql.engine.internal.check.MissingValues;
 import dev.nlsql.engine.internal.check.MissingValues.Miss;
 import dev.nlsql.engine.internal.check.Verdict;
+import dev.nlsql.engine.internal.check.Widening;
+import dev.nlsql.engine.internal.dialect.Schema;
 import dev.nlsql.engine.internal.knowledge.Lookout;
 import dev.nlsql.engine.internal.knowledge.Snapshot;
 import dev.nlsql.engine.internal.run.BoundSql;
 import dev.nlsql.engine.internal.run.Fetch;
 import dev.nlsql.engine.internal.run.Rows;
+import dev.nlsql.engine.internal.run.StructureChanged;
 import dev.nlsql.engine.internal.run.Warehouse;
 import dev.nlsql.engine.internal.support.Execution;
 import java.sql.SQLException;
@@ -46,7 +51,12 @@ public record Runner(Warehouse warehouse, Lookout lookout, MissingValues missing
             throws SQLException {
         execution.progress("Running the query");
         long start = System.nanoTime();
-        Rows rows = warehouse.run(whole, fetch, slow, execution);
+        Rows rows;
+        try {
+            rows = warehouse.run(whole, fetch, slow, execution);
+        } catch (SQLException e) {
+            throw blamed(e, query, snapshot.schema(), execution);
+        }
         execution.trail().ran(Duration.ofNanos(System.nanoTime() - start));
         try {
             return new Outcome(rows, missingValues.in(query, rows, snapshot.schema(), snapshot.profiles(), execution));
@@ -57,19 +67,33 @@ public record Runner(Warehouse warehouse, Lookout lookout, MissingValues missing
         }
     }
 
-    /** With the rows of any tables that describe the schema, which the warehouse does not have. */
+    /** What looks like the query's fault is none if one of its tables has changed since the check. */
+    private SQLException blamed(SQLException failure, Verdict.Passed query, Schema checked, Execution execution)
+            throws SQLException {
+        if (checked.dialect().fault(failure, null).isEmpty()) {
+            return failure;
+        }
+        Catalog now = lookout.structure(execution).visible();
+        for (TableName table : query.tables()) {
+            if (!now.table(table)
+                    .map(Table::columns)
+                    .equals(checked.visible().table(table).map(Table::columns))) {
+                SQLException changed = new StructureChanged(checked.spell(table));
+                changed.addSuppressed(failure);
+                return changed;
+            }
+        }
+        return failure;
+    }
+
+    /** With its premises, and the rows of any tables that describe the schema, which the warehouse does not have. */
     BoundSql complete(Verdict.Passed query, BoundSql bound, Snapshot snapshot, Execution execution)
             throws SQLException {
         List<Table> tables = query.admitted().tables();
-        return SchemaTables.anyAmong(tables)
-                ? new BoundSql(
-                        SchemaTables.withRows(
-                                bound.text(),
-                                tables,
-                                snapshot.schema(),
-                                snapshot.fit().notes(),
-                                lookout.sizes(execution)),
-                        bound.arguments())
-                : bound;
+        String text = SchemaTables.anyAmong(tables)
+                ? SchemaTables.withRows(
+                        bound.text(), tables, snapshot.schema(), snapshot.fit().notes(), lookout.sizes(execution))
+                : bound.text();
+        return new BoundSql(text, bound.arguments(), Widening.premises(query.admitted(), snapshot.schema()));
     }
 }

@@ -72,10 +72,10 @@ public final class Interpreter {
     public OwnResultSet run(Request request, Call call) throws SQLException {
         running.add(call.execution());
         try {
-            Commands commands = new Commands(engine(), metadataColumns, call);
+            Commands commands = new Commands(engine(call.execution()), metadataColumns, call);
             Journal.Work<OwnResultSet> work = () ->
                     request instanceof Nest nest ? new Nesting(nest, commands).run() : commands.run((Command) request);
-            return commands.engine().journal().record(call.execution(), work);
+            return commands.engine().statement(call.execution(), work);
         } finally {
             running.remove(call.execution());
         }
@@ -83,6 +83,8 @@ public final class Interpreter {
 
     /** Stops what other threads are running, and releases the engine. */
     public void close() {
+        // Also before the lock is taken, as one of them may hold it to make the engine.
+        running.forEach(Execution::cancel);
         Engine started;
         synchronized (this) {
             started = closed ? null : engine;
@@ -95,7 +97,7 @@ public final class Interpreter {
     }
 
     /** The engine, with no result streaming on the connection. */
-    private Engine engine() throws SQLException {
+    private Engine engine(Execution execution) throws SQLException {
         Engine started;
         synchronized (this) {
             if (closed) {
@@ -105,7 +107,7 @@ public final class Interpreter {
             if (started == null) {
                 settings = settings.whole();
                 metadataColumns = MetadataColumns.of(settings);
-                started = new Engine(vendor, login.get(), settings, model);
+                started = new Engine(vendor, login.get(), settings, model, execution);
                 engine = started;
             }
         }

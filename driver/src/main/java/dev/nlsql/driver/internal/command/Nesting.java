@@ -38,6 +38,8 @@ final class Nesting {
     private final StringBuilder prepared = new StringBuilder();
     private final List<BoundSql.Argument> arguments = new ArrayList<>();
 
+    private final List<BoundSql.Premise> premises = new ArrayList<>();
+
     Nesting(Nest nest, Commands commands) {
         this.nest = nest;
         this.commands = commands;
@@ -51,7 +53,8 @@ final class Nesting {
         for (Nest.Part part : nest.parts()) {
             append(part);
         }
-        BoundSql whole = new BoundSql((arguments.isEmpty() ? plain : prepared).toString(), List.copyOf(arguments));
+        BoundSql whole = new BoundSql(
+                (arguments.isEmpty() ? plain : prepared).toString(), List.copyOf(arguments), List.copyOf(premises));
         String recorded =
                 analysed.stream().reduce(whole.text(), (sql, values) -> sql.replace(values, "/* an analysis */"));
         Rows rows = call.columnsOnly()
@@ -112,6 +115,7 @@ final class Nesting {
         String escaped = query.arguments().isEmpty() ? engine.language().prepared(query.text()) : query.text();
         append(frame.around(query.text()), frame.around(escaped));
         arguments.addAll(query.arguments());
+        premises.addAll(query.premises());
 
         answers.addAll(metadata.items());
     }

@@ -43,9 +43,12 @@ final class Knowledge implements AutoCloseable {
     private final Scanner readersScanner;
     private final Library library;
     private final boolean isPrivate;
+
     private final Cache<Viewpoint, View> views = bounded().build();
+    private final Scans scans = new Scans();
     private final LoadingCache<List<String>, Profiler> profilers;
     private @Nullable Archive archive;
+    private int connections;
 
     /** {@code roles} are the one that runs queries and, where that is the reader, the caller's after it. */
     private record Viewpoint(String database, List<String> roles, List<String> searchPath) {}
@@ -86,6 +89,21 @@ final class Knowledge implements AutoCloseable {
 
     Scanner scanner() {
         return scanner;
+    }
+
+    synchronized void arrive() {
+        connections++;
+    }
+
+    /** Sampling ends with the last connection, whose owner may go on to drop the database or move the home folder. */
+    void leave() {
+        List<Runnable> endings;
+        synchronized (this) {
+            endings = --connections > 0
+                    ? List.of()
+                    : profilers.asMap().values().stream().map(Profiler::pause).toList();
+        }
+        endings.forEach(Runnable::run);
     }
 
     Library library() {
@@ -133,6 +151,7 @@ final class Knowledge implements AutoCloseable {
         String identity = expression.isPresent() ? Identity.read(expression.get(), connection, dialect) : null;
         Session session = scanner.session(connection);
         return sight(
+                connection,
                 session,
                 identity,
                 List.of(session.role()),
@@ -145,6 +164,7 @@ final class Knowledge implements AutoCloseable {
         Session session = readersScanner.session(connection);
         Catalog callers = caller.view().schema().whole();
         return sight(
+                connection,
                 session,
                 caller.identity(),
                 List.of(session.role(), caller.session().role()),
@@ -163,6 +183,7 @@ final class Knowledge implements AutoCloseable {
     }
 
     private Sight sight(
+            ReadOnlyScope connection,
             Session session,
             @Nullable String identity,
             List<String> roles,
@@ -172,8 +193,11 @@ final class Knowledge implements AutoCloseable {
         Viewpoint viewpoint = new Viewpoint(session.database(), roles, session.searchPath());
         View view = views.getIfPresent(viewpoint);
         if (view == null || !view.versions().equals(versions)) {
-            view = new View(versions, scoped(session, reading.take()), settings);
-            views.put(viewpoint, view);
+            view = scans.once(List.of(viewpoint, versions), connection, () -> {
+                View scanned = new View(versions, scoped(session, reading.take()), settings);
+                views.put(viewpoint, scanned);
+                return scanned;
+            });
         }
         return new Sight(session, roles, identity, view);
     }

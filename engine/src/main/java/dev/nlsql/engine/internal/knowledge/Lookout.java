@@ -24,6 +24,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicBoolean;
 
 /** One connection's way to the shared knowledge. Every call looks at the warehouse first, so none gives a stale scope. */
 public final class Lookout implements AutoCloseable {
@@ -72,6 +73,7 @@ public final class Lookout implements AutoCloseable {
     private final Checker checker;
     private final boolean sharesValues;
     private final Lease<Knowledge> knowledge;
+    private final AtomicBoolean closed = new AtomicBoolean();
 
     public Lookout(Login login, Settings settings, Dialect dialect, Warehouse warehouse, Checker checker) {
         this.dialect = dialect;
@@ -86,6 +88,7 @@ public final class Lookout implements AutoCloseable {
         this.knowledge = SHARED.lease(
                 List.of(login, settings.data(), settings.valuesOf(shaping)),
                 () -> new Knowledge(dialect, login, settings));
+        knowledge.get().arrive();
     }
 
     /** For a question. It also sets sampling going, and does not wait for it. */
@@ -110,9 +113,14 @@ public final class Lookout implements AutoCloseable {
         return look(execution).view().schema();
     }
 
+    /** Makes the next look list the structure again, where it would otherwise trust a recent listing. */
+    public void distrust() {
+        knowledge.get().scanner().expire();
+    }
+
     /** Samples again, and waits for it. */
     public Profiler.Report refresh(Execution execution) throws SQLException {
-        knowledge.get().scanner().expire();
+        distrust();
         Sight sight = look(execution);
         View.Written written = written(sight, execution);
         return knowledge.get().profiler(sight).refresh(written.schema, written.fit.notes(), warehouse, execution);
@@ -159,13 +167,15 @@ public final class Lookout implements AutoCloseable {
     }
 
     private Sight lookAsCaller(Execution execution) throws SQLException {
-        execution.checkpoint();
-        Optional<Sight> unchanged = knowledge.get().glance(warehouse.idleCaller());
+        Optional<Sight> unchanged = warehouse.glance(execution, knowledge.get()::glance);
         return unchanged.isPresent() ? unchanged.get() : warehouse.readAsCaller(execution, knowledge.get()::look);
     }
 
     @Override
     public void close() {
-        knowledge.close();
+        if (closed.compareAndSet(false, true)) {
+            knowledge.get().leave();
+            knowledge.close();
+        }
     }
 }

@@ -39,12 +39,20 @@ final class Job {
         return execution;
     }
 
-    /** Returns at once: telling the warehouse takes the network. */
+    /** Returns at once. */
     synchronized void cancel() {
         cancelled = true;
         if (execution != null) {
-            Profiler.daemon(execution::cancel).start();
+            execution.cancel();
         }
+    }
+
+    synchronized boolean isCancelled() {
+        return cancelled;
+    }
+
+    void awaitEnd(Duration longest) {
+        boolean unused = Uninterruptibles.awaitUninterruptibly(done, longest);
     }
 
     void finish(Rounds.Outcome result) {

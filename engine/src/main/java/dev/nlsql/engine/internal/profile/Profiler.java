@@ -23,6 +23,8 @@ import java.nio.file.Path;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CountDownLatch;
@@ -32,6 +34,7 @@ import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -47,9 +50,13 @@ public final class Profiler implements AutoCloseable {
     /** The longest that a question waits for samples that have to be taken on its own connection. */
     private static final Duration LONGEST_LOAN = Duration.ofSeconds(2);
 
+    /** A round that is stopped ends well within this, unless the disk hangs. */
+    private static final Duration LONGEST_ENDING = Duration.ofSeconds(5);
+
     private final Login login;
     private final String role;
     private final Dialect dialect;
+
     private final Path folder;
     private final int rows;
 
@@ -66,7 +73,8 @@ public final class Profiler implements AutoCloseable {
             new ThreadPoolExecutor(0, 1, 1, TimeUnit.SECONDS, new LinkedBlockingQueue<>(), Profiler::daemon);
 
     private @Nullable Tracked tracked;
-    private int queued;
+    private final Deque<Job> queued = new ArrayDeque<>();
+
     private volatile @Nullable Job running;
     private volatile Instant nextRound = Instant.MIN;
     private volatile boolean closed;
@@ -98,6 +106,7 @@ public final class Profiler implements AutoCloseable {
                 .orElse(login);
         this.viewsVary =
                 !this.login.repeatable() && settings.text(Option.IDENTITY).isPresent();
+
         this.role = role;
         this.dialect = dialect;
         this.folder = settings.data().resolve("samples");
@@ -111,13 +120,17 @@ public final class Profiler implements AutoCloseable {
     public synchronized void track(Schema schema, Notes notes) {
         boolean changed = follow(schema, notes);
         nextRound = changed && !login.repeatable() ? Instant.EPOCH : nextRound;
-        if (login.repeatable() && queued == 0 && (changed || isDue()) && isAllowed()) {
+        if (login.repeatable() && queued.isEmpty() && (changed || isDue()) && isAllowed()) {
             submit(false);
         }
     }
 
-    /** Follows {@link #track}. Where there is no sampling in the background, it samples what is due for a moment. */
+    /**
+     * Follows {@link #track}. It waits a moment for the stored samples or, where there is no sampling in the
+     * background, samples what is due.
+     */
     public void catchUp(Warehouse warehouse, Execution execution) throws SQLException {
+        awaitLoad(execution);
         if (!login.repeatable() && isDue() && isAllowed() && turn.tryLock()) {
             try {
                 runOn(warehouse, new Job(false, Comparators.min(budget, LONGEST_LOAN)), execution);
@@ -137,13 +150,11 @@ public final class Profiler implements AutoCloseable {
 
     /** What has been sampled of the columns that the latest {@link #track} allows. */
     public Profiles profiles() {
-        awaitLoad();
         return findings.profiles();
     }
 
     /** The joins that seem likely where no key is declared. The same instance until they change. */
     public List<Relationship> joins() {
-        awaitLoad();
         return findings.joins();
     }
 
@@ -193,15 +204,23 @@ public final class Profiler implements AutoCloseable {
         execution.checkpoint();
     }
 
+    /**
+     * Stops the rounds that have been asked for; the next question takes them up again. Returns at once, with a way to
+     * wait until they have closed their connection and saved what they have.
+     */
+    public synchronized Runnable pause() {
+        List<Job> jobs =
+                Stream.concat(Stream.ofNullable(running), queued.stream()).toList();
+        jobs.forEach(Job::cancel);
+        return () -> jobs.forEach(job -> job.awaitEnd(LONGEST_ENDING));
+    }
+
     /** Stops sampling, without waiting for it. What was sampled is still saved. */
     @Override
     public synchronized void close() {
         closed = true;
         worker.shutdown();
-        Job job = running;
-        if (job != null) {
-            job.cancel();
-        }
+        pause();
     }
 
     /** Returns whether the plan has changed. Connections that differ only in their search path share one. */
@@ -232,13 +251,14 @@ public final class Profiler implements AutoCloseable {
             earlier.cancel();
         }
         nextRound = Instant.MAX;
-        queued++;
+        queued.add(job);
         worker.execute(() -> run(job, null));
         return job;
     }
 
     private void run(Job job, @Nullable Warehouse lent) {
         Duration pause = Rounds.CHECK;
+        Rounds.Outcome outcome = new Rounds.Outcome(0, false, List.of());
         try {
             Tracked current = begin(job);
             if (rounds == null) {
@@ -248,24 +268,24 @@ public final class Profiler implements AutoCloseable {
                 rounds = new Rounds(login, role, dialect, rows, store, findings::publish);
             }
             loaded.countDown();
-            Rounds.Outcome outcome = rounds.run(current.plan(), job.all(), job.start(), lent);
-            pause = outcome.finished() ? Rounds.CHECK : budget;
-            job.finish(outcome);
+            outcome = rounds.run(current.plan(), job.all(), job.start(), lent);
+            pause = outcome.finished() ? Rounds.CHECK : job.isCancelled() ? Duration.ZERO : budget;
         } catch (IOException | RuntimeException | LinkageError | OutOfMemoryError e) {
             // Questions go on without new samples, and the next round starts again from the file.
             rounds = null;
-            job.finish(new Rounds.Outcome(
-                    0, false, List.of("Sampling failed: " + e.getClass().getName())));
+            outcome = new Rounds.Outcome(
+                    0, false, List.of("Sampling failed: " + e.getClass().getName()));
         } finally {
             loaded.countDown();
             running = null;
             nextRound = Instant.now().plus(pause);
+            job.finish(outcome);
         }
     }
 
     private synchronized Tracked begin(Job job) {
         running = job;
-        queued = Math.max(0, queued - 1);
+        queued.remove(job);
         if (closed) {
             job.cancel();
         }
@@ -283,15 +303,20 @@ public final class Profiler implements AutoCloseable {
     }
 
     /** The first question after a start waits a moment for the file, though never for the warehouse. */
-    private void awaitLoad() {
-        if (login.repeatable()
-                && !nextRound.equals(Instant.MIN)
-                && !Uninterruptibles.awaitUninterruptibly(loaded, LONGEST_LOAD)) {
-            loaded.countDown();
+    private void awaitLoad(Execution execution) throws SQLException {
+        if (!login.repeatable() || nextRound.equals(Instant.MIN)) {
+            return;
+        }
+        long start = System.nanoTime();
+        while (!Uninterruptibles.awaitUninterruptibly(loaded, Job.TURN)) {
+            execution.checkpoint();
+            if (System.nanoTime() - start >= LONGEST_LOAD.toNanos()) {
+                loaded.countDown();
+            }
         }
     }
 
-    static Thread daemon(Runnable task) {
+    private static Thread daemon(Runnable task) {
         Thread thread = new Thread(task, "nlsql-sampling");
         thread.setDaemon(true);
         thread.setContextClassLoader(Profiler.class.getClassLoader());

@@ -118,7 +118,7 @@ final class Rounds {
             while (tried < due.size() && !isOver()) {
                 Request request = due.get(tried++);
                 budget.progress("Sampling table " + tried + " of " + due.size());
-                connection.open();
+                connection.open(budget);
                 sample(request, versions.getOrDefault(request.table().name(), ""), connection);
             }
             finished = sampled == due.size();
@@ -151,7 +151,7 @@ final class Rounds {
                 sampled++;
             } catch (SQLException e) {
                 if (!isOver() || sampled == 0) {
-                    Duration spent = Duration.between(began, Instant.now());
+                    Duration spent = isCancelled() ? Duration.ZERO : Duration.between(began, Instant.now());
                     restingUntil.put(table, began.plus(spent.multipliedBy(REST)));
                 }
                 if (!isOver()) {
@@ -175,6 +175,10 @@ final class Rounds {
             publish.accept(store.publish());
             Instant now = Instant.now();
             nextNews = now.plus(Duration.between(start, now));
+        }
+
+        private boolean isCancelled() {
+            return isOver() && budget.remaining().toNanos() > 0;
         }
 
         boolean isOver() {

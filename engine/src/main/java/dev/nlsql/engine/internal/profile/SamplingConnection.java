@@ -1,13 +1,13 @@
 package dev.nlsql.engine.internal.profile;
 
 import dev.nlsql.engine.internal.dialect.Dialect;
+import dev.nlsql.engine.internal.run.Connecting;
 import dev.nlsql.engine.internal.run.Login;
 import dev.nlsql.engine.internal.run.Warehouse;
 import dev.nlsql.engine.internal.run.Work;
 import dev.nlsql.engine.internal.support.Execution;
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.sql.SQLFeatureNotSupportedException;
 import java.sql.SQLTimeoutException;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
@@ -34,21 +34,15 @@ final class SamplingConnection implements AutoCloseable {
     }
 
     /** Throws if the login fails. */
-    void open() throws SQLException {
+    void open(Execution round) throws SQLException {
         if (lent == null) {
-            own();
+            own(round);
         }
     }
 
-    private Connection own() throws SQLException {
+    private Connection own(Execution round) throws SQLException {
         if (own == null || own.isClosed()) {
-            own = login.driver().connect(login.url(), login.properties());
-            try {
-                own.setNetworkTimeout(
-                        Runnable::run, (int) LONGEST_CALL.multipliedBy(3).toMillis());
-            } catch (SQLFeatureNotSupportedException e) {
-                // Only a cancel can then end a call.
-            }
+            own = Connecting.to(login, round);
         }
         return own;
     }
@@ -58,10 +52,12 @@ final class SamplingConnection implements AutoCloseable {
             dialect.sampler().restrain(scope, role, LONGEST_CALL);
             return work.in(scope);
         };
-        open();
+        open(round);
         Execution call = new Execution(LONGEST_CALL, progress -> {});
         try (Execution.Registration stop = round.onStop(call::cancel)) {
-            return lent == null ? Warehouse.read(own(), dialect.wall(), call, restrained) : lent.read(call, restrained);
+            return lent == null
+                    ? Warehouse.read(own(round), dialect.wall(), call, restrained)
+                    : lent.read(call, restrained);
         } catch (SQLException e) {
             if ("57014".equals(e.getSQLState())) {
                 throw new SQLTimeoutException("reading it took over " + LONGEST_CALL.toSeconds() + " s.", "57014", e);

@@ -9,8 +9,13 @@ import java.util.List;
  * One query with no trailing semicolon, and the values of its parameters.
  *
  * @param text as a {@link PreparedStatement} takes it if there are arguments, and otherwise as the warehouse does
+ * @param premises what its checks took for granted
  */
-public record BoundSql(String text, List<Argument> arguments) {
+public record BoundSql(String text, List<Argument> arguments, List<Premise> premises) {
+    public BoundSql(String text, List<Argument> arguments) {
+        this(text, arguments, List.of());
+    }
+
     public BoundSql(String text) {
         this(text, List.of());
     }
@@ -25,7 +30,7 @@ public record BoundSql(String text, List<Argument> arguments) {
     }
 
     BoundSql withText(String other) {
-        return new BoundSql(other, arguments);
+        return new BoundSql(other, arguments, premises);
     }
 
     boolean isPrepared() {
@@ -36,6 +41,12 @@ public record BoundSql(String text, List<Argument> arguments) {
         for (int i = 0; i < arguments.size(); i++) {
             arguments.get(i).bind(statement, i + 1);
         }
+    }
+
+    /** Something that must still hold in the scope in which the query runs. */
+    public interface Premise {
+        /** Throws {@link StructureChanged} if it does not. */
+        void verify(ReadOnlyScope scope) throws SQLException;
     }
 
     /** The value of one parameter. It may be bound several times. */

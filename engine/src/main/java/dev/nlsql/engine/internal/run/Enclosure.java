@@ -15,6 +15,9 @@ import org.jspecify.annotations.Nullable;
 public interface Enclosure extends AutoCloseable {
     Connection connection();
 
+    /** Waits for a lock that every query needs, where the vendor's own wait would not heed {@link #interrupt}. */
+    default void awaitAccess() throws SQLException {}
+
     /** Refuses text that could take the wall down from inside, such as a {@code COMMIT}. */
     void admit(String sql) throws SQLException;
 
@@ -22,6 +25,7 @@ public interface Enclosure extends AutoCloseable {
     default List<String> describe(String sql) throws SQLException {
         admit(sql);
         try (PreparedStatement statement = connection().prepareStatement(sql)) {
+
             return labels(statement.getMetaData());
         }
     }
@@ -59,6 +63,9 @@ public interface Enclosure extends AutoCloseable {
     default Optional<CursorSyntax> cursors() {
         return Optional.empty();
     }
+
+    /** Readies a statement that is executed once. */
+    default void forOneUse(PreparedStatement statement) throws SQLException {}
 
     /** What to give {@link Statement#setFetchSize} so that the vendor holds about so many rows at a time. */
     default int fetchSize(int rows) throws SQLException {

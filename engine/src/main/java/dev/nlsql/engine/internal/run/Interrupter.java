@@ -1,64 +1,158 @@
 package dev.nlsql.engine.internal.run;
 
+import dev.nlsql.engine.NlsqlException;
+import dev.nlsql.engine.internal.support.Execution;
+import dev.nlsql.engine.internal.support.Timers;
 import java.sql.SQLException;
-import java.util.concurrent.atomic.AtomicBoolean;
+import java.time.Duration;
+import java.util.concurrent.Future;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Stops one call to the warehouse, and never a later one.
  *
- * <p>A server ignores a cancel request that overtakes its statement, so requests are repeated until the call returns.
- * Each is sent under the lock that {@link #finish} takes, so none is under way once the connection is used again.
+ * <p>A server ignores a cancel request that overtakes its statement, so requests are repeated until the call returns,
+ * and {@link #finish} waits for one that is under way. Where neither ends within the link's patience, as on a network
+ * that has gone silent, the connection is cut.
  */
 final class Interrupter {
     private static final long FIRST_PAUSE_MILLIS = 50;
-    private static final long LONGEST_PAUSE_MILLIS = 2000;
+    private static final long LONGEST_PAUSE_MILLIS = 400;
 
-    private final Statements statements;
-    private final AtomicBoolean fired = new AtomicBoolean();
+    /** Nothing announces that a thread was interrupted while it reads a socket, so a long call is looked at. */
+    private static final Duration TICK = Duration.ofMillis(100);
+
+    private final Link link;
+    private final Execution execution;
+    private final @Nullable Request request;
+    private final Thread waiting = Thread.currentThread();
+    private @Nullable Future<?> timer;
+    private boolean fired;
+    private long firedAt;
+    private boolean requesting;
     private boolean finished;
+    private boolean gaveUp;
 
-    Interrupter(Statements statements) {
-        this.statements = statements;
+    /** Asks the warehouse to stop, and returns once it has been told. */
+    interface Request {
+        void send() throws SQLException;
+    }
+
+    /** For a call that the current thread is about to make. Without a request, it is only waited for. */
+    Interrupter(Link link, Execution execution, @Nullable Request request) {
+        this.link = link;
+        this.execution = execution;
+        this.request = request;
+    }
+
+    synchronized void watch() {
+        timer = Timers.after(TICK, this::look);
     }
 
     /** Returns at once, on any thread. */
-    void fire() {
-        if (fired.compareAndSet(false, true)) {
-            inBackground(this::insist);
+    synchronized void fire() {
+        if (!fired && !finished) {
+            fired = true;
+            firedAt = System.nanoTime();
+            Request stop = request;
+            if (stop != null) {
+                inBackground(() -> insist(stop));
+            }
         }
     }
 
-    boolean fired() {
-        return fired.get();
+    synchronized boolean fired() {
+        return fired;
     }
 
     /** Says that the call has returned. */
     synchronized void finish() {
         finished = true;
         notifyAll();
+        boolean interrupted = false;
+        while (requesting && !gaveUp) {
+            try {
+                wait();
+            } catch (InterruptedException e) {
+                interrupted = true;
+            }
+        }
+        if (timer != null) {
+            timer.cancel(false);
+        }
+        if (interrupted) {
+            Thread.currentThread().interrupt();
+        }
     }
 
-    private synchronized void insist() {
-        for (long pause = FIRST_PAUSE_MILLIS; !finished; pause = Math.min(2 * pause, LONGEST_PAUSE_MILLIS)) {
+    private void look() {
+        if (waiting.isInterrupted() || isStopped()) {
+            fire();
+        }
+        if (givesUp()) {
+            link.cut();
+        }
+    }
+
+    private boolean isStopped() {
+        try {
+            execution.checkpoint();
+            return false;
+        } catch (NlsqlException stopped) {
+            return true;
+        }
+    }
+
+    private synchronized boolean givesUp() {
+        if (finished && !requesting) {
+            return false;
+        }
+        gaveUp = fired && System.nanoTime() - firedAt >= link.patience().toNanos();
+        if (gaveUp) {
+            notifyAll();
+        } else {
+            watch();
+        }
+        return gaveUp;
+    }
+
+    private void insist(Request stop) {
+        for (long pause = 0; beginsRequestAfter(pause); pause = longer(pause)) {
             try {
-                statements.interrupt();
+                stop.send();
             } catch (SQLException | RuntimeException e) {
                 // The next round tries again.
-            }
-            try {
-                wait(pause);
-            } catch (InterruptedException e) {
-                Thread.currentThread().interrupt();
-                return;
+            } finally {
+                endRequest();
             }
         }
     }
 
+    private static long longer(long pause) {
+        return Math.min(Math.max(FIRST_PAUSE_MILLIS, 2 * pause), LONGEST_PAUSE_MILLIS);
+    }
+
+    @SuppressWarnings("WaitNotInLoop") // Waking early only repeats the request sooner.
+    private synchronized boolean beginsRequestAfter(long pause) {
+        try {
+            if (pause > 0 && !finished) {
+                wait(pause);
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            return false;
+        }
+        requesting = !finished;
+        return requesting;
+    }
+
+    private synchronized void endRequest() {
+        requesting = false;
+        notifyAll();
+    }
+
     /** Keeps the network off the thread that cancels, which is often a user interface's. */
     static void inBackground(Runnable task) {
-        Thread thread = new Thread(task, "nlsql-cancel");
-        thread.setDaemon(true);
-        thread.setContextClassLoader(null);
-        thread.start();
+        Future<?> unused = Timers.after(Duration.ZERO, task);
     }
 }

@@ -1,9 +1,11 @@
 package dev.nlsql.engine.internal.run;
 
+import dev.nlsql.engine.internal.support.Execution;
 import java.io.PrintWriter;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.SQLFeatureNotSupportedException;
+import java.time.Duration;
 import java.util.logging.Logger;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
@@ -14,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class LoginSource implements DataSource {
     private final Login login;
+    private final Execution lifetime = new Execution(Duration.ZERO, progress -> {});
     private volatile @Nullable SQLException refusal;
 
     LoginSource(Login login) {
@@ -23,6 +26,11 @@ final class LoginSource implements DataSource {
     @Nullable
     SQLException refusal() {
         return refusal;
+    }
+
+    /** Gives up a login that is under way, and makes no other. */
+    void close() {
+        lifetime.cancel();
     }
 
     void allowAnotherTry() {
@@ -36,7 +44,7 @@ final class LoginSource implements DataSource {
             throw earlier;
         }
         try {
-            return login.driver().connect(login.url(), login.properties());
+            return Connecting.to(login, lifetime);
         } catch (SQLException e) {
             refusal = e;
             throw e;

@@ -7,7 +7,6 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayDeque;
 import java.util.Deque;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,7 +29,7 @@ final class Pages {
     private @Nullable SQLException failure;
 
     /** Raised at once. */
-    private @Nullable NlsqlException stop;
+    private @Nullable SQLException stop;
 
     Pages(String sql, Session session, Scope scope, Cursor cursor, int fetchSize) {
         this.sql = sql;
@@ -50,7 +49,7 @@ final class Pages {
     }
 
     /** Throws 57014 if the execution was stopped before all rows were fetched. */
-    synchronized void checkpoint() throws NlsqlException {
+    synchronized void checkpoint() throws SQLException {
         noticeStop();
         if (stop != null) {
             throw stop;
@@ -106,7 +105,7 @@ final class Pages {
             return;
         }
         try {
-            ResultSet page = scope.call(null, () -> cursor.fetch(rows));
+            ResultSet page = scope.call(() -> cursor.fetch(rows));
             if (page.isBeforeFirst()) {
                 fetched.add(page);
             } else {
@@ -116,8 +115,7 @@ final class Pages {
                 end();
             }
         } catch (NlsqlException stopped) {
-            stop = stopped;
-            endKeepingFailure();
+            stopWith(stopped);
         } catch (SQLException e) {
             endKeepingFailure();
             failure = explained(e);
@@ -130,9 +128,13 @@ final class Pages {
                 scope.execution().checkpoint();
             }
         } catch (NlsqlException stopped) {
-            stop = stopped;
-            endKeepingFailure();
+            stopWith(stopped);
         }
+    }
+
+    private void stopWith(NlsqlException stopped) {
+        endKeepingFailure();
+        stop = session.reported(stopped);
     }
 
     private void end() throws SQLException {
@@ -159,14 +161,8 @@ final class Pages {
         if (reported instanceof NlsqlException ours) {
             return ours.code().error(message, raised);
         }
-        if (!Session.isLost(session.connection()) && makesClientsDisconnect(raised)) {
-            return ErrorCode.INVALID_SQL.error(message, raised);
-        }
-        return new SQLException(message, raised.getSQLState(), raised.getErrorCode(), raised);
-    }
-
-    /** A query can raise these on a healthy connection, for instance from a foreign table. */
-    private static boolean makesClientsDisconnect(SQLException e) {
-        return Objects.toString(e.getSQLState(), "").matches("(08|0A|57P).*");
+        return session.link()
+                .hidingFalseLoss(
+                        new SQLException(message, reported.getSQLState(), reported.getErrorCode(), raised), message);
     }
 }

@@ -24,11 +24,14 @@ public interface ReadOnlyScope extends AutoCloseable {
     /** The output column names of SQL in {@link PreparedStatement} syntax, analysed by the warehouse but not run. */
     List<String> describe(String sql) throws SQLException;
 
-    /** For its metadata and settings. No cancel or deadline reaches a call that is made on it. */
+    /** For its metadata and settings, which are read within a {@link #call}. */
     Connection connection();
 
     /** Throws 57014 once the execution has been stopped. */
     void checkpoint() throws SQLException;
+
+    /** Makes a call on the connection, which a cancel or the deadline ends. */
+    <T> T call(Call<T> call) throws SQLException;
 
     @Override
     void close() throws SQLException;

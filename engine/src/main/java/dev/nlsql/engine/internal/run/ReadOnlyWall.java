@@ -25,6 +25,11 @@ public interface ReadOnlyWall {
         return raise(connection);
     }
 
+    /** Closes a connection from another thread, without the network, so that a call which waits on it fails. */
+    default void cut(Connection connection) throws SQLException {
+        connection.abort(Runnable::run);
+    }
+
     /** The way to the same database as another user, with none of the first one's credentials left in it. */
     Login loginAs(Login login, String user, @Nullable String password);
 }

@@ -1,6 +1,7 @@
 package dev.nlsql.engine.internal.run;
 
 import dev.nlsql.engine.ErrorCode;
+import dev.nlsql.engine.NlsqlException;
 import dev.nlsql.engine.internal.support.Execution;
 import dev.nlsql.engine.internal.support.Shared;
 import java.sql.Connection;
@@ -20,12 +21,14 @@ final class Reader {
 
     private final String user;
     private final Login login;
+    private final ReadOnlyWall wall;
     private @Nullable Loan loan;
 
     /** Hosts make many instances of one driver, so its class stands for it. */
     private record Key(Class<?> driver, String url, Properties properties) {}
 
-    Reader(String user, Login login) {
+    Reader(String user, Login login, ReadOnlyWall wall) {
+        this.wall = wall;
         this.user = user;
         this.login = login;
     }
@@ -43,7 +46,7 @@ final class Reader {
         try {
             Connection pooled = pool.get().borrow(execution);
             // Past the pool's proxy, results are the vendor's own, and an error such as 0A000 closes nothing.
-            return new Loan(pool, pooled, pooled.unwrap(Connection.class));
+            return new Loan(pool, pooled, Link.own(pooled.unwrap(Connection.class), wall));
         } catch (SQLException | RuntimeException e) {
             pool.close();
             throw e;
@@ -59,17 +62,17 @@ final class Reader {
     private static final class Loan {
         final Shared.Lease<ReaderPool> pool;
         final Connection pooled;
-        final Connection connection;
+        final Link link;
         final AtomicInteger users = new AtomicInteger(1);
 
-        Loan(Shared.Lease<ReaderPool> pool, Connection pooled, Connection connection) {
+        Loan(Shared.Lease<ReaderPool> pool, Connection pooled, Link link) {
             this.pool = pool;
             this.pooled = pooled;
-            this.connection = connection;
+            this.link = link;
         }
 
         boolean join() {
-            if (Session.isLost(connection) && users.getAndSet(0) > 0) {
+            if (link.isClosed() && users.getAndSet(0) > 0) {
                 giveBack();
             }
             return users.getAndUpdate(count -> count > 0 ? count + 1 : count) > 0;
@@ -83,7 +86,7 @@ final class Reader {
 
         void giveBack() {
             try (pool) {
-                pool.get().giveBack(pooled, Session.isLost(connection));
+                pool.get().giveBack(pooled, link.isClosed());
             }
         }
     }
@@ -97,14 +100,14 @@ final class Reader {
         }
 
         @Override
-        public Connection connection() {
-            return shared.connection;
+        public Link link() {
+            return shared.link;
         }
 
         /** The vendor's exception would make a client drop its own connection, which is sound. */
         @Override
         public SQLException reported(SQLException failure) {
-            if (!Session.isLost(shared.connection)) {
+            if (!shared.link.isClosed() || failure instanceof NlsqlException) {
                 return failure;
             }
             return ErrorCode.READER_UNAVAILABLE.error(

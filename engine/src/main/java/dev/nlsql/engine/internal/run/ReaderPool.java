@@ -31,6 +31,7 @@ final class ReaderPool {
         config.setMinimumIdle(0);
         config.setIdleTimeout(Duration.ofMinutes(1).toMillis());
         config.setConnectionTimeout(TURN.toMillis());
+        config.setValidationTimeout(TURN.multipliedBy(2).toMillis());
         config.setInitializationFailTimeout(-1);
         this.pool = new HikariDataSource(config);
     }
@@ -50,6 +51,9 @@ final class ReaderPool {
                                     + "\nCheck nlsql.reader.user and nlsql.reader.password, and that the login exists.",
                             refusal);
                 }
+            } catch (SQLException e) {
+                execution.checkpoint();
+                throw e;
             }
         } while (System.nanoTime() - start < LONGEST_WAIT.toNanos());
         throw ErrorCode.READER_UNAVAILABLE.error("No connection of the reader login \"" + user + "\" came free in "
@@ -70,6 +74,7 @@ final class ReaderPool {
     }
 
     void close() {
+        source.close();
         pool.close();
     }
 }

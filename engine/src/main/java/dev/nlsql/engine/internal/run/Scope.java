@@ -1,5 +1,6 @@
 package dev.nlsql.engine.internal.run;
 
+import dev.nlsql.engine.NlsqlException;
 import dev.nlsql.engine.internal.run.copy.Copier;
 import dev.nlsql.engine.internal.support.Execution;
 import java.sql.Connection;
@@ -8,6 +9,7 @@ import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.sql.SQLTimeoutException;
+import java.sql.SQLTransientException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -16,20 +18,38 @@ import org.jspecify.annotations.Nullable;
 
 /** A standing wall, and the calls made behind it, each under the execution's cancel and deadline. */
 final class Scope implements ReadOnlyScope {
+    private final Link link;
     private final Statements statements;
     private final Enclosure enclosure;
     private final Execution execution;
     private final List<ResultSet> owned = new ArrayList<>();
     private volatile @Nullable Interrupter running;
+    private volatile boolean abandoned;
     private boolean closed;
 
-    /** Something that waits for the warehouse. */
-    interface Call<T> {
-        T make() throws SQLException;
+    /** One of the ways in which a {@link ReadOnlyWall} goes up. */
+    interface Raising {
+        Enclosure on(Connection connection) throws SQLException;
     }
 
-    /** Takes over the enclosure. */
-    Scope(Enclosure enclosure, Execution execution) {
+    static Scope enter(Link link, Raising raising, Execution execution) throws SQLException {
+        execution.checkpoint();
+        Scope scope = new Scope(link, link.await(execution, () -> raising.on(link.connection())), execution);
+        try {
+            scope.call(() -> {
+                scope.enclosure.awaitAccess();
+                return scope;
+            });
+            return scope;
+        } catch (SQLException | RuntimeException e) {
+            try (scope) {
+                throw e;
+            }
+        }
+    }
+
+    private Scope(Link link, Enclosure enclosure, Execution execution) {
+        this.link = link;
         this.enclosure = enclosure;
         this.execution = execution;
         this.statements = new Statements(enclosure);
@@ -55,7 +75,7 @@ final class Scope implements ReadOnlyScope {
 
     @Override
     public ResultSet query(BoundSql query) throws SQLException {
-        ResultSet result = call(null, () -> select(query, ResultSet.TYPE_FORWARD_ONLY, Long.MAX_VALUE));
+        ResultSet result = call(() -> select(query, ResultSet.TYPE_FORWARD_ONLY, Long.MAX_VALUE));
         owned.add(result);
         return result;
     }
@@ -65,7 +85,7 @@ final class Scope implements ReadOnlyScope {
         Cursor cursor = cursor(new BoundSql(sql), rows, pageSize);
         long count = 0;
         while (!cursor.exhausted()) {
-            try (ResultSet page = call(null, () -> cursor.fetch(pageSize))) {
+            try (ResultSet page = call(() -> cursor.fetch(pageSize))) {
                 for (; page.next(); count++) {
                     reader.read(page);
                 }
@@ -76,7 +96,18 @@ final class Scope implements ReadOnlyScope {
 
     @Override
     public List<String> describe(String sql) throws SQLException {
-        return call(null, () -> enclosure.describe(sql));
+        return call(() -> enclosure.describe(sql));
+    }
+
+    /** Refuses a query that could take the wall down, or whose premises no longer hold. */
+    void admit(BoundSql query) throws SQLException {
+        for (BoundSql.Premise premise : query.premises()) {
+            premise.verify(this);
+        }
+        call(() -> {
+            enclosure.admit(query.text());
+            return query;
+        });
     }
 
     /** Reads the first rows of a result, which outlive the scope. {@link Long#MAX_VALUE} means all of them. */
@@ -118,36 +149,57 @@ final class Scope implements ReadOnlyScope {
         return new CopyingCursor(statements, limited, rows, fetchSize, ResultSet.TYPE_SCROLL_INSENSITIVE);
     }
 
+    @Override
+    public <T> T call(Call<T> call) throws SQLException {
+        return call(null, call);
+    }
+
     /**
      * Makes a call that a cancel, the deadline or {@link #interrupt} can stop.
      *
-     * @throws SQLTimeoutException if it is still running after {@code slowAfter}
+     * @throws SQLTimeoutException if, and only if, it is still running after {@code slowAfter}
      */
     <T> T call(@Nullable Duration slowAfter, Call<T> call) throws SQLException {
-        Interrupter interrupter = new Interrupter(statements);
+        Interrupter interrupter = new Interrupter(link, execution, statements::interrupt);
         long start = System.nanoTime();
         running = interrupter;
         try (Execution.Registration stop = slowAfter == null
                 ? execution.onStop(interrupter::fire)
                 : execution.onStop(interrupter::fire, slowAfter)) {
-            return call.make();
+            return link.await(execution, interrupter, call);
         } catch (SQLException e) {
-            if (interrupter.fired() && !connection().isClosed()) {
-                execution.checkpoint();
+            if (interrupter.fired() && !link.isClosed()) {
+                checkpointNamingTheWait();
                 if (slowAfter != null && System.nanoTime() - start >= slowAfter.toNanos()) {
                     throw new SQLTimeoutException(
                             "The query was still running after " + slowAfter.toSeconds() + " s.", "57014", e);
                 }
             }
-            throw e;
+            // Drivers use that type for a lock's timeout and an administrator's KILL too.
+            throw e instanceof SQLTimeoutException
+                    ? new SQLTransientException(e.getMessage(), e.getSQLState(), e.getErrorCode(), e)
+                    : e;
         } finally {
             running = null;
             interrupter.finish();
         }
     }
 
+    private void checkpointNamingTheWait() throws NlsqlException {
+        try {
+            execution.checkpoint();
+        } catch (NlsqlException stopped) {
+            throw execution.remaining().isNegative()
+                    ? stopped.code()
+                            .error(stopped.getMessage() + "\nThe warehouse was still at work, or waiting for a lock"
+                                    + " that another session holds.")
+                    : stopped;
+        }
+    }
+
     /** Stops the call that another thread is waiting for, if there is one. */
     void interrupt() {
+        abandoned = true;
         Interrupter interrupter = running;
         if (interrupter != null) {
             interrupter.fire();
@@ -160,11 +212,19 @@ final class Scope implements ReadOnlyScope {
             return;
         }
         closed = true;
-        try (enclosure;
-                statements) {
-            for (ResultSet result : owned) {
-                result.close();
-            }
+        Interrupter interrupter = new Interrupter(link, execution, null);
+        running = interrupter;
+        if (abandoned) {
+            interrupter.fire();
         }
+        link.await(execution, interrupter, () -> {
+            try (enclosure;
+                    statements) {
+                for (ResultSet result : owned) {
+                    result.close();
+                }
+                return this;
+            }
+        });
     }
 }

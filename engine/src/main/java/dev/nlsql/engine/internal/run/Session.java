@@ -1,6 +1,5 @@
 package dev.nlsql.engine.internal.run;
 
-import java.sql.Connection;
 import java.sql.SQLException;
 
 /**
@@ -8,7 +7,7 @@ import java.sql.SQLException;
  * its session until it is closed, since vendors look up types and metadata on the connection long after the query.
  */
 interface Session extends AutoCloseable {
-    Connection connection();
+    Link link();
 
     /** The failure as the caller should see it. */
     SQLException reported(SQLException failure);
@@ -18,21 +17,13 @@ interface Session extends AutoCloseable {
     void close();
 
     /** The caller's connection, which needs no giving back. */
-    record Own(Connection connection) implements Session {
+    record Own(Link link) implements Session {
         @Override
         public SQLException reported(SQLException failure) {
-            return failure;
+            return link.showingLoss(failure);
         }
 
         @Override
         public void close() {}
-    }
-
-    static boolean isLost(Connection connection) {
-        try {
-            return connection.isClosed();
-        } catch (SQLException e) {
-            return true;
-        }
     }
 }

@@ -80,9 +80,13 @@ final class Statements implements AutoCloseable {
     }
 
     private Statement open(BoundSql sql, int type) throws SQLException {
+        checkInterrupt();
         Statement statement;
         if (sql.isPrepared()) {
-            statement = enclosure.connection().prepareStatement(sql.text(), type, ResultSet.CONCUR_READ_ONLY);
+            PreparedStatement prepared =
+                    enclosure.connection().prepareStatement(sql.text(), type, ResultSet.CONCUR_READ_ONLY);
+            enclosure.forOneUse(prepared);
+            statement = prepared;
         } else {
             statement = enclosure.connection().createStatement(type, ResultSet.CONCUR_READ_ONLY);
             ifSupported(() -> statement.setEscapeProcessing(false));

@@ -1,7 +1,6 @@
 package dev.nlsql.engine.internal.run;
 
 import dev.nlsql.engine.ErrorCode;
-import dev.nlsql.engine.NlsqlException;
 import dev.nlsql.engine.internal.settings.Option;
 import dev.nlsql.engine.internal.settings.Settings;
 import dev.nlsql.engine.internal.support.Execution;
@@ -20,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * result is streaming. A stop is thrown as 57014, and what the warehouse raises as the vendor's own exception.
  */
 public final class Warehouse implements AutoCloseable {
-    private final Connection caller;
+    private final Link caller;
     private final Settings settings;
     private final ReadOnlyWall wall;
     private final @Nullable Reader reader;
@@ -28,19 +27,20 @@ public final class Warehouse implements AutoCloseable {
     /** The latest scope, until it is known to have ended. */
     private volatile @Nullable Scope active;
 
+    private volatile boolean closed;
     private @Nullable Pages stream;
 
-    public Warehouse(Connection caller, Login login, Settings settings, ReadOnlyWall wall) throws NlsqlException {
+    public Warehouse(Connection caller, Login login, Settings settings, ReadOnlyWall wall) throws SQLException {
         if (login.isPrivate() && settings.text(Option.READER_USER).isPresent()) {
             throw ErrorCode.READER_UNAVAILABLE.error("nlsql.reader.user needs a second connection, which cannot be"
                     + " relied on to reach a database in memory. Remove the option, or keep the database in a file.");
         }
-        this.caller = caller;
+        this.caller = Link.callers(caller, wall);
         this.settings = settings;
         this.wall = wall;
         String password = settings.text(Option.READER_PASSWORD).orElse(null);
         this.reader = settings.text(Option.READER_USER)
-                .map(user -> new Reader(user, wall.loginAs(login, user, password)))
+                .map(user -> new Reader(user, wall.loginAs(login, user, password), wall))
                 .orElse(null);
     }
 
@@ -59,7 +59,7 @@ public final class Warehouse implements AutoCloseable {
     /** The same on a connection that no client uses. */
     public static <T> T read(Connection connection, ReadOnlyWall wall, Execution execution, Work<T> work)
             throws SQLException {
-        try (Scope scope = new Scope(wall.raise(connection), execution)) {
+        try (Scope scope = Scope.enter(Link.own(connection, wall), wall::raise, execution)) {
             return work.in(scope);
         }
     }
@@ -70,19 +70,41 @@ public final class Warehouse implements AutoCloseable {
      */
     public synchronized <T> T readAsCaller(Execution execution, Work<T> work) throws SQLException {
         settle();
-        execution.checkpoint();
-        try (Scope scope = new Scope(wall.peek(caller), execution)) {
+        try (Scope scope = Scope.enter(caller, wall::peek, execution)) {
             active = scope;
             return work.in(scope);
+        } catch (SQLException e) {
+            throw caller.showingLoss(e);
         } finally {
             active = null;
         }
     }
 
-    /** The caller's connection with no result streaming on it, for a query of our own that needs no wall. */
-    public Connection idleCaller() {
+    /** Makes a short call of our own that needs no wall, on the caller's connection with no result streaming on it. */
+    public <T> T glance(Execution execution, Glance<T> glance) throws SQLException {
         yieldConnection();
-        return caller;
+        execution.checkpoint();
+        try {
+            return caller.await(execution, () -> glance.at(caller.connection()));
+        } catch (SQLException e) {
+            throw caller.showingLoss(e);
+        }
+    }
+
+    /** What {@link #glance} reads. */
+    public interface Glance<T> {
+        T at(Connection connection) throws SQLException;
+    }
+
+    /** A statement's failure as its client must see it: like a lost connection if, and only if, it is one. */
+    public SQLException forClient(SQLException failure) {
+        if (closed) {
+            return failure;
+        }
+        return caller.hidingFalseLoss(
+                caller.showingLoss(failure),
+                "The warehouse failed (SQLState " + failure.getSQLState() + "), though the connection is sound: "
+                        + failure.getMessage());
     }
 
     public Rows run(String sql, Fetch fetch, @Nullable Duration slowAfter, Execution execution) throws SQLException {
@@ -104,9 +126,9 @@ public final class Warehouse implements AutoCloseable {
                     false,
                     (session, scope) -> streamed(query, fetch.fetchSize(), limit, slowAfter, session, scope));
         }
-        return open(execution, true, (session, scope) -> {
+        return open(execution, query.premises().isEmpty(), (session, scope) -> {
             try (scope) {
-                scope.enclosure().admit(query.text());
+                scope.admit(query);
                 return new BufferedRows(
                         scope.call(
                                 slowAfter,
@@ -122,9 +144,9 @@ public final class Warehouse implements AutoCloseable {
     public Rows shape(BoundSql query, Execution execution) throws SQLException {
         return open(execution, false, (session, scope) -> {
             try (scope) {
-                scope.enclosure().admit(query.text());
+                scope.admit(query);
                 return new BufferedRows(
-                        scope.call(null, () -> scope.shape(query)),
+                        scope.call(() -> scope.shape(query)),
                         ResultSet.TYPE_FORWARD_ONLY,
                         new RowLimit(0, false),
                         session);
@@ -159,7 +181,7 @@ public final class Warehouse implements AutoCloseable {
             BoundSql query, int fetchSize, RowLimit limit, @Nullable Duration slowAfter, Session session, Scope scope)
             throws SQLException {
         try {
-            scope.enclosure().admit(query.text());
+            scope.admit(query);
             Cursor cursor = scope.cursor(query, limit.toFetch(), fetchSize);
             ResultSet first = scope.call(slowAfter, () -> cursor.fetch(fetchSize));
             Pages rest = new Pages(query.text(), session, scope, cursor, fetchSize);
@@ -179,18 +201,16 @@ public final class Warehouse implements AutoCloseable {
     }
 
     private Scope enter(Session session, boolean oneQuery, Execution execution) throws SQLException {
-        execution.checkpoint();
-        Map<String, String> followed = Map.of();
-        if (!(session instanceof Session.Own)) {
-            try (Scope callers = new Scope(wall.peek(caller), execution)) {
-                followed = callers.call(null, callers.enclosure()::settings);
-            }
-        }
-        Connection connection = session.connection();
-        Scope scope = new Scope(
-                oneQuery && followed.isEmpty() ? wall.raiseForOneQuery(connection) : wall.raise(connection), execution);
+        Map<String, String> followed = session instanceof Session.Own ? Map.of() : callersSettings(execution);
+        Scope scope = Scope.enter(
+                session.link(), oneQuery && followed.isEmpty() ? wall::raiseForOneQuery : wall::raise, execution);
         try {
-            scope.enclosure().adopt(followed);
+            if (!followed.isEmpty()) {
+                scope.call(() -> {
+                    scope.enclosure().adopt(followed);
+                    return followed;
+                });
+            }
         } catch (SQLException | RuntimeException e) {
             try (scope) {
                 throw e;
@@ -198,6 +218,12 @@ public final class Warehouse implements AutoCloseable {
         }
         active = scope;
         return scope;
+    }
+
+    private Map<String, String> callersSettings(Execution execution) throws SQLException {
+        try (Scope callers = Scope.enter(caller, wall::peek, execution)) {
+            return callers.call(callers.enclosure()::settings);
+        }
     }
 
     public boolean usesReader() {
@@ -225,6 +251,7 @@ public final class Warehouse implements AutoCloseable {
     /** Ends any open scope, stopping its query, and gives back the reader's connection. The caller's stays open. */
     @Override
     public void close() {
+        closed = true;
         Scope scope = active;
         if (scope != null) {
             scope.interrupt();

@@ -17,6 +17,7 @@ import java.time.ZoneId;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -43,13 +44,14 @@ public class MetaDataScanner implements Scanner {
     @Override
     public Session session(ReadOnlyScope scope) throws SQLException {
         Connection connection = scope.connection();
-        String database = Objects.toString(connection.getCatalog(), "");
-        String role = Objects.toString(connection.getMetaData().getUserName(), "");
-        String schema = connection.getMetaData().supportsSchemasInDataManipulation() ? connection.getSchema() : null;
+        String database = scope.call(() -> Objects.toString(connection.getCatalog(), ""));
+        String role = scope.call(() -> Objects.toString(connection.getMetaData().getUserName(), ""));
+        Optional<String> schema = scope.call(() -> Optional.ofNullable(
+                connection.getMetaData().supportsSchemasInDataManipulation() ? connection.getSchema() : null));
         return new Session(
                 database,
                 role,
-                schema == null ? List.of("", database) : List.of(schema),
+                schema.map(List::of).orElse(List.of("", database)),
                 version(scope, database, role),
                 LocalDate.now(ZoneId.systemDefault()));
     }

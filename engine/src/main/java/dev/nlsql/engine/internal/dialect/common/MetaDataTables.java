@@ -121,11 +121,13 @@ final class MetaDataTables {
     }
 
     private void each(Listing listing, RowReader reader) throws SQLException {
-        scope.checkpoint();
-        try (ResultSet row = listing.open()) {
-            while (row.next()) {
-                reader.read(row);
+        scope.call(() -> {
+            try (ResultSet row = listing.open()) {
+                while (row.next()) {
+                    reader.read(row);
+                }
+                return listing;
             }
-        }
+        });
     }
 }

@@ -23,8 +23,13 @@ public final class MariaDbDialect implements Dialect {
     /** A join that is too big or too wide, and memory for sorting. */
     private static final Set<Integer> LIMITS = Set.of(1038, 1104, 1116, 1117, 1473);
 
-    /** A full disk or table, a lock's timeout, and a stop by the server. */
-    private static final Set<Integer> ELSEWHERE = Set.of(1021, 1114, 1205, 1317, 1969, 3024);
+    /**
+     * What no other query would avoid: a disk, file or table that is full or damaged, memory or a quota that has run
+     * out, a lock, a table that changed meanwhile, another server's failure, and a stop by this one.
+     */
+    private static final Set<Integer> ELSEWHERE = Set.of(
+            1016, 1017, 1021, 1024, 1026, 1030, 1034, 1037, 1041, 1114, 1135, 1194, 1195, 1203, 1205, 1206, 1226, 1296,
+            1297, 1317, 1412, 1429, 1430, 1461, 1615, 1877, 1927, 1932, 1969, 3024, 4031);
 
     private final boolean mariaDb;
     private final Language language;

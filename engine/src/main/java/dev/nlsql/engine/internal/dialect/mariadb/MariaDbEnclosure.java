@@ -22,8 +22,16 @@ import org.jspecify.annotations.Nullable;
  * A session behind {@link MariaDbWall}, and what the two makers' drivers need beyond JDBC.
  *
  * @param undo the statements that take the wall down
+ * @param handle a statement that never runs, through which MySQL's driver can be made to stop any other call
  */
-record MariaDbEnclosure(Connection connection, Language language, List<String> undo) implements Enclosure {
+record MariaDbEnclosure(Connection connection, Language language, List<String> undo, Statement handle)
+        implements Enclosure {
+    private static final int INTERRUPTED = 1317;
+
+    MariaDbEnclosure(Connection connection, Language language, List<String> undo) throws SQLException {
+        this(connection, language, undo, connection.createStatement());
+    }
+
     /** A read-only transaction still lets a query write a file. */
     @Override
     public void admit(String sql) throws SQLException {
@@ -73,13 +81,13 @@ record MariaDbEnclosure(Connection connection, Language language, List<String> u
         Optional<Method> kill = method(vendor(), "cancelCurrentQuery");
         if (kill.isPresent()) {
             invoke(vendor(), kill.get());
-        } else if (running != null) {
-            Statement own = running.unwrap(Statement.class);
+        } else {
+            Statement own = handle.unwrap(Statement.class);
             Optional<Method> begin = method(own, "statementBegins");
             if (begin.isPresent()) {
                 invoke(own, begin.get());
             }
-            running.cancel();
+            (begin.isPresent() || running == null ? handle : running).cancel();
         }
     }
 
@@ -106,7 +114,24 @@ record MariaDbEnclosure(Connection connection, Language language, List<String> u
 
     @Override
     public void close() throws SQLException {
-        for (String sql : connection.isClosed() ? List.<String>of() : undo) {
+        if (connection.isClosed()) {
+            return;
+        }
+        try (handle) {
+            for (String sql : undo) {
+                insistOn(sql);
+            }
+        }
+    }
+
+    /** A {@code KILL QUERY} that found nothing running can stop the next statement. */
+    private void insistOn(String sql) throws SQLException {
+        try {
+            Sql.execute(connection, sql);
+        } catch (SQLException e) {
+            if (e.getErrorCode() != INTERRUPTED) {
+                throw e;
+            }
             Sql.execute(connection, sql);
         }
     }

@@ -7,6 +7,9 @@ import dev.nlsql.engine.internal.dialect.common.Sql;
 import dev.nlsql.engine.internal.run.Enclosure;
 import dev.nlsql.engine.internal.run.Login;
 import dev.nlsql.engine.internal.run.ReadOnlyWall;
+import java.io.IOException;
+import java.lang.reflect.Field;
+import java.net.Socket;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -66,6 +69,20 @@ record MariaDbWall(String product, Language language, String variable) implement
         }
         Sql.execute(connection, "SET SESSION TRANSACTION READ ONLY");
         return new MariaDbEnclosure(connection, language, undo);
+    }
+
+    /** MariaDB's driver aborts over a new connection, and then waits for the very read that it should end. */
+    @Override
+    public void cut(Connection connection) throws SQLException {
+        Connection vendor = connection.unwrap(Connection.class);
+        try {
+            Object client = vendor.getClass().getMethod("getClient").invoke(vendor);
+            Field socket = client.getClass().getDeclaredField("socket");
+            socket.setAccessible(true);
+            ((Socket) socket.get(client)).close();
+        } catch (ReflectiveOperationException | IOException | RuntimeException otherDriver) {
+            ReadOnlyWall.super.cut(connection);
+        }
     }
 
     @Override

@@ -3,11 +3,19 @@ package dev.nlsql.engine.internal.dialect.postgres;
 import dev.nlsql.engine.ErrorCode;
 import java.lang.reflect.Field;
 import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
+import org.jspecify.annotations.Nullable;
 
 /** What the wall needs of pgjdbc beyond JDBC. It goes by reflection, as the user supplies that driver. */
 final class Pgjdbc {
     private static final String CONNECTION = "org.postgresql.core.BaseConnection";
+    private static final String STATEMENT = "org.postgresql.core.BaseStatement";
+
+    /** {@code QUERY_ONESHOT}, {@code QUERY_SUPPRESS_BEGIN} and {@code QUERY_DESCRIBE_ONLY} of its query executor. */
+    private static final int DESCRIBE_ONCE = 1 | 16 | 32;
 
     private final Class<?> type;
     private final Object connection;
@@ -49,6 +57,9 @@ final class Pgjdbc {
     }
 
     void setAutosave(String mode) throws SQLException {
+        if (autosave().equals(mode)) {
+            return;
+        }
         try {
             Class<?> modes = type.getMethod("getAutosave").getReturnType();
             type.getMethod("setAutosave", modes)
@@ -65,6 +76,31 @@ final class Pgjdbc {
                     .invoke(connection, sql, false, true, new String[0]);
             Field query = parsed.getClass().getField("query");
             return query.getType().getMethod("getSubqueries").invoke(query.get(parsed)) != null;
+        } catch (ReflectiveOperationException e) {
+            throw failure(e);
+        }
+    }
+
+    /** Keeps pgjdbc from preparing the statement on the server, however often it has seen the text. */
+    void keepUnnamed(PreparedStatement statement) throws SQLException {
+        callOn(statement, "setPrepareThreshold", 0);
+    }
+
+    /**
+     * The columns of a statement that is not run. Its own {@code getMetaData} leaves it prepared on the server whatever
+     * the threshold, and then fails for the same text once a column has changed.
+     */
+    @Nullable
+    ResultSetMetaData describe(PreparedStatement statement) throws SQLException {
+        callOn(statement, "executeWithFlags", DESCRIBE_ONCE);
+        ResultSet empty = statement.getResultSet();
+        return empty == null ? null : empty.getMetaData();
+    }
+
+    private void callOn(PreparedStatement statement, String method, int argument) throws SQLException {
+        try {
+            Class<?> own = Class.forName(STATEMENT, false, type.getClassLoader());
+            own.getMethod(method, int.class).invoke(statement.unwrap(own), argument);
         } catch (ReflectiveOperationException e) {
             throw failure(e);
         }

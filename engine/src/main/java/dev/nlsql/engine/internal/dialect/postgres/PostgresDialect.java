@@ -31,6 +31,9 @@ public final class PostgresDialect implements Dialect {
     private static final Set<String> QUERY_FAULTS =
             Set.of("0A", "20", "21", "22", "23", "2F", "3F", "42", "54", "55000", "P0");
 
+    /** Comes of a pooler that hands the server's sessions around. */
+    private static final String STATEMENT_EXISTS = "42P05";
+
     @Override
     public String name() {
         return "PostgreSQL";
@@ -73,7 +76,7 @@ public final class PostgresDialect implements Dialect {
         }
         String state = String.valueOf(failure.getSQLState());
         boolean refusal = state.equals("42501") || state.equals("25006");
-        if (!refusal && QUERY_FAULTS.stream().noneMatch(state::startsWith)) {
+        if (state.equals(STATEMENT_EXISTS) || (!refusal && QUERY_FAULTS.stream().noneMatch(state::startsWith))) {
             return Optional.empty();
         }
         String raw = String.valueOf(failure.getMessage());
@@ -101,7 +104,7 @@ public final class PostgresDialect implements Dialect {
     }
 
     private static String headline(String raw) {
-        return raw.lines().findFirst().orElse("").replaceFirst("^ERROR: ", "");
+        return raw.lines().findFirst().orElse("").replaceFirst("^(ERROR|FATAL): ", "");
     }
 
     /** The server counts code points from 1, in the whole text. */

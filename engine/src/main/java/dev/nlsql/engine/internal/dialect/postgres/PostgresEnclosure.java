@@ -101,7 +101,11 @@ final class PostgresEnclosure implements Enclosure, Enclosure.CursorSyntax {
         if (queryMode.equals("SIMPLE")) {
             return describeByQuery(connection.nativeSQL(sql));
         }
-        return Enclosure.super.describe(sql);
+        admit(sql);
+        // The comment keeps pgjdbc from sharing what the server holds for a statement of the caller's.
+        try (PreparedStatement statement = connection.prepareStatement(sql + "\n-- nlsql")) {
+            return Enclosure.labels(driver.describe(statement));
+        }
     }
 
     /**
@@ -120,6 +124,15 @@ final class PostgresEnclosure implements Enclosure, Enclosure.CursorSyntax {
     @Override
     public Connection connection() {
         return connection;
+    }
+
+    /**
+     * A statement that the server keeps fails with 0A000 once its columns have changed, and pgjdbc does not prepare it
+     * again within a transaction. Behind a pooler it may not exist at all.
+     */
+    @Override
+    public void forOneUse(PreparedStatement statement) throws SQLException {
+        driver.keepUnnamed(statement);
     }
 
     @Override
@@ -167,6 +180,7 @@ final class PostgresEnclosure implements Enclosure, Enclosure.CursorSyntax {
         for (Map.Entry<String, String> setting : settings.entrySet()) {
             try (PreparedStatement statement =
                     connection.prepareStatement("SELECT pg_catalog.set_config(?, ?, true)")) {
+                forOneUse(statement);
                 statement.setString(1, setting.getKey());
                 statement.setString(2, setting.getValue());
                 statement.execute();

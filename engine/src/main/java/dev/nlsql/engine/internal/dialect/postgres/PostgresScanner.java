@@ -4,14 +4,16 @@ import static dev.nlsql.engine.internal.dialect.postgres.CatalogQueries.sql;
 import static dev.nlsql.engine.internal.dialect.postgres.CatalogQueries.texts;
 
 import dev.nlsql.catalog.internal.TableName;
+import dev.nlsql.engine.internal.dialect.Routine;
 import dev.nlsql.engine.internal.dialect.Routines;
 import dev.nlsql.engine.internal.dialect.Scanner;
 import dev.nlsql.engine.internal.run.ReadOnlyScope;
 import java.sql.Connection;
-import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.time.LocalDate;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -28,7 +30,7 @@ final class PostgresScanner implements Scanner {
 
     private record Digested(List<String> circumstances, Version structure) {}
 
-    private record Scanned(List<Object> circumstances, TableScan tables) {}
+    private record Scanned(List<Object> circumstances, TableScan tables, List<Routine> ofServer) {}
 
     /** One row of {@code session.sql}. {@code circumstances} is null once the transaction has written. */
     private record Look(
@@ -79,8 +81,8 @@ final class PostgresScanner implements Scanner {
                 || new Pgjdbc(connection).transaction() != Pgjdbc.Transaction.IDLE) {
             return Optional.empty();
         }
-        try (PreparedStatement query = connection.prepareStatement(sql("session"))) {
-            return known(Look.of(query.executeQuery()));
+        try (Statement query = connection.createStatement()) {
+            return known(Look.of(query.executeQuery(sql("session"))));
         }
     }
 
@@ -101,11 +103,13 @@ final class PostgresScanner implements Scanner {
         List<Object> circumstances = List.of(
                 session.database(), session.searchPath(), session.structure().shared());
         Scanned latest = scanned;
-        TableScan earlier = latest != null && latest.circumstances().equals(circumstances) ? latest.tables() : null;
-        TableScan tables = new TableScan(scope, session.searchPath(), earlier);
-        scanned = new Scanned(circumstances, tables);
-        return new Scan(
-                tables.catalog(), new Routines(RoutineScan.read(scope), session.searchPath(), tables.customTypes()));
+        Scanned earlier = latest != null && latest.circumstances().equals(circumstances) ? latest : null;
+        TableScan tables = new TableScan(scope, session.searchPath(), earlier == null ? null : earlier.tables());
+        List<Routine> ofServer = earlier == null ? RoutineScan.ofServer(scope) : earlier.ofServer();
+        scanned = new Scanned(circumstances, tables, ofServer);
+        List<Routine> routines = new ArrayList<>(ofServer);
+        routines.addAll(RoutineScan.added(scope));
+        return new Scan(tables.catalog(), new Routines(routines, session.searchPath(), tables.customTypes()));
     }
 
     @Override

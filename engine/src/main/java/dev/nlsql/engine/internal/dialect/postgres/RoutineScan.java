@@ -17,22 +17,9 @@ import java.util.Set;
 final class RoutineScan {
     private RoutineScan() {}
 
-    static List<Routine> read(ReadOnlyScope scope) throws SQLException {
-        List<Routine> routines = new ArrayList<>();
-        for (ResultSet row = scope.query(sql("routines")); row.next(); ) {
-            Kind kind = Kind.valueOf(row.getString("kind"));
-            List<String> rowResults = texts(row, "row_results");
-            routines.add(new Routine(
-                    kind,
-                    row.getLong("id"),
-                    row.getString("schema"),
-                    row.getString("name"),
-                    trust(kind, row),
-                    row.getString("implementation"),
-                    row.getString("extension"),
-                    row.getBoolean("aggregate"),
-                    rowResults.isEmpty() ? texts(row, "named_results") : rowResults));
-        }
+    /** The thousands that come with the server, which no change to a table or a user's function touches. */
+    static List<Routine> ofServer(ReadOnlyScope scope) throws SQLException {
+        List<Routine> routines = read(scope, true);
         for (String name : PostgresAllowlist.SYNTAX) {
             Trust trust = PostgresAllowlist.FUNCTIONS.contains(name) ? Trust.SAFE : Trust.BUILT_IN;
             routines.add(new Routine(
@@ -45,6 +32,29 @@ final class RoutineScan {
                     null,
                     name.endsWith("agg"),
                     List.of()));
+        }
+        return routines;
+    }
+
+    static List<Routine> added(ReadOnlyScope scope) throws SQLException {
+        return read(scope, false);
+    }
+
+    private static List<Routine> read(ReadOnlyScope scope, boolean ofServer) throws SQLException {
+        List<Routine> routines = new ArrayList<>();
+        for (ResultSet row = scope.query(sql("routines").formatted(ofServer)); row.next(); ) {
+            Kind kind = Kind.valueOf(row.getString("kind"));
+            List<String> rowResults = texts(row, "row_results");
+            routines.add(new Routine(
+                    kind,
+                    row.getLong("id"),
+                    row.getString("schema"),
+                    row.getString("name"),
+                    trust(kind, row),
+                    row.getString("implementation"),
+                    row.getString("extension"),
+                    row.getBoolean("aggregate"),
+                    rowResults.isEmpty() ? texts(row, "named_results") : rowResults));
         }
         return routines;
     }

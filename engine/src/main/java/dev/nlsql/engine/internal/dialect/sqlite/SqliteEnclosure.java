@@ -13,6 +13,8 @@ import java.sql.Statement;
 import java.util.HashSet;
 import java.util.Locale;
 import java.util.Set;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,9 +27,13 @@ import org.jspecify.annotations.Nullable;
 final class SqliteEnclosure implements Enclosure {
     private static final Language LANGUAGE = new SqliteLanguage();
 
+    private static final int BUSY = 5;
+    private static final long BUSY_TURN_MILLIS = 100;
+
     private final Connection connection;
+    private @Nullable Statement holding;
     private boolean madeQueryOnly;
-    private int interrupts;
+    private final AtomicInteger interrupts = new AtomicInteger();
 
     SqliteEnclosure(Connection connection) {
         this.connection = connection;
@@ -36,6 +42,41 @@ final class SqliteEnclosure implements Enclosure {
     @Override
     public Connection connection() {
         return connection;
+    }
+
+    /**
+     * SQLite's wait for a writer is deaf to an interrupt. So the connection's busy timeout is spent here in short turns,
+     * and a result that stays open keeps the read lock until the enclosure ends.
+     */
+    @Override
+    public void awaitAccess() throws SQLException {
+        long timeout = Long.parseLong(Sql.value(connection, "PRAGMA busy_timeout"));
+        if (timeout <= BUSY_TURN_MILLIS) {
+            takeReadLock(0);
+            return;
+        }
+        Sql.execute(connection, "PRAGMA busy_timeout = " + BUSY_TURN_MILLIS);
+        try {
+            takeReadLock(timeout);
+        } finally {
+            Sql.execute(connection, "PRAGMA busy_timeout = " + timeout);
+        }
+    }
+
+    private void takeReadLock(long timeoutMillis) throws SQLException {
+        long start = System.nanoTime();
+        holding = connection.createStatement();
+        while (true) {
+            try {
+                holding.executeQuery("SELECT count(*) FROM main.sqlite_master WHERE rowid = 1");
+                return;
+            } catch (SQLException e) {
+                boolean late = System.nanoTime() - start >= TimeUnit.MILLISECONDS.toNanos(timeoutMillis);
+                if ((e.getErrorCode() & 0xFF) != BUSY || late || interrupts.get() > 0) {
+                    throw e;
+                }
+            }
+        }
     }
 
     @Override
@@ -91,14 +132,20 @@ final class SqliteEnclosure implements Enclosure {
      */
     @Override
     public void interrupt(@Nullable Statement running) throws SQLException {
-        if (++interrupts > 2) {
+        if (interrupts.incrementAndGet() > 2) {
             Enclosure.super.interrupt(running);
         }
     }
 
     @Override
     public void close() throws SQLException {
-        if (!madeQueryOnly || connection.isClosed()) {
+        if (connection.isClosed()) {
+            return;
+        }
+        if (holding != null) {
+            holding.close();
+        }
+        if (!madeQueryOnly) {
             return;
         }
         try {

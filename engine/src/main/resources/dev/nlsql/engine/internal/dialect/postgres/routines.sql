@@ -1,3 +1,4 @@
+-- The placeholder says whether those that come with the server are wanted, or the rest.
 WITH routine AS (
     SELECT 'FUNCTION' AS kind, 'pg_proc'::regclass AS class, oid AS id, pronamespace AS namespace, proname AS name,
            oid AS function
@@ -40,4 +41,4 @@ LEFT JOIN pg_namespace pn ON pn.oid = p.pronamespace
 LEFT JOIN pg_type t ON t.oid = coalesce(p.prorettype, r.id)
 LEFT JOIN pg_depend d ON d.classid = r.class AND d.objid = r.id AND d.deptype = 'e'
 LEFT JOIN pg_extension e ON e.oid = d.refobjid
-WHERE NOT pg_is_other_temp_schema(n.oid)
+WHERE NOT pg_is_other_temp_schema(n.oid) AND (r.id < 16384 AND r.kind <> 'CAST') = %s

@@ -1,0 +1,204 @@
+package dev.nlsql.it;
+
+import static dev.nlsql.it.TestWarehouse.MARIADB;
+import static dev.nlsql.it.TestWarehouse.POSTGRESQL;
+import static dev.nlsql.it.Warehouses.execute;
+import static dev.nlsql.it.Warehouses.fails;
+import static dev.nlsql.it.Warehouses.run;
+import static dev.nlsql.it.Warehouses.values;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowableOfType;
+
+import com.zaxxer.hikari.HikariDataSource;
+import dev.nlsql.driver.NlsqlDataSource;
+import dev.nlsql.it.TestWarehouse.Database;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicInteger;
+import javax.sql.DataSource;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
+
+/** The warehouse goes away, or falls silent, in the middle of a question. */
+class LostConnectionIT extends WarehouseFaults {
+    @ParameterizedTest
+    @EnumSource(names = {"POSTGRESQL", "MARIADB", "MYSQL_DRIVER"})
+    void aConnectionLostAtAnyRequestLooksLostAndCostsNoTranslation(TestWarehouse kind) throws Exception {
+        model.reply(CITIES);
+        try (Relay relay = new Relay(kind.shop())) {
+            int request = 0;
+            do {
+                AtomicInteger left = new AtomicInteger(++request);
+                try (Connection connection = relay.database().nlsql(model.options(), UNSAMPLED);
+                        Statement statement = connection.createStatement()) {
+                    assertThat(values(connection, ASK)).isEqualTo(ALL);
+                    statement.setFetchSize(2);
+                    relay.before(any -> left.decrementAndGet() == 0, relay::reset);
+                    SQLException lost =
+                            catchThrowableOfType(SQLException.class, () -> values(statement.executeQuery(ASK)));
+                    if (!relay.sprung()) {
+                        left.set(-1);
+                    } else if (lost != null) {
+                        assertThat(lost.getSQLState()).as(lost.toString()).startsWith("08");
+                    }
+                }
+            } while (relay.sprung());
+            assertThat(request).isGreaterThan(4);
+        }
+        assertThat(model.calls()).hasSize(1);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"pg_inherits, 0", "FROM stores, 1", RUNNING + ", 1"})
+    void aPoolReplacesABackendThatWasTerminated(String stage, int callsBefore) throws Exception {
+        model.reply(CITIES, CITIES);
+        try (Relay relay = new Relay(POSTGRESQL.shop());
+                HikariDataSource pool = pool(relay.database().nlsqlUrl())) {
+            model.options().forEach(pool::addDataSourceProperty);
+            UNSAMPLED.forEach(pool::addDataSourceProperty);
+            try (Connection connection = pool.getConnection()) {
+                String end = "SELECT pg_terminate_backend("
+                        + values(connection, "SELECT pg_backend_pid()").get(0) + ", 60000)";
+                relay.before(stage, () -> POSTGRESQL.shop().execute(end));
+                assertThat(catchThrowableOfType(SQLException.class, () -> values(connection, ASK))
+                                .getSQLState())
+                        .isIn("57P01", "08006");
+                assertThat(connection.isClosed()).isTrue();
+            }
+            assertThat(model.calls()).hasSize(callsBefore);
+            try (Connection next = pool.getConnection()) {
+                assertThat(values(next, ASK)).isEqualTo(ALL);
+            }
+        }
+    }
+
+    @Test
+    void aSessionThatTheServerEndsInMidStreamLooksLost() throws Exception {
+        try (Connection connection = POSTGRESQL.shop().nlsql();
+                Connection observer = POSTGRESQL.shop().plain();
+                Statement statement = connection.createStatement()) {
+            String process = values(connection, "SELECT pg_backend_pid()").get(0);
+            assertThat(values(connection, run(CITIES))).isEqualTo(ALL);
+            execute(connection, "SET idle_in_transaction_session_timeout = 1000");
+            statement.setFetchSize(1);
+            ResultSet rows = statement.executeQuery(run(CITIES));
+            Warehouses.await(observer, "NOT EXISTS (SELECT FROM pg_stat_activity WHERE pid = " + process + ")");
+            fails("08006", () -> values(rows));
+        }
+    }
+
+    @Test
+    void aPoolOnEitherSideKeepsTheTransactionAfterAnErrorThatLooksLikeALoss() throws Exception {
+        Database shop = POSTGRESQL.newShop();
+        shop.execute(
+                "CREATE FUNCTION raises() RETURNS int LANGUAGE plpgsql AS"
+                        + " $$BEGIN RAISE 'no route to the other server' USING ERRCODE = '08001'; END$$",
+                "CREATE VIEW remote AS SELECT raises() AS n");
+        try (HikariDataSource outside = pool(shop.nlsqlUrl());
+                HikariDataSource inside = pool(shop.url())) {
+            for (DataSource source : List.of(outside, new NlsqlDataSource(inside, Map.of()))) {
+                try (Connection connection = source.getConnection()) {
+                    connection.setAutoCommit(false);
+                    execute(connection, "INSERT INTO secrets VALUES (2, 'pending')");
+                    fails("58000", () -> values(connection, run("SELECT n FROM remote")))
+                            .hasMessageContaining("no route to the other server");
+                    String distinct = "count(DISTINCT city) OVER ()";
+                    fails("38002", () -> values(connection, run("SELECT " + distinct + " FROM stores")));
+                    fails("38002", () -> values(connection, "SELECT " + distinct + " FROM (" + run(CITIES) + ") c"));
+                    assertThat(values(connection, "SELECT token FROM secrets WHERE id = 2"))
+                            .containsExactly("pending");
+                }
+            }
+        }
+    }
+
+    /** Each waits out the same few seconds, so all run at once. */
+    @Test
+    void aSilentNetworkEndsAtACancel() throws Exception {
+        Database postgres = POSTGRESQL.shop();
+        List<Callable<String>> cases = new ArrayList<>();
+        for (String stage : List.of("txid_current_snapshot", "BEGIN READ ONLY", "DECLARE", "ROLLBACK")) {
+            cases.add(() -> cancelledInSilence(postgres, stage));
+        }
+        if (ServerFolder.setting("servers").equals(Optional.of("true"))) {
+            for (Database shop : List.of(MARIADB.shop(), TestWarehouse.MYSQL_DRIVER.shop())) {
+                cases.add(() -> cancelledInSilence(shop, "ORDER BY id"));
+            }
+        }
+        ExecutorService threads = Executors.newCachedThreadPool();
+        for (Future<String> message : threads.invokeAll(cases)) {
+            assertThat(message.get()).contains("cancelled", "did not answer");
+        }
+        threads.shutdown();
+    }
+
+    private static String cancelledInSilence(Database shop, String stage) throws Exception {
+        try (Relay relay = new Relay(shop);
+                Connection connection = relay.database().nlsql(UNSAMPLED);
+                Statement statement = connection.createStatement()) {
+            assertThat(values(connection, run(CITIES))).isEqualTo(ALL);
+            statement.setFetchSize(2);
+            relay.before(stage, () -> {
+                relay.silence();
+                statement.cancel();
+            });
+            SQLException lost = catchThrowableOfType(SQLException.class, () -> statement.executeQuery(run(CITIES)));
+            assertThat(lost.getSQLState()).as(lost.toString()).isEqualTo("08006");
+            assertThat(connection.isClosed()).isTrue();
+            return lost.getMessage();
+        }
+    }
+
+    @Test
+    void theReaderLoginsTroubleLeavesTheCallerAlone() throws Exception {
+        Database shop = POSTGRESQL.shop();
+        Map<String, String> reader = Map.of(
+                "nlsql.reader.user",
+                shop.login().get("user"),
+                "nlsql.reader.password",
+                shop.login().get("password"));
+        try (Relay relay = new Relay(shop);
+                Connection connection = relay.database().nlsql(reader);
+                Statement statement = connection.createStatement()) {
+            connection.setAutoCommit(false);
+            execute(connection, "SET LOCAL app.mark = 'kept'");
+            relay.before(
+                    RUNNING,
+                    () -> shop.execute("SELECT pg_terminate_backend(pid, 60000) FROM pg_stat_activity"
+                            + " WHERE datname = current_database() AND query LIKE 'SELECT pg_catalog.set_config($1%'"));
+            fails("28000", () -> statement.executeQuery(run(CITIES))).hasMessageContaining("was lost");
+
+            CountDownLatch released = new CountDownLatch(1);
+            relay.before(RUNNING, () -> {
+                statement.cancel();
+                released.await();
+            });
+            fails("57014", () -> statement.executeQuery(run(CITIES)));
+            released.countDown();
+
+            assertThat(values(connection, run(CITIES))).isEqualTo(ALL);
+            assertThat(values(connection, "SHOW app.mark")).containsExactly("kept");
+        }
+    }
+
+    private static HikariDataSource pool(String url) throws SQLException {
+        HikariDataSource pool = new HikariDataSource();
+        pool.setJdbcUrl(url);
+        pool.setMaximumPoolSize(1);
+        POSTGRESQL.shop().login().forEach(pool::addDataSourceProperty);
+        return pool;
+    }
+}

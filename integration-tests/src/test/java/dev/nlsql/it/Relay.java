@@ -1,0 +1,122 @@
+package dev.nlsql.it;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import dev.nlsql.it.TestWarehouse.Database;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
+import java.net.URI;
+import java.util.List;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Predicate;
+import org.junit.jupiter.api.Assertions;
+import org.junit.jupiter.api.function.Executable;
+
+/** Stands on loopback between a driver and a test's database, so that a fault can strike just before a given request. */
+final class Relay implements AutoCloseable {
+    private final ServerSocket listener = new ServerSocket(0, 50, InetAddress.getLoopbackAddress());
+    private final Queue<Socket> sockets = new ConcurrentLinkedQueue<>();
+    private final AtomicReference<Trap> trap = new AtomicReference<>();
+    private final Database behind;
+    private final int port;
+    private volatile boolean silent;
+
+    private record Trap(Predicate<String> request, Executable fault) {}
+
+    Relay(Database behind) throws IOException {
+        this.behind = behind;
+        this.port = URI.create(behind.url().substring("jdbc:".length())).getPort();
+        start(this::accept);
+    }
+
+    /** The same database, through this relay. */
+    Database database() {
+        return new Database(
+                behind.url().replace(":" + port + "/", ":" + listener.getLocalPort() + "/"), behind.login());
+    }
+
+    /** Has the fault happen once, before the next request that holds this text is passed on. */
+    void before(String text, Executable fault) {
+        before(request -> request.contains(text), fault);
+    }
+
+    void before(Predicate<String> request, Executable fault) {
+        trap.set(new Trap(request, fault));
+    }
+
+    boolean sprung() {
+        return trap.get() == null;
+    }
+
+    /** Passes nothing on from now, on old connections and new, and closes none. */
+    void silence() {
+        silent = true;
+    }
+
+    /** Closes every connection, as a restart does. New ones work. */
+    void reset() throws IOException {
+        for (Socket socket; (socket = sockets.poll()) != null; ) {
+            socket.close();
+        }
+        silent = false;
+    }
+
+    private void accept() throws IOException {
+        while (true) {
+            Socket client = listener.accept();
+            Socket server = new Socket(InetAddress.getLoopbackAddress(), port);
+            sockets.addAll(List.of(client, server));
+            start(() -> pass(client, server, true));
+            start(() -> pass(server, client, false));
+        }
+    }
+
+    private void pass(Socket from, Socket to, boolean requests) throws IOException {
+        byte[] buffer = new byte[65_536];
+        try {
+            to.setTcpNoDelay(true);
+            for (int count; (count = from.getInputStream().read(buffer)) >= 0; ) {
+                Trap set = trap.get();
+                if (requests
+                        && set != null
+                        && set.request().test(new String(buffer, 0, count, ISO_8859_1))
+                        && trap.compareAndSet(set, null)) {
+                    Assertions.assertDoesNotThrow(set.fault());
+                }
+                if (!silent) {
+                    to.getOutputStream().write(buffer, 0, count);
+                }
+            }
+        } finally {
+            if (!silent) {
+                to.close();
+            }
+        }
+    }
+
+    private interface Loop {
+        void run() throws IOException;
+    }
+
+    private static void start(Loop loop) {
+        Thread thread = new Thread(() -> {
+            try {
+                loop.run();
+            } catch (IOException closed) {
+                // That is how a loop ends.
+            }
+        });
+        thread.setDaemon(true);
+        thread.start();
+    }
+
+    @Override
+    public void close() throws IOException {
+        listener.close();
+        reset();
+    }
+}
