@@ -81,6 +81,15 @@ class PythonIT {
     }
 
     @Test
+    void aReplyThatWasCutOffIsNotRun() throws SQLException {
+        model.cutOff("print('half')").reply("<think>print('draft')</think>print('whole')");
+        try (Connection connection = connect(Map.of("nlsql.repairs", "1"))) {
+            assertThat(table(connection, STATEMENT).get(1)).startsWith("whole | ");
+        }
+        assertThat(model.prompts().get(1)).contains("was cut off");
+    }
+
+    @Test
     void aConnectionCannotTurnItOn() throws SQLException {
         System.clearProperty("nlsql.python");
         try (Connection connection = connect(Map.of("nlsql.python", "bubblewrap"))) {

@@ -147,6 +147,26 @@ class RepairIT {
     }
 
     @Test
+    void repliesThatAreAllCutOffSayWhichLimitToRaise() {
+        model.cutOff("<think>First the orders").cutOff("");
+
+        assertThat(failure(Map.of("nlsql.repairs", "1")).getMessage())
+                .contains("in 2 attempts", "cut off (length). Raise nlsql.maxOutputTokens.")
+                .doesNotContain("rephrase");
+    }
+
+    @Test
+    void aDraftInTheModelsReasoningIsNeitherRunNorShown() throws SQLException {
+        model.reply("<think>Perhaps\n```sql\nSELECT 'draft'\n```\n</think>", "Or SELECT 'draft'.</think>\n" + GOOD);
+
+        Answer answer = ask(Map.of());
+
+        assertThat(answer.sql()).isEqualTo(GOOD);
+        assertThat(answer.modelCalls()).isEqualTo(2);
+        assertThat(answer.explanation()).doesNotContain("draft");
+    }
+
+    @Test
     void spellingWithOneMeaningIsMendedWithoutTheModelAndSaid() throws SQLException {
         model.reply("```sql\nSELECT T.region, `Target Amount` FROM salestarget \"T\"\n```");
 

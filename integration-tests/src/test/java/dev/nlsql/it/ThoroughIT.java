@@ -50,6 +50,17 @@ class ThoroughIT {
     }
 
     @Test
+    void aModelThatHasFailedIsNotAskedForMore() throws SQLException {
+        try (ScriptedModel model = new ScriptedModel().reply(SALES).fail(402, "No credit");
+                Connection connection =
+                        TestWarehouse.POSTGRESQL.shop().nlsql(model.options(), Map.of("nlsql.candidates", "5"))) {
+            assertThat(Asking.answer(connection, "ASK 'how many sales'").warnings())
+                    .anyMatch(warning -> warning.contains("only 1 could be had") && warning.contains("No credit"));
+            assertThat(model.prompts()).hasSize(2);
+        }
+    }
+
+    @Test
     void aQueryThatLacksTheOrderDoesNotAgree() throws SQLException {
         String ordered = "SELECT id FROM sales ORDER BY id DESC";
         assertThat(answer(ordered, "SELECT id FROM sales", "SELECT s.id FROM sales s ORDER BY 1 DESC")

@@ -26,7 +26,6 @@ public final class Programmer {
 
     private final Settings settings;
     private final Interpreter interpreter;
-
     private final Consultant consultant;
 
     public Programmer(Settings settings, Consultant consultant) {
@@ -61,6 +60,9 @@ public final class Programmer {
                     TASK,
                     request + objection));
             try {
+                if (code.isBlank()) {
+                    throw new Interpreter.Failure(ErrorCode.UNANSWERABLE, "The reply was empty, or was cut off.", "");
+                }
                 consultant.execution().progress("Running Python");
                 Interpreter.Output output = interpreter.run(code, grid);
                 if (output.text().isEmpty() && output.png().isEmpty()) {

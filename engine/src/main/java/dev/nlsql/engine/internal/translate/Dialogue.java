@@ -1,5 +1,6 @@
 package dev.nlsql.engine.internal.translate;
 
+import com.google.common.collect.Streams;
 import dev.nlsql.engine.ErrorCode;
 import dev.nlsql.engine.NlsqlException;
 import dev.nlsql.engine.internal.Translation;
@@ -16,6 +17,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -100,6 +102,12 @@ final class Dialogue {
 
     int calls() {
         return calls.size();
+    }
+
+    /** Why the last reply was cut off, if it was. */
+    Optional<String> whyCutOff() {
+        Completion last = calls.get(calls.size() - 1);
+        return last.cutOff() ? Streams.findLast(last.notices().stream()) : Optional.empty();
     }
 
     void notice(String notice) {

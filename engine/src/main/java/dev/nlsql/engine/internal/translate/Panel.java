@@ -84,6 +84,9 @@ final class Panel {
                     throw e;
                 }
                 failure = failure == null ? e : failure;
+                if (e.code() == ErrorCode.MODEL_FAILED) {
+                    return withoutTheRest(e);
+                }
             } catch (Clarification.Needed needed) {
                 if (dialogues.size() == 1) {
                     throw needed;
@@ -93,13 +96,26 @@ final class Panel {
         if (candidates.isEmpty()) {
             throw Objects.requireNonNull(failure);
         }
+        return elected("Of %d queries written for this question, only %d %s, so check its SQL."
+                .formatted(size, votes(leader()), leader().rows() == null ? "read like this one" : "gave this result"));
+    }
+
+    /** A model that has failed, retries and all, is not asked for more. */
+    private Candidate withoutTheRest(NlsqlException failure) throws NlsqlException {
+        if (candidates.isEmpty()) {
+            throw failure;
+        }
+        return elected("Of %d queries wanted for this question, only %d could be had, so check its SQL. %s"
+                .formatted(size, candidates.size(), failure.getMessage()));
+    }
+
+    /** The doubt holds unless the leader has a majority. */
+    private Candidate elected(String doubt) {
         Candidate winner = leader();
         winner.dialogue().pays(dialogues);
         if (2 * votes(winner) > size) {
             return winner;
         }
-        String doubt = "Of %d queries written for this question, only %d %s, so check its SQL."
-                .formatted(size, votes(winner), winner.rows() == null ? "read like this one" : "gave this result");
         return new Candidate(winner.attempt().doubting(doubt), winner.dialogue(), winner.rows());
     }
 

@@ -168,7 +168,10 @@ final class Repairs {
         return Faults.reworded(
                 last.error,
                 "The model gave no query that could be used in " + attempts
-                        + "; rephrase the question, or set a stronger nlsql.model.\n" + last.error.getMessage());
+                        + dialogue.whyCutOff()
+                                .map(why -> ". " + why)
+                                .orElse("; rephrase the question, or set a stronger nlsql.model.\n"
+                                        + last.error.getMessage()));
     }
 
     /** The model gave up. A refusal before that stays the cause; any other fault is only how it found out. */
