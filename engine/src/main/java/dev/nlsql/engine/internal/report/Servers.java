@@ -39,9 +39,9 @@ final class Servers implements AutoCloseable {
         for (Map.Entry<String, Server.Entry> named : read(file).entrySet()) {
             String name = named.getKey();
             execution.progress("Starting the MCP server " + name);
-            Server server = new Server(named.getValue(), JSON, execution);
-            started.add(server);
             try {
+                Server server = new Server(named.getValue(), JSON, execution);
+                started.add(server);
                 List<McpSchema.Tool> allowed =
                         server.tools().stream().filter(named.getValue()::allows).toList();
                 allowed.forEach(tool ->
