@@ -8,15 +8,13 @@ import java.time.ZonedDateTime;
 import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeParseException;
 import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.regex.Pattern;
 
 /** Whether a request is worth another try, and after how long. */
 final class Backoff {
-    static final int ATTEMPTS = 3;
+    private static final int ATTEMPTS = 3;
 
-    private static final Set<Integer> PASSING = Set.of(408, 429, 500, 502, 503, 504, 529);
     private static final Duration FIRST_PAUSE = Duration.ofMillis(400);
 
     /** Providers count their rate limits by the minute. */
@@ -29,7 +27,7 @@ final class Backoff {
 
     /** Empty if the response is final. Attempts count from 1. */
     static Optional<Duration> after(Http.Response response, int attempt) {
-        if (attempt >= ATTEMPTS || !PASSING.contains(response.status()) || isOutOfCredit(response.json())) {
+        if (attempt >= ATTEMPTS || !mayPass(response)) {
             return Optional.empty();
         }
         return Optional.of(asked(response).orElseGet(() -> usual(attempt)))
@@ -43,13 +41,32 @@ final class Backoff {
                 .dividedBy(100);
     }
 
+    /** OpenAI and Anthropic may say so themselves, in a header. */
+    private static boolean mayPass(Http.Response response) {
+        int status = response.status();
+        if (status < 400 || isOutOfCredit(response.json())) {
+            return false;
+        }
+        return response.headers()
+                .firstValue("X-Should-Retry")
+                .map(Boolean::parseBoolean)
+                .orElse(status == 408 || status == 409 || status == 429 || status >= 500);
+    }
+
     /** OpenAI reports this as a rate limit, though no wait mends it. */
     private static boolean isOutOfCredit(JsonNode reply) {
         return reply.at("/error/code").asText().equals("insufficient_quota");
     }
 
+    /** When the user should come back, as the start of a sentence. */
+    static String advice(Http.Response response) {
+        return asked(response)
+                .map(pause -> "Try again in " + pause.plusMillis(999).toSeconds() + " s")
+                .orElse("Try again later");
+    }
+
     /** The wait that the server names: as OpenAI does, by the standard, as Hugging Face does, or as Gemini does. */
-    static Optional<Duration> asked(Http.Response response) {
+    private static Optional<Duration> asked(Http.Response response) {
         HttpHeaders headers = response.headers();
         return seconds(headers.firstValue("Retry-After-Ms"), NUMBER)
                 .map(pause -> pause.dividedBy(1000))

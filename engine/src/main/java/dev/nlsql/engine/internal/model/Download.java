@@ -45,7 +45,7 @@ final class Download {
         this.model = model;
         this.target = target;
         this.execution = execution;
-        this.hub = new Hub(model, this::watchTransfer);
+        this.hub = new Hub(model, this::watchTransfer, this::pause);
     }
 
     void run() throws NlsqlException {
@@ -57,7 +57,7 @@ final class Download {
             try (FileChannel lock =
                     FileChannel.open(beside(".lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE)) {
                 while (!tryLock(lock)) {
-                    Wait.pause(Duration.ofMillis(200), this::giveTimeBack);
+                    pause(Duration.ofMillis(200));
                 }
                 if (!Files.isRegularFile(target)) {
                     fetch();
@@ -126,6 +126,8 @@ final class Download {
             furthest = Math.max(furthest, received);
             if (fruitless == FRUITLESS_TRIES) {
                 throw interrupted(cause);
+            } else if (fruitless > 0) {
+                pause(Backoff.usual(fruitless));
             }
         }
         watchTransfer();
@@ -162,6 +164,11 @@ final class Download {
             execution.progress("Downloading the model [" + "#".repeat(filled) + "-".repeat(BAR_WIDTH - filled) + "] "
                     + shownPercent + "% of " + megabytes(size) + " MB");
         }
+    }
+
+    private void pause(Duration duration) throws NlsqlException {
+        Wait.pause(duration, this::giveTimeBack);
+        lastHeard = System.nanoTime();
     }
 
     private void giveTimeBack() throws NlsqlException {

@@ -7,6 +7,7 @@ import java.net.URISyntaxException;
 import java.net.http.HttpHeaders;
 import java.net.http.HttpRequest;
 import java.net.http.HttpRequest.BodyPublishers;
+import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -22,14 +23,21 @@ final class Hub {
     private final HubFile model;
     private final Http http;
     private final Wait.Watch watch;
+    private final Pause pause;
+
+    /** Waits before another try. */
+    interface Pause {
+        void of(Duration duration) throws NlsqlException;
+    }
 
     /** A file as the hub describes it. */
     record Listing(URI uri, long size, String sha256) {}
 
-    Hub(HubFile model, Wait.Watch watch) {
+    Hub(HubFile model, Wait.Watch watch, Pause pause) {
         this.model = model;
         this.http = new Http(model.proxies());
         this.watch = watch;
+        this.pause = pause;
     }
 
     Listing describe() throws IOException, NlsqlException {
@@ -72,7 +80,7 @@ final class Hub {
             if (offset > 0) {
                 request.header("Range", "bytes=" + offset + "-");
             }
-            Http.Response response = http.send(request.build(), sinks, watch);
+            Http.Response response = send(request.build(), sinks);
             boolean redirect = response.status() / 100 == 3;
             // The hub describes a file in its redirect to the file's store.
             boolean described = method.equals("HEAD")
@@ -81,11 +89,23 @@ final class Hub {
                 return response;
             }
             if (!redirect) {
-                throw refusal(response.status());
+                throw refusal(response);
             }
             uri = location(uri, response.headers().firstValue("Location").orElse(""));
         }
         throw model.failure("it redirects without end. Check HF_ENDPOINT.");
+    }
+
+    private Http.Response send(HttpRequest request, Function<Integer, Optional<Http.Sink>> sinks)
+            throws IOException, NlsqlException {
+        for (int attempt = 1; ; attempt++) {
+            Http.Response response = http.send(request, sinks, watch);
+            Optional<Duration> again = Backoff.after(response, attempt);
+            if (again.isEmpty()) {
+                return response;
+            }
+            pause.of(again.get());
+        }
     }
 
     private URI location(URI from, String location) throws NlsqlException {
@@ -101,7 +121,8 @@ final class Hub {
         throw model.failure("it redirects to an address that is not https. Check HF_ENDPOINT.");
     }
 
-    private NlsqlException refusal(int status) {
+    private NlsqlException refusal(Http.Response response) {
+        int status = response.status();
         return model.failure(
                 switch (status) {
                     case 401, 403 ->
@@ -109,7 +130,7 @@ final class Hub {
                                 + " HF_TOKEN, and a blocked hub a mirror in HF_ENDPOINT.";
                     case 404 -> "there is no such repository or file (HTTP 404). Check the name.";
                     case 407 -> "HTTP 407. " + Proxies.LOGIN_ADVICE;
-                    default -> "the hub answered HTTP " + status + ". Try again later.";
+                    default -> "the hub answered HTTP " + status + ". " + Backoff.advice(response) + ".";
                 });
     }
 

@@ -118,12 +118,7 @@ final class ProviderErrors {
                                 : "Check the name in " + spec.option().key() + ". ")
                         + baseUrlAdvice(spec);
             case 407 -> Proxies.LOGIN_ADVICE;
-            case 402, 429 ->
-                Backoff.asked(response)
-                                .map(pause ->
-                                        "Try again in " + pause.plusMillis(999).toSeconds() + " s")
-                                .orElse("Try again later")
-                        + ", or check the account's quota and billing.";
+            case 402, 429 -> Backoff.advice(response) + ", or check the account's quota and billing.";
             case 400, 422 ->
                 "Check nlsql.model, and that the model takes any nlsql.temperature and"
                         + " nlsql.maxOutputTokens that are set.";

@@ -156,10 +156,44 @@ class DownloadTest {
     }
 
     @Test
+    void waitsOutABusyStoreAndSaysWhenTheHubWillBeFree() throws Exception {
+        store.handle(exchange -> {
+            switch (store.requests.size()) {
+                case 1 -> Loopback.send(exchange, 503, "<html>");
+                case 2 -> Loopback.send(exchange, 429, "", "RateLimit", "\"resolvers\";r=0;t=0");
+                default -> sendRange(exchange);
+            }
+        });
+        assertThat(fetch("o/r")).hasContent(WEIGHTS);
+
+        hub.answer(429, "", "RateLimit", "\"api\";r=0;t=240");
+        assertThat(failure("o/other")).contains("HTTP 429. Try again in 240 s.");
+    }
+
+    @Test
+    void aDownloadThatKeepsBreakingIsResumedByTheNextQuestion() throws Exception {
+        store.handle(exchange -> {
+            if (store.requests.size() == 1) {
+                sendHalf(exchange);
+            }
+            throw new IOException("dropped");
+        });
+        assertThat(failure("o/r")).contains("the connection broke", "Ask again to resume");
+        assertThat(home.resolve("models/o/r.gguf")).doesNotExist();
+
+        store.handle(DownloadTest::sendRange);
+        assertThat(fetch("o/r")).hasContent(WEIGHTS);
+        assertThat(store.last().header("Range")).isNotNull();
+    }
+
+    @Test
     void keepsNothingThatFailsItsChecksum() throws Exception {
         store.answer(200, WEIGHTS.replace('7', '8'));
         assertThat(Models.failure("38001", () -> fetch("o/r"))).contains("SHA-256");
         assertThat(home.resolve("models/o").toFile().list()).containsExactly("r.gguf.lock");
+
+        store.handle(DownloadTest::sendRange);
+        assertThat(fetch("o/r")).hasContent(WEIGHTS);
     }
 
     @Test

@@ -80,6 +80,11 @@ class LocalModelTest {
             soon(workers().get(0)::destroyForcibly);
             assertThat(Models.failure("38001", () -> ask(model, "!"))).contains("ended unexpectedly", "Ask again");
             assertThat(ask(model, "?").text()).isEqualTo("OK");
+
+            ProcessHandle idle = workers().get(0);
+            idle.destroyForcibly();
+            idle.onExit().get();
+            assertThat(ask(model, "?").text()).isEqualTo("OK");
         }
     }
 

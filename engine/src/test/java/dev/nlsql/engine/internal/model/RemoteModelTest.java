@@ -3,90 +3,15 @@ package dev.nlsql.engine.internal.model;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.google.common.collect.Sets;
-import dev.nlsql.engine.NlsqlException;
-import dev.nlsql.engine.internal.support.Execution;
-import java.io.IOException;
-import java.lang.ref.Reference;
-import java.net.URI;
-import java.net.URL;
-import java.net.URLClassLoader;
-import java.net.http.HttpRequest;
-import java.net.http.HttpResponse.BodyHandlers;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
-import java.util.Properties;
-import java.util.Set;
-import java.util.concurrent.CountDownLatch;
-import java.util.concurrent.TimeUnit;
-import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.Timeout;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 
-/** Each provider against a server that speaks its wire format. */
-@Timeout(60)
-class RemoteModelTest {
-    private static final String KEY = "sk-0123456789abcdefghij";
-
-    private final Loopback server = new Loopback();
-
-    @TempDir
-    Path home;
-
-    @AfterEach
-    void stop() {
-        server.close();
-    }
-
-    /** A reply whose text is "SELECT 'é'", with 30 tokens in and 4 out. */
-    private static String reply(Provider provider, String stopReason) {
-        return switch (provider) {
-            case OPENAI -> """
-                    {"id":"c1","object":"chat.completion","created":1,"model":"m","choices":[{"index":0,
-                    "message":{"role":"assistant","content":"SELECT 'é'","refusal":null},"finish_reason":"%s"}],
-                    "usage":{"prompt_tokens":30,"completion_tokens":4,"total_tokens":34}}""".formatted(stopReason);
-            case ANTHROPIC -> """
-                    {"id":"m1","type":"message","role":"assistant","model":"m","stop_reason":"%s","content":[
-                    {"type":"thinking","thinking":"Hm.","signature":"s"},{"type":"text","text":"SELECT 'é'"}],
-                    "usage":{"input_tokens":5,"cache_read_input_tokens":25,"output_tokens":4}}""".formatted(stopReason);
-            case GEMINI -> """
-                    {"candidates":[{"content":{"role":"model","parts":[{"text":"Hm.","thought":true},
-                    {"text":"SELECT 'é'"}]},"finishReason":"%s"}],"modelVersion":"m",
-                    "usageMetadata":{"promptTokenCount":30,"candidatesTokenCount":4,"totalTokenCount":34}}""".formatted(stopReason);
-            case OLLAMA -> """
-                    {"model":"m","created_at":"2025-01-01T00:00:00Z","message":{"role":"assistant",
-                    "content":"SELECT 'é'"},"done":true,"done_reason":"%s","prompt_eval_count":30,"eval_count":4}""".formatted(stopReason);
-        };
-    }
-
-    private static String finished(Provider provider) {
-        return reply(
-                provider,
-                switch (provider) {
-                    case ANTHROPIC -> "end_turn";
-                    case GEMINI -> "STOP";
-                    default -> "stop";
-                });
-    }
-
-    private static String error(Provider provider, String message) {
-        return switch (provider) {
-            case OPENAI -> "{\"error\":{\"message\":\"%s\",\"type\":\"invalid_request_error\"}}".formatted(message);
-            case ANTHROPIC ->
-                "{\"type\":\"error\",\"error\":{\"type\":\"api_error\",\"message\":\"%s\"}}".formatted(message);
-            case GEMINI -> "{\"error\":{\"code\":400,\"message\":\"%s\",\"status\":\"UNKNOWN\"}}".formatted(message);
-            case OLLAMA -> "{\"error\":\"%s\"}".formatted(message);
-        };
-    }
-
+/** What is sent to each provider, and how its replies and errors are read. */
+class RemoteModelTest extends ProviderFixture {
     @ParameterizedTest
     @CsvSource({
         "OPENAI, /v1/chat/completions, Authorization, /temperature, /max_tokens",
@@ -213,39 +138,6 @@ class RemoteModelTest {
         assertThat(server.requests).hasSize(1);
     }
 
-    @ParameterizedTest
-    @CsvSource(delimiter = '|', textBlock = """
-            Retry-After    | 599.5
-            Retry-After-Ms | 600000
-            RateLimit      | "api";r=0;t=600
-            """)
-    void readsEachWayOfAskingForAPause(String header, String value) {
-        server.answer(429, "", header, value);
-        assertThat(failure(Provider.OPENAI)).contains("Try again in 600 s");
-    }
-
-    @Test
-    void aClosedClientLeavesNoThread() throws Exception {
-        server.answer(200, "");
-        Set<Thread> before = Thread.getAllStackTraces().keySet();
-        List<Thread> started;
-        Client client = new Client(Proxies.of(Models.settings(home)));
-        try (client) {
-            client.http()
-                    .sendAsync(HttpRequest.newBuilder(URI.create(server.url())).build(), BodyHandlers.discarding())
-                    .get();
-            started = Sets.difference(Thread.getAllStackTraces().keySet(), before).stream()
-                    .filter(thread -> thread.getName().endsWith("SelectorManager"))
-                    .toList();
-        }
-        try {
-            assertThat(started).hasSize(1);
-            started.get(0).join();
-        } finally {
-            Reference.reachabilityFence(client);
-        }
-    }
-
     @Test
     void aCompatibleServerNeedsNoKeyAndMaySayLittle() throws Exception {
         server.answer(200, "{\"choices\":[{\"message\":{\"content\":\"SELECT 1\"}}]}");
@@ -317,152 +209,8 @@ class RemoteModelTest {
     }
 
     @Test
-    void retriesABusyServerAndADroppedConnection() throws Exception {
-        server.handle(exchange -> {
-            switch (server.requests.size()) {
-                case 1 -> throw new IOException("dropped");
-                case 2 -> Loopback.send(exchange, 429, "", "Retry-After", "0");
-                default -> Loopback.send(exchange, 200, finished(Provider.OPENAI));
-            }
-        });
-        assertThat(ask(model(Provider.OPENAI)).text()).isEqualTo("SELECT 'é'");
-    }
-
-    @ParameterizedTest
-    @EnumSource
-    void givesUpAfterThreeTries(Provider provider) {
-        server.answer(503, error(provider, "Overloaded"), "Retry-After", "0");
-        assertThat(failure(provider)).contains("HTTP 503 (Overloaded)", "Try again later");
-        assertThat(server.requests).hasSize(3);
-    }
-
-    @ParameterizedTest
-    @EnumSource
-    void cancelClosesTheConnection(Provider provider) throws Exception {
-        Execution execution = Models.execution();
-        CountDownLatch hungUp = trickle(execution::cancel, 1);
-        assertThat(Models.failure("57014", () -> model(provider).complete(Models.prompt("q"), execution)))
-                .contains("cancelled");
-        hungUp.await();
-        assertThat(server.requests).hasSize(1);
-    }
-
-    @Test
-    void theDeadlineEndsAReplyThatNeverDoes() throws Exception {
-        trickle(() -> {}, 1);
-        Model model = model(Provider.OPENAI);
-        Execution execution = new Execution(Duration.ofSeconds(1), progress -> {});
-        assertThat(Models.failure("57014", () -> model.complete(Models.prompt("q"), execution)))
-                .contains("timed out");
-    }
-
-    @Test
-    void boundsTheReply() throws Exception {
-        CountDownLatch hungUp = trickle(() -> {}, 1 << 20);
-        assertThat(failure(Provider.OPENAI)).contains("larger than 4 MB");
-        hungUp.await();
-        assertThat(server.requests).hasSize(1);
-    }
-
-    @Test
     void boundsTheText() {
         server.answer(200, finished(Provider.OPENAI).replace("é", "x".repeat(1_000_000)));
         assertThat(Models.failure("38001", () -> ask(model(Provider.OPENAI)))).contains("longer than 1000000");
-    }
-
-    @Test
-    void followsNoRedirect() {
-        try (Loopback other = new Loopback()) {
-            server.answer(307, "", "Location", other.url());
-            assertThat(failure(Provider.ANTHROPIC)).contains("Redirects are not followed", other.url());
-            assertThat(other.requests).isEmpty();
-        }
-    }
-
-    @Test
-    void withholdsTheMachinesKeyFromTheConnectionsEndpoint() {
-        server.answer(401, "");
-        assertThat(failure(Provider.OPENAI, "nlsql.apiKey=", "OPENAI_API_KEY=" + KEY))
-                .contains("from outside the connection");
-        assertThat(server.last().header("Authorization")).isNull();
-    }
-
-    @ParameterizedTest
-    @EnumSource
-    void goesThroughTheJvmsProxy(Provider provider) throws Exception {
-        Properties before = (Properties) System.getProperties().clone();
-        try (Loopback proxy = new Loopback()) {
-            System.getProperties()
-                    .putAll(Map.of(
-                            "http.proxyHost",
-                            "127.0.0.1",
-                            "http.proxyPort",
-                            "" + proxy.port(),
-                            "http.nonProxyHosts",
-                            "",
-                            "http.proxyUser",
-                            "me",
-                            "http.proxyPassword",
-                            "pw"));
-            proxy.answer(200, finished(provider));
-            assertThat(ask(model(provider)).text()).isEqualTo("SELECT 'é'");
-            assertThat(proxy.last().uri().toString()).startsWith(server.url());
-            assertThat(proxy.last().header("Proxy-Authorization")).isEqualTo("Basic bWU6cHc=");
-            assertThat(server.requests).isEmpty();
-        } finally {
-            System.setProperties(before);
-        }
-    }
-
-    @Test
-    void ignoresTheHostsContextClassLoader() throws Exception {
-        Path services = Files.createDirectories(home.resolve("META-INF/services"));
-        Files.writeString(
-                services.resolve("dev.langchain4j.model.openai.spi.OpenAiChatModelBuilderFactory"), "host.Factory");
-        server.answer(200, finished(Provider.OPENAI));
-        ClassLoader before = Thread.currentThread().getContextClassLoader();
-        try (URLClassLoader hosts = new URLClassLoader(new URL[] {home.toUri().toURL()}, null)) {
-            Thread.currentThread().setContextClassLoader(hosts);
-            assertThat(ask(model(Provider.OPENAI)).text()).isEqualTo("SELECT 'é'");
-            assertThat(Thread.currentThread().getContextClassLoader()).isSameAs(hosts);
-        } finally {
-            Thread.currentThread().setContextClassLoader(before);
-        }
-    }
-
-    /** Sends a body that never ends. The latch opens when the client hangs up. */
-    private CountDownLatch trickle(Runnable started, int chunk) {
-        CountDownLatch hungUp = new CountDownLatch(1);
-        server.handle(exchange -> {
-            try {
-                exchange.sendResponseHeaders(200, 0);
-                started.run();
-                while (!hungUp.await(10, TimeUnit.MILLISECONDS)) {
-                    exchange.getResponseBody().write(new byte[chunk]);
-                    exchange.getResponseBody().flush();
-                }
-            } catch (IOException | InterruptedException e) {
-                hungUp.countDown();
-            }
-        });
-        return hungUp;
-    }
-
-    private Model model(Provider provider, String... more) throws NlsqlException {
-        List<String> entries = List.of(
-                "nlsql.model=" + provider.prefix() + "m",
-                "nlsql.baseUrl=" + server.url() + "/v1/",
-                "nlsql.apiKey=" + KEY);
-        return ModelSpec.of(Models.settings(home, Models.plus(entries, more))).open();
-    }
-
-    private static Completion ask(Model model) throws NlsqlException {
-        return model.complete(Models.prompt("q"), Models.execution());
-    }
-
-    private String failure(Provider provider, String... more) {
-        String message = Models.failure("38001", () -> ask(model(provider, more)));
-        assertThat(message).contains(server.url()).doesNotContain(KEY);
-        return message;
     }
 }
