@@ -1,11 +1,13 @@
 package dev.nlsql.it;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Collections.nCopies;
 import static java.util.concurrent.TimeUnit.SECONDS;
 import static java.util.stream.Collectors.joining;
 
 import com.google.gson.Gson;
 import com.sun.net.httpserver.HttpExchange;
+import com.sun.net.httpserver.HttpHandler;
 import com.sun.net.httpserver.HttpServer;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -15,6 +17,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Queue;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentLinkedQueue;
@@ -35,30 +38,36 @@ final class ScriptedModel implements AutoCloseable {
 
     record Message(String role, String content) {}
 
-    private record Request(List<Message> messages) {}
+    /** It has messages, or else texts to embed. */
+    private record Request(@Nullable List<Message> messages, List<String> input) {}
 
-    private interface Step {
-        void answer(HttpExchange exchange) throws IOException;
-    }
-
-    private final Queue<Step> script = new ConcurrentLinkedQueue<>();
+    private final Queue<HttpHandler> script = new ConcurrentLinkedQueue<>();
     private final List<List<Message>> calls = new CopyOnWriteArrayList<>();
     private final Semaphore hanging = new Semaphore(0);
     private final String path = "/" + UUID.randomUUID() + "/v1";
     private final ExecutorService threads = Executors.newCachedThreadPool();
-    private final HttpServer server;
+    private final int port;
+    private volatile HttpServer server;
+    private volatile boolean down;
     private volatile @Nullable UnaryOperator<String> otherwise;
 
     ScriptedModel() {
         forgetTranslations();
+        server = listen(0);
+        port = server.getAddress().getPort();
+    }
+
+    private HttpServer listen(int onPort) {
         try {
-            server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
+            HttpServer started = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), onPort), 0);
+            started.createContext(path + "/chat/completions", this::handle);
+            started.createContext(path + "/embeddings", this::handle);
+            started.setExecutor(threads);
+            started.start();
+            return started;
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
-        server.createContext(path + "/chat/completions", this::handle);
-        server.setExecutor(threads);
-        server.start();
     }
 
     private static void forgetTranslations() {
@@ -105,6 +114,27 @@ final class ScriptedModel implements AutoCloseable {
         return this;
     }
 
+    /** Queues a call that is answered in any way, or left open. */
+    ScriptedModel then(HttpHandler step) {
+        script.add(step);
+        return this;
+    }
+
+    /** Drops its connections, and refuses new ones until {@link #restart}. */
+    void goDown() {
+        down = true;
+        server.stop(0);
+    }
+
+    /** Empties the script, and listens again at the same address if it went down. */
+    void restart() {
+        script.clear();
+        if (down) {
+            down = false;
+            server = listen(port);
+        }
+    }
+
     /** Waits until a call has reached a {@link #hang} step. */
     void awaitHang() throws InterruptedException {
         if (!hanging.tryAcquire(120, SECONDS)) {
@@ -125,7 +155,7 @@ final class ScriptedModel implements AutoCloseable {
     }
 
     String baseUrl() {
-        return "http://127.0.0.1:" + server.getAddress().getPort() + path;
+        return "http://127.0.0.1:" + port + path;
     }
 
     /** The connection properties that choose this model. */
@@ -146,8 +176,13 @@ final class ScriptedModel implements AutoCloseable {
 
     private void handle(HttpExchange exchange) throws IOException {
         String body = new String(exchange.getRequestBody().readAllBytes(), UTF_8);
-        List<Message> messages = JSON.fromJson(body, Request.class).messages();
-        Step step = script.poll();
+        Request request = JSON.fromJson(body, Request.class);
+        List<Message> messages = request.messages();
+        HttpHandler step = script.poll();
+        if (messages == null) {
+            Objects.requireNonNullElse(step, alike(request.input().size())).handle(exchange);
+            return;
+        }
         UnaryOperator<String> reply = otherwise;
         if (step == null && reply != null) {
             complete(exchange, reply.apply(messages.get(messages.size() - 1).content()), "stop");
@@ -157,8 +192,13 @@ final class ScriptedModel implements AutoCloseable {
         if (step == null) {
             refuse(exchange, 400, "The script has no reply for call " + calls.size() + ".");
         } else {
-            step.answer(exchange);
+            step.handle(exchange);
         }
+    }
+
+    /** Embeddings that are all the same. */
+    private static HttpHandler alike(int count) {
+        return exchange -> send(exchange, 200, Map.of("data", nCopies(count, Map.of("embedding", List.of(1, 0)))));
     }
 
     private static void complete(HttpExchange exchange, String text, String finishReason) throws IOException {
@@ -168,7 +208,7 @@ final class ScriptedModel implements AutoCloseable {
         send(exchange, 200, Map.of("id", "scripted", "model", "scripted", "choices", List.of(choice), "usage", usage));
     }
 
-    private static void refuse(HttpExchange exchange, int status, String message) throws IOException {
+    static void refuse(HttpExchange exchange, int status, String message) throws IOException {
         send(exchange, status, Map.of("error", Map.of("message", message)));
     }
 
