@@ -81,12 +81,14 @@ class PythonIT {
     }
 
     @Test
-    void aReplyThatWasCutOffIsNotRun() throws SQLException {
+    void onlyAWholeReplyIsRunAndTheAuditLogHasIt(@TempDir Path folder) throws Exception {
+        Path log = folder.resolve("audit.jsonl");
         model.cutOff("print('half')").reply("<think>print('draft')</think>print('whole')");
-        try (Connection connection = connect(Map.of("nlsql.repairs", "1"))) {
+        try (Connection connection = connect(Map.of("nlsql.repairs", "1", "nlsql.audit.file", log.toString()))) {
             assertThat(table(connection, STATEMENT).get(1)).startsWith("whole | ");
         }
         assertThat(model.prompts().get(1)).contains("was cut off");
+        assertThat(log).content().contains("\"python\":[\"print(?)\"]");
     }
 
     @Test

@@ -21,6 +21,9 @@ final class Entry {
     final long startNanos = System.nanoTime();
     final List<ModelCall> calls = new ArrayList<>();
 
+    /** Each program that was handed to the sandbox. */
+    final List<String> python = new ArrayList<>();
+
     /** The last is the one that the request ended with. */
     final List<Attempt> attempts = new ArrayList<>();
 

@@ -30,6 +30,7 @@ public record Event(
         @Nullable String text,
         @Nullable String sql,
         @Nullable String outerSql,
+        @Nullable List<String> python,
         @Nullable String source,
         @Nullable List<String> checks,
         @Nullable List<String> tables,

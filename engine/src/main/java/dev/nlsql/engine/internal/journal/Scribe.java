@@ -58,6 +58,9 @@ record Scribe(
                 request.text() == null ? null : text(request.text()),
                 sql == null ? null : sql(sql),
                 trail.outerSql == null ? null : sql(trail.outerSql),
+                entry.python.isEmpty()
+                        ? null
+                        : entry.python.stream().map(this::python).toList(),
                 translation == null || translation.source() == null
                         ? null
                         : translation.source().name().toLowerCase(Locale.ROOT),
@@ -139,6 +142,10 @@ record Scribe(
 
     private String sql(String sql) {
         return literals == null ? text(sql) : literals.inSql(text(sql));
+    }
+
+    private String python(String program) {
+        return literals == null ? text(program) : PythonLiterals.masked(text(program));
     }
 
     private String text(String text) {

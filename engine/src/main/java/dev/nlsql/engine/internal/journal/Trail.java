@@ -66,6 +66,11 @@ public final class Trail {
         note(entry -> entry.failed(sql, problem));
     }
 
+    /** Python that is about to run. */
+    public void running(String program) {
+        note(entry -> entry.python.add(program));
+    }
+
     public void called(ModelCall call) {
         note(entry -> entry.calls.add(call));
     }

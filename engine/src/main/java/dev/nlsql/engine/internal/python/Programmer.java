@@ -64,6 +64,7 @@ public final class Programmer {
                     throw new Interpreter.Failure(ErrorCode.UNANSWERABLE, "The reply was empty, or was cut off.", "");
                 }
                 consultant.execution().progress("Running Python");
+                consultant.execution().trail().running(code);
                 Interpreter.Output output = interpreter.run(code, grid);
                 if (output.text().isEmpty() && output.png().isEmpty()) {
                     throw new Interpreter.Failure(ErrorCode.UNANSWERABLE, "It printed nothing and drew nothing.", "");
