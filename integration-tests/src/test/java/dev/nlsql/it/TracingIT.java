@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.toMap;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
 import io.opentelemetry.proto.collector.trace.v1.ExportTraceServiceRequest;
 import io.opentelemetry.proto.trace.v1.Span;
@@ -25,6 +26,7 @@ import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -40,6 +42,7 @@ class TracingIT {
     private final ScriptedModel model = new ScriptedModel();
     private final BlockingQueue<Span> spans = new LinkedBlockingQueue<>();
     private final Set<String> authorizations = ConcurrentHashMap.newKeySet();
+    private final AtomicBoolean busy = new AtomicBoolean();
     private HttpServer collector;
 
     @TempDir
@@ -50,6 +53,12 @@ class TracingIT {
         collector = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
         collector.createContext("/v1/traces", exchange -> {
             try (exchange) {
+                // Some servers lose the body of a request that offers an upgrade.
+                if (busy.getAndSet(false) || exchange.getRequestHeaders().containsKey("Upgrade")) {
+                    exchange.getResponseHeaders().set("Retry-After", "0");
+                    exchange.sendResponseHeaders(503, -1);
+                    return;
+                }
                 authorizations.add(exchange.getRequestHeaders().getFirst("Authorization"));
                 ExportTraceServiceRequest.parseFrom(exchange.getRequestBody()).getResourceSpansList().stream()
                         .flatMap(resource -> resource.getScopeSpansList().stream())
@@ -115,6 +124,30 @@ class TracingIT {
         model.reply(Towns.COUNT);
         try (Connection connection = connect(Map.of())) {
             assertThat(Warehouses.values(connection, "ASK 'how many'")).containsExactly("5");
+        }
+    }
+
+    @Test
+    void aCollectorThatIsBusyGetsTheSpansAgain() throws Exception {
+        busy.set(true);
+        model.reply(Towns.COUNT);
+        try (Connection connection = connect(Map.of())) {
+            Results.table(connection, "ASK 'how many'");
+        }
+        assertThat(take(2)).extracting(Span::getName).containsExactly("chat scripted", "ASK");
+    }
+
+    @Test
+    void aCollectorThatHangsHoldsUpNoQuestion() throws Exception {
+        BlockingQueue<HttpExchange> unanswered = new LinkedBlockingQueue<>();
+        collector.removeContext("/v1/traces");
+        collector.createContext("/v1/traces", unanswered::add);
+        model.reply(Towns.COUNT, Towns.BY_SIZE);
+        try (Connection connection = connect(Map.of())) {
+            Results.table(connection, "ASK 'how many'");
+            HttpExchange export = unanswered.poll(1, TimeUnit.MINUTES);
+            assertThat(export).isNotNull();
+            assertThat(Warehouses.values(connection, "ASK 'largest towns'")).hasSize(5);
         }
     }
 

@@ -8,12 +8,7 @@ import io.opentelemetry.sdk.resources.Resource;
 import io.opentelemetry.sdk.trace.SdkTracerProvider;
 import io.opentelemetry.sdk.trace.export.BatchSpanProcessor;
 import java.time.Duration;
-import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
-import java.util.logging.Filter;
-import java.util.logging.LogRecord;
-import java.util.logging.Logger;
 
 /**
  * Sends spans to one destination, in batches and from a thread of its own. What does not fit its queue is dropped, so a
@@ -22,27 +17,13 @@ import java.util.logging.Logger;
 final class Collector implements AutoCloseable {
     private static final Duration BATCH_DELAY = Duration.ofSeconds(1);
     private static final Duration LAST_FLUSH = Duration.ofSeconds(3);
-    private static final Set<Collector> OPEN = ConcurrentHashMap.newKeySet();
 
-    /** The exporter logs what a collector said of a request that it refused, which may be the request's key. */
-    private static final Logger EXPORTER_LOG = Logger.getLogger("io.opentelemetry.exporter.otlp.internal.HttpExporter");
-
-    static {
-        Filter hosts = EXPORTER_LOG.getFilter();
-        EXPORTER_LOG.setFilter(record -> {
-            OPEN.forEach(collector -> collector.mask(record));
-            return hosts == null || hosts.isLoggable(record);
-        });
-    }
-
-    private final Destination destination;
     private final SdkTracerProvider provider;
     private final Thread atExit = new Thread(this::flush, "nlsql-traces");
 
     Collector(Destination destination) {
-        this.destination = destination;
         OtlpHttpSpanExporter exporter = OtlpHttpSpanExporter.builder()
-                .setServiceClassLoader(Collector.class.getClassLoader())
+                .setComponentLoader(SpanSender.ONLY)
                 .setEndpoint(destination.url().toString())
                 .setHeaders(destination::headers)
                 .build();
@@ -53,16 +34,11 @@ final class Collector implements AutoCloseable {
                         .setScheduleDelay(BATCH_DELAY)
                         .build())
                 .build();
-        OPEN.add(this);
         unlessExiting(() -> Runtime.getRuntime().addShutdownHook(atExit));
     }
 
     Tracer tracer() {
         return provider.get("dev.nlsql");
-    }
-
-    private void mask(LogRecord record) {
-        record.setMessage(destination.secrets().mask(String.valueOf(record.getMessage())));
     }
 
     private void flush() {
@@ -74,7 +50,6 @@ final class Collector implements AutoCloseable {
     public void close() {
         flush();
         unlessExiting(() -> Runtime.getRuntime().removeShutdownHook(atExit));
-        OPEN.remove(this);
     }
 
     private static void unlessExiting(Runnable change) {

@@ -5,7 +5,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.nlsql.engine.ErrorCode;
 import dev.nlsql.engine.NlsqlException;
 import dev.nlsql.engine.internal.settings.Option;
-import dev.nlsql.engine.internal.settings.Secrets;
 import dev.nlsql.engine.internal.settings.Settings;
 import java.net.URI;
 import java.net.URISyntaxException;
@@ -14,16 +13,14 @@ import java.net.http.HttpRequest;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Properties;
 
 /** Where traces go: a value, equal for connections that can share one {@link Collector}. No error quotes any of it. */
-record Destination(URI url, Map<String, String> headers, String service, Secrets secrets) {
+record Destination(URI url, Map<String, String> headers, String service) {
     static Destination of(Settings settings) throws NlsqlException {
         return new Destination(
                 url(settings.text(Option.TRACE_URL).orElseThrow()),
                 headers(settings.list(Option.TRACE_HEADERS)),
-                settings.variable("OTEL_SERVICE_NAME").orElse("nlsql"),
-                Secrets.of(settings, "", new Properties()));
+                settings.variable("OTEL_SERVICE_NAME").orElse("nlsql"));
     }
 
     /** A collector's root gets OTLP's path for traces, as with {@code OTEL_EXPORTER_OTLP_ENDPOINT}. */

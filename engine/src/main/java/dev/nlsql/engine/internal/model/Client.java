@@ -3,6 +3,7 @@ package dev.nlsql.engine.internal.model;
 import dev.nlsql.engine.internal.support.Shared;
 import java.net.http.HttpClient;
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -12,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * The JDK's HTTP client, with the means to end its threads. Before Java 21 it has no {@code close}, and would keep
  * them, and through them our class loader, until some later garbage collection.
  */
-final class Client implements AutoCloseable {
+public final class Client implements AutoCloseable {
     static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(15);
 
     /** Brief, since gateways forget an idle connection without a word, and a request sent on it then hangs. */
@@ -31,11 +32,16 @@ final class Client implements AutoCloseable {
                 .build();
     }
 
+    /** One of the caller's own, which knows no proxy but the JVM's. */
+    public static Client open() {
+        return new Client(new Proxies(Secret.NONE, Secret.NONE, List.of()));
+    }
+
     static Shared.Lease<Client> lease(Proxies proxies) {
         return SHARED.lease(proxies, () -> new Client(proxies));
     }
 
-    HttpClient http() {
+    public HttpClient http() {
         return http;
     }
 
