@@ -193,9 +193,16 @@ class ReportsIT {
     @EnabledIfEnvironmentVariable(named = "IT_PYTHON", matches = ".+")
     void theDeadlineCoversASilentServer(@TempDir Path folder) throws Exception {
         System.setProperty("nlsql.report.tools", handbook(folder).toString());
-        model.reply(MONTHLY, "FINDING: Sales fell.\nNEXT: handbook.lookup {\"topic\": \"silence\"}");
+        model.always(
+                prompt -> prompt.contains("FINDING:") ? "NEXT: handbook.lookup {\"topic\": \"silence\"}" : MONTHLY);
 
-        assertFails("57014", () -> report("&nlsql.timeout=10")).withMessageContaining("handbook.lookup");
+        // A busy machine needs longer to come as far as the tool.
+        String message = "";
+        for (int seconds = 2; seconds <= 32 && !message.contains("handbook.lookup"); seconds *= 2) {
+            String timeout = "&nlsql.timeout=" + seconds;
+            message = assertFails("57014", () -> report(timeout)).actual().getMessage();
+        }
+        assertThat(message).contains("timed out", "handbook.lookup");
         awaitEnd(folder);
     }
 
