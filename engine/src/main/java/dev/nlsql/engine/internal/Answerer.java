@@ -2,8 +2,12 @@ package dev.nlsql.engine.internal;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.nlsql.engine.internal.answer.Answered;
+import dev.nlsql.engine.internal.answer.Embedded;
+import dev.nlsql.engine.internal.answer.Translation;
 import dev.nlsql.engine.internal.calcite.Reviewer;
 import dev.nlsql.engine.internal.check.Checker;
+import dev.nlsql.engine.internal.check.Faults;
 import dev.nlsql.engine.internal.check.MissingValues;
 import dev.nlsql.engine.internal.check.Verdict;
 import dev.nlsql.engine.internal.dialect.Dialect;
@@ -11,6 +15,7 @@ import dev.nlsql.engine.internal.knowledge.Lookout;
 import dev.nlsql.engine.internal.knowledge.Snapshot;
 import dev.nlsql.engine.internal.model.Message;
 import dev.nlsql.engine.internal.model.ModelSpec;
+import dev.nlsql.engine.internal.question.Question;
 import dev.nlsql.engine.internal.recall.Recall;
 import dev.nlsql.engine.internal.run.BoundSql;
 import dev.nlsql.engine.internal.run.Call;
@@ -21,6 +26,7 @@ import dev.nlsql.engine.internal.settings.Option;
 import dev.nlsql.engine.internal.settings.Settings;
 import dev.nlsql.engine.internal.support.Execution;
 import dev.nlsql.engine.internal.teach.Teacher;
+import dev.nlsql.engine.internal.translate.Runner;
 import dev.nlsql.engine.internal.translate.Translator;
 import java.sql.SQLException;
 import java.time.Duration;

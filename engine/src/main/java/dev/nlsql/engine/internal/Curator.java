@@ -7,6 +7,7 @@ import dev.nlsql.engine.internal.knowledge.Snapshot;
 import dev.nlsql.engine.internal.library.Transfer;
 import dev.nlsql.engine.internal.profile.Profiler;
 import dev.nlsql.engine.internal.prompt.Hit;
+import dev.nlsql.engine.internal.question.Question;
 import dev.nlsql.engine.internal.settings.Settings;
 import dev.nlsql.engine.internal.settings.SharedLogin;
 import dev.nlsql.engine.internal.support.Execution;

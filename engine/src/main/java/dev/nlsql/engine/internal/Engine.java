@@ -2,6 +2,9 @@ package dev.nlsql.engine.internal;
 
 import com.google.common.base.Preconditions;
 import dev.nlsql.engine.ErrorCode;
+import dev.nlsql.engine.internal.answer.Answered;
+import dev.nlsql.engine.internal.answer.Embedded;
+import dev.nlsql.engine.internal.answer.Translation;
 import dev.nlsql.engine.internal.check.Checker;
 import dev.nlsql.engine.internal.check.Verdict;
 import dev.nlsql.engine.internal.dialect.Dialect;
@@ -12,6 +15,7 @@ import dev.nlsql.engine.internal.journal.Request;
 import dev.nlsql.engine.internal.knowledge.Lookout;
 import dev.nlsql.engine.internal.model.Message;
 import dev.nlsql.engine.internal.model.ModelSpec;
+import dev.nlsql.engine.internal.question.Question;
 import dev.nlsql.engine.internal.run.BoundSql;
 import dev.nlsql.engine.internal.run.Fetch;
 import dev.nlsql.engine.internal.run.Login;

@@ -1,5 +1,6 @@
 package dev.nlsql.engine.internal;
 
+import dev.nlsql.engine.internal.answer.Translation;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;

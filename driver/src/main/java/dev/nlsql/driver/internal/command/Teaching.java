@@ -7,7 +7,7 @@ import dev.nlsql.driver.internal.result.Field;
 import dev.nlsql.driver.internal.result.Listing;
 import dev.nlsql.driver.internal.syntax.Kind;
 import dev.nlsql.engine.internal.Engine;
-import dev.nlsql.engine.internal.Question;
+import dev.nlsql.engine.internal.question.Question;
 import dev.nlsql.engine.internal.support.Execution;
 import dev.nlsql.engine.internal.teach.Feedback;
 import dev.nlsql.engine.internal.teach.Receipt;

@@ -2,9 +2,9 @@ package dev.nlsql.driver.internal.command;
 
 import dev.nlsql.catalog.internal.TableName;
 import dev.nlsql.driver.Answer;
-import dev.nlsql.engine.internal.Translation;
 import dev.nlsql.engine.internal.analysis.Analysis;
 import dev.nlsql.engine.internal.analysis.Suggestion;
+import dev.nlsql.engine.internal.answer.Translation;
 import dev.nlsql.engine.internal.check.Check;
 import dev.nlsql.engine.internal.check.Lineage;
 import dev.nlsql.engine.internal.check.Verdict;

@@ -1,6 +1,6 @@
 package dev.nlsql.engine.internal.analysis;
 
-import dev.nlsql.engine.internal.Translation;
+import dev.nlsql.engine.internal.answer.Translation;
 import dev.nlsql.engine.internal.grid.Grid;
 import java.util.ArrayList;
 import java.util.List;

@@ -5,8 +5,8 @@ import dev.nlsql.engine.internal.check.Check;
 import dev.nlsql.engine.internal.check.Verdict;
 import dev.nlsql.engine.internal.dialect.Schema;
 import dev.nlsql.engine.internal.prompt.SqlNames;
+import dev.nlsql.engine.internal.question.Lessons;
 import dev.nlsql.engine.internal.reply.Critique;
-import dev.nlsql.engine.internal.teach.Lessons;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 

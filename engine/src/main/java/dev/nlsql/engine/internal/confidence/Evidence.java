@@ -1,9 +1,10 @@
 package dev.nlsql.engine.internal.confidence;
 
+import dev.nlsql.engine.internal.answer.Confidence;
 import dev.nlsql.engine.internal.check.Verdict;
 import dev.nlsql.engine.internal.knowledge.Snapshot;
+import dev.nlsql.engine.internal.question.Brief;
 import dev.nlsql.engine.internal.reply.Critique;
-import dev.nlsql.engine.internal.translate.Brief;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,6 +24,19 @@ public record Evidence(
         int doubts,
         Run run,
         @Nullable Critique critique) {
+
+    /** Asks neither a model nor the warehouse. */
+    public Confidence confidence() {
+        Tally tally = new Tally();
+        Outline outline = new Outline(query.admitted());
+        Grounds grounds = Grounds.of(this);
+        Course.weigh(this, tally);
+        Shape.weigh(outline, snapshot.schema(), tally);
+        new Naming(this, outline, grounds).weigh(tally);
+        Constants.weigh(this, outline, grounds, tally);
+        Operations.weigh(outline, grounds, tally);
+        return tally.confidence();
+    }
 
     /**
      * What running the query showed.

@@ -4,7 +4,7 @@ import dev.nlsql.catalog.internal.meaning.Notes;
 import dev.nlsql.catalog.internal.search.NoteSearch;
 import dev.nlsql.catalog.internal.search.Question;
 import dev.nlsql.catalog.internal.search.Scored;
-import dev.nlsql.engine.internal.translate.Brief;
+import dev.nlsql.engine.internal.question.Brief;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;

@@ -1,5 +1,6 @@
 package dev.nlsql.engine.internal.confidence;
 
+import dev.nlsql.engine.internal.answer.Confidence;
 import dev.nlsql.engine.internal.prompt.Quoting;
 import java.util.Comparator;
 import java.util.EnumMap;

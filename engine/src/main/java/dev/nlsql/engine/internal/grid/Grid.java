@@ -2,8 +2,8 @@ package dev.nlsql.engine.internal.grid;
 
 import com.google.common.collect.Lists;
 import dev.nlsql.engine.internal.dialect.Literals;
-import dev.nlsql.engine.internal.knowledge.Memo;
 import dev.nlsql.engine.internal.run.Rows;
+import dev.nlsql.engine.internal.support.Memo;
 import java.math.BigDecimal;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;

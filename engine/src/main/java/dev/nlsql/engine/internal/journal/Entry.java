@@ -1,7 +1,8 @@
 package dev.nlsql.engine.internal.journal;
 
-import dev.nlsql.engine.internal.Translation;
+import dev.nlsql.engine.internal.answer.Translation;
 import dev.nlsql.engine.internal.check.Verdict;
+import dev.nlsql.engine.internal.model.ModelCall;
 import java.sql.SQLException;
 import java.time.Instant;
 import java.util.ArrayList;

@@ -2,11 +2,12 @@ package dev.nlsql.engine.internal.journal;
 
 import dev.nlsql.catalog.internal.TableName;
 import dev.nlsql.engine.ErrorCode;
-import dev.nlsql.engine.internal.Translation;
+import dev.nlsql.engine.internal.answer.Translation;
 import dev.nlsql.engine.internal.check.Check;
 import dev.nlsql.engine.internal.check.Verdict;
 import dev.nlsql.engine.internal.knowledge.Viewer;
 import dev.nlsql.engine.internal.model.Completion;
+import dev.nlsql.engine.internal.model.ModelCall;
 import dev.nlsql.engine.internal.settings.Secrets;
 import java.sql.SQLException;
 import java.time.Duration;

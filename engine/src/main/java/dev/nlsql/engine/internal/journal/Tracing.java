@@ -1,6 +1,7 @@
 package dev.nlsql.engine.internal.journal;
 
 import dev.nlsql.engine.NlsqlException;
+import dev.nlsql.engine.internal.model.ModelCall;
 import dev.nlsql.engine.internal.settings.Option;
 import dev.nlsql.engine.internal.settings.Settings;
 import dev.nlsql.engine.internal.support.Shared;

@@ -1,8 +1,9 @@
 package dev.nlsql.engine.internal.journal;
 
-import dev.nlsql.engine.internal.Translation;
+import dev.nlsql.engine.internal.answer.Translation;
 import dev.nlsql.engine.internal.check.Verdict;
 import dev.nlsql.engine.internal.knowledge.Viewer;
+import dev.nlsql.engine.internal.model.ModelCall;
 import dev.nlsql.engine.internal.run.Rows;
 import java.sql.SQLException;
 import java.time.Duration;

@@ -8,6 +8,7 @@ import dev.nlsql.engine.internal.dialect.Schema;
 import dev.nlsql.engine.internal.fit.Fit;
 import dev.nlsql.engine.internal.prompt.Context;
 import dev.nlsql.engine.internal.support.Execution;
+import dev.nlsql.engine.internal.support.Memo;
 import java.sql.SQLException;
 
 /**

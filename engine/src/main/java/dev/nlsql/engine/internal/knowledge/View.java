@@ -11,6 +11,7 @@ import dev.nlsql.engine.internal.fit.Fit;
 import dev.nlsql.engine.internal.prompt.Context;
 import dev.nlsql.engine.internal.settings.Settings;
 import dev.nlsql.engine.internal.support.Execution;
+import dev.nlsql.engine.internal.support.Memo;
 import java.sql.SQLException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

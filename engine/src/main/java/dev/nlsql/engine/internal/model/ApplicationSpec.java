@@ -1,6 +1,5 @@
 package dev.nlsql.engine.internal.model;
 
-import dev.nlsql.engine.internal.journal.ModelCall;
 import dev.nlsql.engine.internal.settings.Option;
 import dev.nlsql.engine.internal.settings.Settings;
 import java.util.List;

@@ -1,7 +1,6 @@
 package dev.nlsql.engine.internal.model;
 
 import dev.nlsql.engine.NlsqlException;
-import dev.nlsql.engine.internal.journal.ModelCall;
 import dev.nlsql.engine.internal.settings.Option;
 import dev.nlsql.engine.internal.settings.Settings;
 

@@ -2,7 +2,6 @@ package dev.nlsql.engine.internal.model;
 
 import dev.nlsql.engine.ErrorCode;
 import dev.nlsql.engine.NlsqlException;
-import dev.nlsql.engine.internal.journal.ModelCall;
 import dev.nlsql.engine.internal.support.Execution;
 import java.time.Instant;
 import java.util.List;

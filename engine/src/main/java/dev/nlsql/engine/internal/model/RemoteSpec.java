@@ -3,7 +3,6 @@ package dev.nlsql.engine.internal.model;
 import static dev.nlsql.engine.ErrorCode.MODEL_FAILED;
 
 import dev.nlsql.engine.NlsqlException;
-import dev.nlsql.engine.internal.journal.ModelCall;
 import dev.nlsql.engine.internal.settings.Option;
 import dev.nlsql.engine.internal.settings.Settings;
 import java.util.Locale;

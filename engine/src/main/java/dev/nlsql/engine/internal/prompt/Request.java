@@ -4,10 +4,10 @@ import static java.util.stream.Collectors.joining;
 
 import dev.nlsql.engine.internal.analysis.Suggestion;
 import dev.nlsql.engine.internal.dialect.Dialect;
-import dev.nlsql.engine.internal.teach.Lessons;
-import dev.nlsql.engine.internal.translate.Brief;
-import dev.nlsql.engine.internal.translate.Brief.Turn;
-import dev.nlsql.engine.internal.translate.Clarification;
+import dev.nlsql.engine.internal.question.Brief;
+import dev.nlsql.engine.internal.question.Brief.Turn;
+import dev.nlsql.engine.internal.question.Clarification;
+import dev.nlsql.engine.internal.question.Lessons;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.List;

@@ -2,7 +2,7 @@ package dev.nlsql.engine.internal.recall;
 
 import dev.nlsql.engine.ErrorCode;
 import dev.nlsql.engine.NlsqlException;
-import dev.nlsql.engine.internal.Faults;
+import dev.nlsql.engine.internal.check.Faults;
 import dev.nlsql.engine.internal.support.Execution;
 import java.util.Map;
 import java.util.Optional;

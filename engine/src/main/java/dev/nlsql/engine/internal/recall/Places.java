@@ -3,12 +3,12 @@ package dev.nlsql.engine.internal.recall;
 import dev.nlsql.catalog.internal.recall.Kept;
 import dev.nlsql.catalog.internal.recall.Shelf.Address;
 import dev.nlsql.engine.NlsqlException;
-import dev.nlsql.engine.internal.Question;
 import dev.nlsql.engine.internal.dialect.Schema;
 import dev.nlsql.engine.internal.knowledge.Snapshot;
 import dev.nlsql.engine.internal.knowledge.Viewer;
 import dev.nlsql.engine.internal.library.Archive;
 import dev.nlsql.engine.internal.library.Archive.Place;
+import dev.nlsql.engine.internal.question.Question;
 import dev.nlsql.engine.internal.support.Execution;
 import java.util.List;
 

@@ -1,10 +1,10 @@
 package dev.nlsql.engine.internal.recall;
 
 import dev.nlsql.engine.NlsqlException;
-import dev.nlsql.engine.internal.Faults;
-import dev.nlsql.engine.internal.Translation;
+import dev.nlsql.engine.internal.answer.Translation;
+import dev.nlsql.engine.internal.check.Faults;
 import dev.nlsql.engine.internal.library.Archive.Place;
-import dev.nlsql.engine.internal.translate.Clarification;
+import dev.nlsql.engine.internal.question.Clarification;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

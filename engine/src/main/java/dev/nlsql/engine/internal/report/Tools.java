@@ -3,9 +3,9 @@ package dev.nlsql.engine.internal.report;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.Strings;
-import dev.nlsql.engine.internal.Translation;
 import dev.nlsql.engine.internal.analysis.Analysis;
 import dev.nlsql.engine.internal.analysis.Subject;
+import dev.nlsql.engine.internal.answer.Translation;
 import dev.nlsql.engine.internal.grid.Grid;
 import dev.nlsql.engine.internal.narrate.Excerpt;
 import dev.nlsql.engine.internal.narrate.Facts;

@@ -5,7 +5,7 @@ import com.google.common.cache.CacheLoader;
 import com.google.common.cache.LoadingCache;
 import dev.nlsql.catalog.internal.meaning.Taught;
 import dev.nlsql.catalog.internal.meaning.Wording;
-import dev.nlsql.engine.internal.Question;
+import dev.nlsql.engine.internal.question.Question;
 import java.util.ArrayList;
 import java.util.List;
 

@@ -9,7 +9,7 @@ import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Multiset;
 import dev.nlsql.catalog.internal.meaning.Taught;
 import dev.nlsql.catalog.internal.meaning.Wording;
-import dev.nlsql.engine.internal.Question;
+import dev.nlsql.engine.internal.question.Question;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;

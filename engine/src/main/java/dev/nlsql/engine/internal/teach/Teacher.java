@@ -2,12 +2,13 @@ package dev.nlsql.engine.internal.teach;
 
 import com.google.common.hash.Hashing;
 import dev.nlsql.engine.ErrorCode;
-import dev.nlsql.engine.internal.Question;
 import dev.nlsql.engine.internal.check.Checker;
 import dev.nlsql.engine.internal.check.Verdict;
 import dev.nlsql.engine.internal.dialect.Language;
 import dev.nlsql.engine.internal.knowledge.Lookout;
 import dev.nlsql.engine.internal.knowledge.Snapshot;
+import dev.nlsql.engine.internal.question.Lessons;
+import dev.nlsql.engine.internal.question.Question;
 import dev.nlsql.engine.internal.run.BoundSql;
 import dev.nlsql.engine.internal.run.Warehouse;
 import dev.nlsql.engine.internal.settings.Option;

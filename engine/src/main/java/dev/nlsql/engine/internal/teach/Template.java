@@ -22,7 +22,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** SQL with slots. A {@code {name}} within a string, a quoted name or a comment is none. */
-final class Template {
+public final class Template {
     private static final Pattern LINE_END = Pattern.compile("(?<![ \\t\\r])[ \\t\\r]++\\n");
 
     private final String sql;
@@ -177,7 +177,7 @@ final class Template {
     }
 
     /** Whether two texts are one query, whatever their spacing, comments, letter case and needless quotes. */
-    static boolean same(String one, String other, Language language) {
+    public static boolean same(String one, String other, Language language) {
         try {
             return one.equals(other) || gist(one, language).equals(gist(other, language));
         } catch (Fault notSql) {

@@ -7,7 +7,9 @@ import dev.nlsql.engine.NlsqlException;
 import dev.nlsql.engine.internal.check.Verdict;
 import dev.nlsql.engine.internal.dialect.Dialect;
 import dev.nlsql.engine.internal.prompt.Quoting;
-import dev.nlsql.engine.internal.teach.Lessons;
+import dev.nlsql.engine.internal.question.Brief;
+import dev.nlsql.engine.internal.question.Lessons;
+import dev.nlsql.engine.internal.teach.Template;
 import java.util.List;
 import java.util.Optional;
 
@@ -23,8 +25,9 @@ final class Demands {
     private Demands() {}
 
     static Optional<Unmet> unmet(Brief brief, Verdict.Passed query, Dialect dialect) {
-        return brief.lessons()
-                .rejects(query.sql(), dialect.language())
+        return brief.lessons().rejected().stream()
+                .filter(rejected -> Template.same(rejected.sql(), query.sql(), dialect.language()))
+                .findFirst()
                 .map(Demands::rejected)
                 .or(() -> otherColumns(
                         query.admitted().bindings().columns(query.admitted().query()), brief.columns(), dialect));

@@ -2,6 +2,7 @@ package dev.nlsql.engine.internal.translate;
 
 import dev.nlsql.engine.internal.dialect.Dialect;
 import dev.nlsql.engine.internal.prompt.TimeWords;
+import dev.nlsql.engine.internal.question.Brief;
 import dev.nlsql.engine.internal.sql.Token;
 import java.time.LocalDate;
 import java.util.Optional;

@@ -5,6 +5,7 @@ import dev.nlsql.engine.NlsqlException;
 import dev.nlsql.engine.internal.dialect.Language;
 import dev.nlsql.engine.internal.grid.Agreement;
 import dev.nlsql.engine.internal.grid.Grid;
+import dev.nlsql.engine.internal.question.Clarification;
 import dev.nlsql.engine.internal.run.Fetch;
 import dev.nlsql.engine.internal.sql.Token;
 import java.sql.ResultSet;

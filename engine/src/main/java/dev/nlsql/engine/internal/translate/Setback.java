@@ -1,7 +1,7 @@
 package dev.nlsql.engine.internal.translate;
 
 import dev.nlsql.engine.NlsqlException;
-import dev.nlsql.engine.internal.Faults;
+import dev.nlsql.engine.internal.check.Faults;
 import dev.nlsql.engine.internal.prompt.Quoting;
 import java.util.List;
 

@@ -1,20 +1,20 @@
 package dev.nlsql.engine.internal.translate;
 
 import dev.nlsql.engine.NlsqlException;
-import dev.nlsql.engine.internal.Answered;
-import dev.nlsql.engine.internal.Faults;
-import dev.nlsql.engine.internal.Runner;
-import dev.nlsql.engine.internal.Translation;
+import dev.nlsql.engine.internal.answer.Answered;
+import dev.nlsql.engine.internal.answer.Translation;
 import dev.nlsql.engine.internal.check.Checker;
+import dev.nlsql.engine.internal.check.Faults;
 import dev.nlsql.engine.internal.check.MissingValues.Miss;
 import dev.nlsql.engine.internal.check.Verdict;
-import dev.nlsql.engine.internal.confidence.Confidence;
 import dev.nlsql.engine.internal.confidence.Evidence;
 import dev.nlsql.engine.internal.grid.Grid;
 import dev.nlsql.engine.internal.knowledge.Lookout;
 import dev.nlsql.engine.internal.knowledge.Snapshot;
 import dev.nlsql.engine.internal.model.Model;
 import dev.nlsql.engine.internal.prompt.Prompt;
+import dev.nlsql.engine.internal.question.Brief;
+import dev.nlsql.engine.internal.question.Clarification;
 import dev.nlsql.engine.internal.reply.Critique;
 import dev.nlsql.engine.internal.run.Fetch;
 import dev.nlsql.engine.internal.run.Rows;
@@ -174,15 +174,16 @@ public final class Translator {
                 Stream.concat(query.warnings().stream(), dialogue.notices().stream())
                         .distinct()
                         .toList(),
-                Confidence.of(new Evidence(
-                        brief,
-                        query,
-                        attempt.snapshot(),
-                        repairs,
-                        assumption != null,
-                        attempt.doubts().size(),
-                        run,
-                        critique)),
+                new Evidence(
+                                brief,
+                                query,
+                                attempt.snapshot(),
+                                repairs,
+                                assumption != null,
+                                attempt.doubts().size(),
+                                run,
+                                critique)
+                        .confidence(),
                 dialogue.cost());
     }
 

@@ -6,7 +6,7 @@ import com.fasterxml.jackson.databind.MappingIterator;
 import dev.nlsql.catalog.internal.CatalogException;
 import dev.nlsql.catalog.internal.importer.Sheet;
 import dev.nlsql.engine.NlsqlException;
-import dev.nlsql.engine.internal.Question;
+import dev.nlsql.engine.internal.question.Question;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;

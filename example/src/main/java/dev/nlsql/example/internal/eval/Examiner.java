@@ -1,11 +1,11 @@
 package dev.nlsql.example.internal.eval;
 
 import dev.nlsql.engine.NlsqlException;
-import dev.nlsql.engine.internal.Question;
 import dev.nlsql.engine.internal.Rehearsal;
 import dev.nlsql.engine.internal.grid.Agreement;
 import dev.nlsql.engine.internal.grid.Grid;
 import dev.nlsql.engine.internal.model.Model;
+import dev.nlsql.engine.internal.question.Question;
 import dev.nlsql.engine.internal.sql.Fault;
 import dev.nlsql.engine.internal.support.Execution;
 import java.sql.SQLException;

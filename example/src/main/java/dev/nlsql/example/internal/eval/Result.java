@@ -1,7 +1,7 @@
 package dev.nlsql.example.internal.eval;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
-import dev.nlsql.engine.internal.Translation;
+import dev.nlsql.engine.internal.answer.Translation;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

@@ -1,7 +1,5 @@
-package dev.nlsql.engine.internal.journal;
+package dev.nlsql.engine.internal.model;
 
-import dev.nlsql.engine.internal.model.Completion;
-import dev.nlsql.engine.internal.model.Message;
 import java.net.URI;
 import java.sql.SQLException;
 import java.time.Instant;
@@ -41,7 +39,7 @@ public record ModelCall(
     }
 
     /** A call that failed is taken to have used none. Null unless the provider gave a count for every other. */
-    static @Nullable Long tokens(List<ModelCall> calls, Function<Completion, @Nullable Integer> count) {
+    public static @Nullable Long tokens(List<ModelCall> calls, Function<Completion, @Nullable Integer> count) {
         long total = 0;
         for (ModelCall call : calls) {
             if (call.completion != null) {

@@ -1,8 +1,7 @@
-package dev.nlsql.engine.internal.translate;
+package dev.nlsql.engine.internal.question;
 
 import dev.nlsql.catalog.internal.meaning.Meaning;
 import dev.nlsql.catalog.internal.meaning.Wording;
-import dev.nlsql.engine.internal.teach.Lessons;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;

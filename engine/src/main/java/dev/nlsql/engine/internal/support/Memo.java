@@ -1,4 +1,4 @@
-package dev.nlsql.engine.internal.knowledge;
+package dev.nlsql.engine.internal.support;
 
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;

@@ -1,7 +1,6 @@
-package dev.nlsql.engine.internal;
+package dev.nlsql.engine.internal.answer;
 
 import dev.nlsql.engine.internal.check.Verdict;
-import dev.nlsql.engine.internal.confidence.Confidence;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
@@ -34,7 +33,7 @@ public record Translation(
     }
 
     /** With a last warning if it is likelier wrong than right, since few people look at the figure. */
-    Translation cautioned() {
+    public Translation cautioned() {
         if (confidence == null || confidence.value() >= UNSURE) {
             return this;
         }
@@ -52,14 +51,14 @@ public record Translation(
     }
 
     /** The warnings that do not come from the checks of this SQL. */
-    List<String> ownWarnings() {
+    public List<String> ownWarnings() {
         return warnings.stream()
                 .filter(Predicate.not(verdict.warnings()::contains))
                 .toList();
     }
 
     /** A follow-up inherits whatever is wrong with the step that it builds on. */
-    Translation noSurerThan(@Nullable Confidence before) {
+    public Translation noSurerThan(@Nullable Confidence before) {
         if (before == null || confidence == null || before.value() >= confidence.value()) {
             return this;
         }

@@ -1,4 +1,4 @@
-package dev.nlsql.engine.internal;
+package dev.nlsql.engine.internal.answer;
 
 import dev.nlsql.engine.internal.run.Rows;
 

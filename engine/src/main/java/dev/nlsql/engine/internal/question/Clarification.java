@@ -1,8 +1,7 @@
-package dev.nlsql.engine.internal.translate;
+package dev.nlsql.engine.internal.question;
 
 import dev.nlsql.engine.Doubt;
 import dev.nlsql.engine.NlsqlException;
-import dev.nlsql.engine.internal.Question;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;

@@ -1,4 +1,4 @@
-package dev.nlsql.engine.internal;
+package dev.nlsql.engine.internal.question;
 
 import dev.nlsql.engine.ErrorCode;
 import dev.nlsql.engine.NlsqlException;

@@ -1,9 +1,11 @@
-package dev.nlsql.engine.internal;
+package dev.nlsql.engine.internal.translate;
 
 import dev.nlsql.catalog.internal.Catalog;
 import dev.nlsql.catalog.internal.Table;
 import dev.nlsql.catalog.internal.TableName;
 import dev.nlsql.engine.internal.about.SchemaTables;
+import dev.nlsql.engine.internal.answer.Answered;
+import dev.nlsql.engine.internal.answer.Translation;
 import dev.nlsql.engine.internal.check.MissingValues;
 import dev.nlsql.engine.internal.check.MissingValues.Miss;
 import dev.nlsql.engine.internal.check.Verdict;
@@ -41,7 +43,7 @@ public record Runner(Warehouse warehouse, Lookout lookout, MissingValues missing
     }
 
     /** {@code whole} is from {@link #complete}. */
-    Outcome run(
+    public Outcome run(
             Verdict.Passed query,
             BoundSql whole,
             Snapshot snapshot,
@@ -87,7 +89,7 @@ public record Runner(Warehouse warehouse, Lookout lookout, MissingValues missing
     }
 
     /** With its premises, and the rows of any tables that describe the schema, which the warehouse does not have. */
-    BoundSql complete(Verdict.Passed query, BoundSql bound, Snapshot snapshot, Execution execution)
+    public BoundSql complete(Verdict.Passed query, BoundSql bound, Snapshot snapshot, Execution execution)
             throws SQLException {
         List<Table> tables = query.admitted().tables();
         String text = SchemaTables.anyAmong(tables)

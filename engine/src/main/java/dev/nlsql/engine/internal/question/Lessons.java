@@ -1,9 +1,7 @@
-package dev.nlsql.engine.internal.teach;
+package dev.nlsql.engine.internal.question;
 
 import dev.nlsql.catalog.internal.meaning.Meaning;
-import dev.nlsql.engine.internal.dialect.Language;
 import java.util.List;
-import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -18,13 +16,6 @@ import org.jspecify.annotations.Nullable;
 public record Lessons(
         List<Rejected> rejected, List<String> memories, List<Meaning.Example> examples, double closeness) {
     public static final Lessons NONE = new Lessons(List.of(), List.of(), List.of(), 0);
-
-    /** Whether the SQL is a rejected one, whatever its spacing, comments and letter case. */
-    public Optional<Rejected> rejects(String sql, Language language) {
-        return rejected.stream()
-                .filter(one -> Template.same(one.sql(), sql, language))
-                .findFirst();
-    }
 
     /** With one more that must not be given again. */
     public Lessons plus(Rejected latest) {

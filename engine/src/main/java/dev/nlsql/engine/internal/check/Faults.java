@@ -1,4 +1,4 @@
-package dev.nlsql.engine.internal;
+package dev.nlsql.engine.internal.check;
 
 import dev.nlsql.engine.NlsqlException;
 import dev.nlsql.engine.internal.dialect.Dialect;
