@@ -1,6 +1,7 @@
 package dev.nlsql.engine.internal.settings;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.toUnmodifiableSet;
 
 import dev.nlsql.catalog.internal.store.StoreUrl;
 import dev.nlsql.engine.NlsqlException;
@@ -9,8 +10,8 @@ import java.net.URLEncoder;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Base64;
+import java.util.BitSet;
 import java.util.Collections;
-import java.util.Comparator;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Objects;
@@ -32,16 +33,35 @@ public final class Secrets {
     private static final String NAME =
             "[\\w.-]{0,40}?(?:password|passwd|pwd|secret|token|key|credentials?)\\d?|sig|auth|code";
     private static final Pattern SECRET_NAME = Pattern.compile(NAME, Pattern.CASE_INSENSITIVE);
-    private static final Pattern IN_URL = Pattern.compile(
-            "(?<=[?&;(,:])(?:" + NAME + ")=(\\{[^}]*+}|[^&;]++)|//[^/:@]*+:([^?]{1,500})@|:thin:[^/@]++/([^@]++)@",
-            Pattern.CASE_INSENSITIVE);
+
+    private static final String KEY = " *+(?:" + NAME + ") *+=";
+
+    /**
+     * The vendors' ways of writing a secret. Each is sought on its own, since they overlap: a value may hold another
+     * vendor's separator, and {@code //host:1433;password=p@ss} also looks like a login before an {@code @}.
+     */
+    private static final List<Pattern> IN_URL = Stream.of(
+                    "[?&;(,:]" + KEY + "([^&;]++)",
+                    "[?&]" + KEY + "([^&]++)",
+                    "[;:]" + KEY + "([^;]++)",
+                    ";" + KEY + " *+\\{((?:[^}]++|}})++)",
+                    "[(,]" + KEY + "([^,)]++)",
+                    "//[^/:@]*+:([^?]{1,500})@",
+                    ":(?:thin|oci8?):[^/@:]++/([^@]++)@")
+            .map(form -> Pattern.compile(form, Pattern.CASE_INSENSITIVE))
+            .toList();
+
     private static final Pattern URL = Pattern.compile("(?:jdbc:|://)[^\\s'\"]++");
     private static final Pattern ORDINARY = Pattern.compile("(?s).{0,7}|\\p{L}{8,11}|\\d{8,11}");
 
-    private final List<String> values;
+    private final Set<String> values;
 
-    private Secrets(List<String> values) {
-        this.values = values;
+    private Secrets(List<String> found) {
+        this.values = found.stream()
+                .map(String::strip)
+                .filter(value -> !ORDINARY.matcher(value).matches())
+                .flatMap(value -> Stream.of(value, URLEncoder.encode(value, UTF_8)))
+                .collect(toUnmodifiableSet());
     }
 
     /** Those of the settings, and of the vendor's URL and properties. */
@@ -62,12 +82,12 @@ public final class Secrets {
         settings.everyValue(Option.TRACE_HEADERS)
                 .flatMap(headers -> Stream.of(headers.split(",", -1)))
                 .forEach(header -> found.addAll(inHeader(header)));
-        return new Secrets(List.of()).and(found);
+        return new Secrets(found);
     }
 
     /** Only those of a URL. */
     public static Secrets of(String url) {
-        return new Secrets(List.of()).and(inUrl(url));
+        return new Secrets(inUrl(url));
     }
 
     /** A catalog's place, fit to be shown: a folder as it is, and a URL without its login and parameters. */
@@ -75,33 +95,21 @@ public final class Secrets {
         return location.matches("(?is)\\s*jdbc:.*|.*://.*") ? new StoreUrl(location.strip()).toString() : location;
     }
 
-    /** The longest come first, since one may hold another. */
-    private Secrets and(List<String> more) {
-        Stream<String> spellings = more.stream()
-                .map(String::strip)
-                .filter(value -> !ORDINARY.matcher(value).matches())
-                .flatMap(value -> Stream.of(value, URLEncoder.encode(value, UTF_8)));
-        return new Secrets(Stream.concat(values.stream(), spellings)
-                .distinct()
-                .sorted(Comparator.comparingInt(String::length).reversed())
-                .toList());
-    }
-
     /** Masks the known secrets alone, and leaves any other URL as it is. */
     public String maskValues(String text) {
-        String masked = text;
-        for (String value : values) {
-            masked = masked.replace(value, MASK);
-        }
-        return masked;
+        return without(text, valuesIn(text));
     }
 
     /** Also masks what looks like a secret in any URL. */
     public String mask(String text) {
-        String masked = maskValues(text);
-        return masked.contains("://") || masked.contains("jdbc:")
-                ? URL.matcher(masked).replaceAll(url -> Matcher.quoteReplacement(maskUrl(url.group())))
-                : masked;
+        BitSet secret = valuesIn(text);
+        if (text.contains("://") || text.contains("jdbc:")) {
+            for (Matcher url = URL.matcher(text); url.find(); ) {
+                int start = url.start();
+                secretsIn(url.group()).forEach(match -> secret.set(start + match.start(1), start + match.end(1)));
+            }
+        }
+        return without(text, secret);
     }
 
     /** The same error if none of it holds a secret; otherwise a masked copy, without what led to it. */
@@ -125,25 +133,36 @@ public final class Secrets {
                                 .anyMatch(other -> leaks(other, seen)));
     }
 
-    private static String maskUrl(String url) {
-        return IN_URL.matcher(url).replaceAll(match -> {
-            int group = secretGroup(match);
-            return Matcher.quoteReplacement(url.substring(match.start(), match.start(group))
-                    + MASK
-                    + url.substring(match.end(group), match.end()));
-        });
+    /** All are found before any is masked, since masking one would hide another that overlaps it. */
+    private BitSet valuesIn(String text) {
+        BitSet secret = new BitSet();
+        for (String value : values) {
+            for (int at = text.indexOf(value); at >= 0; at = text.indexOf(value, at + value.length())) {
+                secret.set(at, at + value.length());
+            }
+        }
+        return secret;
+    }
+
+    private static String without(String text, BitSet secret) {
+        StringBuilder masked = new StringBuilder();
+        int shown = 0;
+        for (int at = secret.nextSetBit(0); at >= 0; at = secret.nextSetBit(shown)) {
+            masked.append(text, shown, at).append(MASK);
+            shown = secret.nextClearBit(at);
+        }
+        return masked.append(text, shown, text.length()).toString();
     }
 
     private static List<String> inUrl(String url) {
-        return IN_URL.matcher(url)
-                .results()
-                .map(match -> match.group(secretGroup(match)))
-                .flatMap(secret -> Stream.of(secret, decoded(secret)))
+        return secretsIn(url)
+                .map(match -> match.group(1))
+                .flatMap(secret -> Stream.of(secret, decoded(secret), secret.replace("}}", "}")))
                 .toList();
     }
 
-    private static int secretGroup(MatchResult match) {
-        return match.start(1) >= 0 ? 1 : match.start(2) >= 0 ? 2 : 3;
+    private static Stream<MatchResult> secretsIn(String url) {
+        return IN_URL.stream().flatMap(form -> form.matcher(url).results());
     }
 
     /** Of {@code Authorization=Bearer abc}, the token; of a Basic login, also its password. */
