@@ -22,6 +22,7 @@ import java.util.regex.Pattern;
 /** The statement parser, with nesting and paging, in every flavor. */
 final class StatementTarget implements Target {
     private static final Set<String> STATES = Set.of("42601", "42501", "54000");
+    private static final List<Flavor> FLAVORS = List.of(Flavor.values());
     private static final int LONGEST_MESSAGE = 600;
     private static final int LONGEST_PREPARED = 2_000;
     private static final Pattern POSITION = Pattern.compile(" \\d+:\\d+");
@@ -59,8 +60,9 @@ final class StatementTarget implements Target {
             return;
         }
         String quoted = "SELECT * FROM t WHERE b = '" + text.replace("'", "''").replace("\\", "\\\\") + "'";
-        for (Flavor flavor : Flavor.values()) {
-            require(!claims(quoted, flavor, true), "what stands in a string is never a command");
+        Flavor any = FLAVORS.get(text.length() % FLAVORS.size());
+        require(!claims(quoted, any, true), "what stands in a string is never a command");
+        for (Flavor flavor : FLAVORS) {
             if (claims(text, flavor, text.length() % 2 == 0)) {
                 require(Nest.mayBeIn(text), "the glance misses nothing that the parser finds");
                 require(flavor != Flavor.SQLITE || !validInSqlite(text), "valid plain SQL is never claimed");

@@ -59,11 +59,16 @@ public enum Kind {
     }
 
     private final String phrase;
+
+    @SuppressWarnings("ImmutableEnumChecker") // List.of gives an immutable one.
+    private final List<String> keywords;
+
     private final Operand operand;
     private final String description;
 
     Kind(String phrase, Operand operand, String description) {
         this.phrase = phrase;
+        this.keywords = List.of(phrase.split(" "));
         this.operand = operand;
         this.description = description;
     }
@@ -97,7 +102,7 @@ public enum Kind {
     }
 
     List<String> keywords() {
-        return List.of(phrase.split(" "));
+        return keywords;
     }
 
     Operand operand() {
