@@ -1,5 +1,6 @@
 package dev.nlsql.driver.internal.result;
 
+import dev.nlsql.driver.internal.syntax.Slice;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

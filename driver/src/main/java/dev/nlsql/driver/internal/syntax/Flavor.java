@@ -1,6 +1,5 @@
 package dev.nlsql.driver.internal.syntax;
 
-import dev.nlsql.driver.internal.result.Slice;
 import java.util.Set;
 
 /**

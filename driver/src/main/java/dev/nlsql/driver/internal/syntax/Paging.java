@@ -1,6 +1,5 @@
 package dev.nlsql.driver.internal.syntax;
 
-import dev.nlsql.driver.internal.result.Slice;
 import dev.nlsql.engine.NlsqlException;
 import java.math.BigDecimal;
 import java.util.Comparator;

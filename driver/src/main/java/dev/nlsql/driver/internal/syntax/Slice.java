@@ -1,4 +1,4 @@
-package dev.nlsql.driver.internal.result;
+package dev.nlsql.driver.internal.syntax;
 
 /** The rows of a result that LIMIT, OFFSET and FETCH keep: at most {@code limit}, after the first {@code offset}. */
 public record Slice(long offset, long limit) {
