@@ -201,6 +201,24 @@ class PastedInputIT {
         }
     }
 
+    /** DuckDB loses track of the quotes at each of these, and reads the table whose name has a plain space. */
+    @ParameterizedTest
+    @ValueSource(
+            strings = {"/*\"*/", "/* -- */ (SELECT '\n\"') z,", "(SELECT E'\\'\"') z,", "(SELECT 1 AS a$b$, '$b$\"') z,"
+            })
+    void aNoBreakSpaceHidesNoTableFromTheGuard(String misleading) throws SQLException {
+        String query = "WITH \"pay\u00A0slips\" AS (SELECT 'own' AS x) SELECT x FROM %s \"pay\u00A0slips\"";
+        try (Connection duckDb =
+                DriverManager.getConnection("jdbc:nlsql:duckdb:;nlsql.exclude=pay slips;nlsql.columns=none")) {
+            Warehouses.execute(duckDb, "CREATE TABLE t (a int); CREATE TABLE \"pay slips\" AS SELECT 'hidden' AS x");
+            String misread = query.formatted(misleading);
+
+            assertThat(table(duckDb, misread)).containsExactly("x", "hidden");
+            assertFails("38002", () -> table(duckDb, Warehouses.run(misread))).withMessageContaining("U+00A0");
+            assertThat(table(duckDb, Warehouses.run(query.formatted("")))).containsExactly("x", "own");
+        }
+    }
+
     @Test
     void aUrlMayHaveAMarkBeforeItAndASpaceAfter() throws SQLException {
         try (Connection pasted =

@@ -36,6 +36,11 @@ final class Comments {
         if (text.peek(0) == '\r' && goesOn && !grammar.has(Trait.POSTGRES_STRINGS)) {
             throw text.malformed("a carriage return may or may not end this comment; end it with a line feed");
         }
+        // Spark reads on into the next line.
+        boolean escaped = text.peek(-1) == '\\' && text.peek(0) == '\n';
+        if (escaped && grammar.has(Trait.UNSURE_BACKSLASH) && !grammar.has(Trait.HASH_COMMENTS)) {
+            throw text.malformed("a backslash may or may not continue this comment on the next line; remove it");
+        }
     }
 
     private void block() {

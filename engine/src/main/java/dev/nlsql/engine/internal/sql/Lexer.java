@@ -51,6 +51,9 @@ public final class Lexer {
             }
         }
         add(Kind.END, "");
+        if (grammar.has(Trait.REWRITTEN_SPACES)) {
+            RewrittenSpaces.refuse(tokens, text.sql);
+        }
         return tokens;
     }
 

@@ -14,6 +14,8 @@ public enum Trait {
     UNICODE_STRINGS,
     /** Whether a backslash escapes a quote depends on a setting. */
     UNSURE_BACKSLASH,
+    /** Unicode spaces become plain ones, at times also in quotes. */
+    REWRITTEN_SPACES,
     BACKTICK_NAMES,
     BRACKET_NAMES,
     /** {@code 0x1F}. */

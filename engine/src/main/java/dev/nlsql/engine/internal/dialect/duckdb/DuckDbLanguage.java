@@ -25,6 +25,7 @@ public final class DuckDbLanguage implements Language {
             EnumSet.of(
                     Trait.NESTED_COMMENTS,
                     Trait.POSTGRES_STRINGS,
+                    Trait.REWRITTEN_SPACES,
                     Trait.OPERATOR_RUNS,
                     Trait.ASCII_CASE_IGNORED,
                     Trait.TYPED_CONSTANTS,
