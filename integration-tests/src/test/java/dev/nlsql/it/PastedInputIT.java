@@ -215,7 +215,8 @@ class PastedInputIT {
 
             assertThat(table(duckDb, misread)).containsExactly("x", "hidden");
             assertFails("38002", () -> table(duckDb, Warehouses.run(misread))).withMessageContaining("U+00A0");
-            assertThat(table(duckDb, Warehouses.run(query.formatted("")))).containsExactly("x", "own");
+            assertThat(table(duckDb, Warehouses.run(query.formatted("/* a note */"))))
+                    .containsExactly("x", "own");
         }
     }
 

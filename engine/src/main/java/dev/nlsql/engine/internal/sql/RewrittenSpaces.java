@@ -2,11 +2,12 @@ package dev.nlsql.engine.internal.sql;
 
 import dev.nlsql.engine.internal.sql.Token.Kind;
 import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * Before DuckDB lexes a query, it makes plain spaces of the Unicode ones that it takes to be outside quotes. That pass
- * loses track of the quotes at a block comment, an escape string or a dollar sign. After one of those, it may change a
- * value, or make another table's name of a quoted name.
+ * knows neither block comments nor escaped quotes, and takes a dollar sign in a name for a quote. Once it has lost
+ * track, it may change a value, or make another table's name of a quoted name.
  */
 final class RewrittenSpaces {
     private RewrittenSpaces() {}
@@ -17,7 +18,7 @@ final class RewrittenSpaces {
         int end = 0;
         for (Token token : tokens) {
             Span span = token.span();
-            lost |= sql.substring(end, span.start()).contains("/*") || misleads(token);
+            lost |= misleads(sql.substring(end, span.start())) || misleads(token);
             end = span.end();
             for (int at = span.start(); lost && at < end; at++) {
                 char c = sql.charAt(at);
@@ -30,10 +31,14 @@ final class RewrittenSpaces {
         }
     }
 
+    private static boolean misleads(String comments) {
+        return comments.contains("/*") && Stream.of("'", "\"", "$", "--").anyMatch(comments::contains);
+    }
+
     private static boolean misleads(Token token) {
         String text = token.span().text();
         return token.kind() == Kind.STRING
-                ? "$eE".indexOf(text.charAt(0)) >= 0
+                ? text.startsWith("$") || ("eE".indexOf(text.charAt(0)) >= 0 && text.contains("\\'"))
                 : token.kind() == Kind.WORD && text.contains("$");
     }
 }
