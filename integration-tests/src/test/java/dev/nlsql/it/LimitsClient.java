@@ -8,6 +8,7 @@ import java.sql.DriverManager;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -36,7 +37,9 @@ final class LimitsClient {
     }
 
     public static void main(String[] arguments) throws Exception {
-        try (Connection connection = DriverManager.getConnection(arguments[0])) {
+        try (Connection connection = DriverManager.getConnection(arguments[0]);
+                Statement statement = connection.createStatement()) {
+            statement.execute("CREATE TABLE t (a)");
             FutureTask<Void> all = new FutureTask<>(new LimitsClient(connection)::all, null);
             new Thread(null, all, "small", SMALL_STACK).start();
             all.get();
@@ -80,6 +83,16 @@ final class LimitsClient {
         print("deep brackets", () -> run("SELECT " + "(".repeat(40_000) + "2" + ")".repeat(40_000)));
         print("longest sum", () -> run("SELECT 0" + " + 1".repeat(295)));
         print("long sum", () -> run("SELECT 0" + " + 1".repeat(20_000)));
+
+        for (String reply : List.of(
+                "longest reply",
+                "long reply",
+                "huge reply",
+                "reply of long SQL",
+                "reply of deep SQL",
+                "reply of many queries")) {
+            print(reply, () -> query("ASK '" + reply + "'"));
+        }
 
         print("most nested", () -> query("SELECT count(*) FROM (" + union(100) + ") u"));
         print("many nested", () -> query("SELECT count(*) FROM (" + union(101) + ") u"));
@@ -141,7 +154,7 @@ final class LimitsClient {
 
     /** A batch takes the text through our scan, and no further than the vendor's driver. */
     private Object batched(String sql) throws SQLException {
-        try (var statement = connection.createStatement()) {
+        try (Statement statement = connection.createStatement()) {
             statement.addBatch(sql);
             return "passed";
         }

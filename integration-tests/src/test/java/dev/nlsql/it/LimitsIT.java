@@ -9,7 +9,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.sqlite.JDBC;
 
-/** The limits on statements and SQL, in a JVM with 64 MB of heap and on a thread with 512 KB of stack. */
+/** The limits on statements, SQL and replies, in a JVM with 64 MB of heap and on a thread with 512 KB of stack. */
 class LimitsIT {
     @Test
     void whatIsWithinALimitWorksAndWhatIsPastItIsRefused(@TempDir Path folder) throws Exception {
@@ -18,13 +18,23 @@ class LimitsIT {
                 .map(Path::toString)
                 .toList();
 
-        ClientProcess client = ClientProcess.java(
-                folder,
-                classPath,
-                "-Xmx64m",
-                "-XX:+UseG1GC",
-                LimitsClient.class.getName(),
-                "jdbc:nlsql:sqlite::memory:");
+        ClientProcess client;
+        try (ScriptedModel model = new ScriptedModel()) {
+            model.reply(
+                    "Well. ".repeat(166_000) + "\n```sql\nSELECT 4\n```",
+                    "x".repeat(1_000_001),
+                    "x".repeat(20_000_000),
+                    "SELECT 1" + ",1".repeat(490_000),
+                    "SELECT " + "(".repeat(40_000) + "2" + ")".repeat(40_000),
+                    "```sql\nSELECT 1\n```\n".repeat(50_000));
+            client = ClientProcess.java(
+                    folder,
+                    classPath,
+                    "-Xmx64m",
+                    "-XX:+UseG1GC",
+                    LimitsClient.class.getName(),
+                    "jdbc:nlsql:sqlite::memory:?nlsql.repairs=0&" + model.urlOptions());
+        }
 
         assertThat(client.out()).as(client.err()).isEqualToNormalizingNewlines("""
                 taught: verified
@@ -51,6 +61,12 @@ class LimitsIT {
                 deep brackets: 54000
                 longest sum: 295
                 long sum: 54000
+                longest reply: 4
+                long reply: 38001
+                huge reply: 38001
+                reply of long SQL: 54000
+                reply of deep SQL: 54000
+                reply of many queries: 1
                 most nested: 100
                 many nested: 54000
                 deepest nest: 1
