@@ -13,7 +13,7 @@ class SecretsTest {
             jdbc:db2://h/db:password=%s;user=ana;          | open&sesame-1 | jdbc:db2://h/db:password=***;user=ana;
             jdbc:duckdb:md:db?motherduck_token=%s          | open.sesame-1 | jdbc:duckdb:md:db?motherduck_token=***
             jdbc:mysql://ana:%s@h/db                       | open@sesame-1 | jdbc:mysql://ana:***@h/db
-            jdbc:mysql://(host=h,password=%s)/db           | open;sesame-1 | jdbc:mysql://(host=h,password=***
+            jdbc:mysql://(host=h,password=%s)/db           | open;sesame-1 | jdbc:mysql://(host=h,password=***)/db
             jdbc:oracle:thin:ana/%s@h:1521/db              | open-sesame-1 | jdbc:oracle:thin:ana/***@h:1521/db
             jdbc:oracle:oci:ana/%s@db                      | open-sesame-1 | jdbc:oracle:oci:ana/***@db
             jdbc:sqlserver://h;password={%s};user=ana      | open;sesame-1 | jdbc:sqlserver://h;password=***};user=ana
