@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParser;
+import dev.nlsql.example.internal.command.InProcess;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -16,7 +17,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** nlsql eval and nlsql compare, from the packaged jar. */
+/** nlsql eval and nlsql compare, once from the packaged jar. */
 class EvalIT {
     private static final String COUNT = "SELECT count(*) FROM sales";
     private static final String CITIES = "SELECT city FROM stores";
@@ -32,19 +33,21 @@ class EvalIT {
     }
 
     private String eval(int status, String... arguments) throws Exception {
-        List<String> all = new ArrayList<>(
-                List.of("eval", "--url", TestWarehouse.SQLITE.shop().nlsqlUrl()));
-        all.addAll(List.of(arguments));
-        return nlsql(status, all.toArray(String[]::new));
+        return InProcess.nlsql(status, words("?" + model.urlOptions() + "&nlsql.home=" + file("home"), arguments));
     }
 
-    private String nlsql(int status, String... arguments) throws Exception {
+    private String packagedEval(int status, String... arguments) throws Exception {
         Map<String, String> environment =
                 Map.of("NLSQL_MODEL", "openai:scripted", "NLSQL_BASE_URL", model.baseUrl(), "NLSQL_HOME", file("home"));
-        try (CommandRun run = CommandRun.nlsql(environment, arguments)) {
+        try (CommandRun run = CommandRun.nlsql(environment, words("", arguments))) {
             run.expectExit(status);
             return run.out() + run.err();
         }
+    }
+
+    private static String[] words(String options, String... arguments) throws Exception {
+        String url = TestWarehouse.SQLITE.shop().nlsqlUrl() + options;
+        return Stream.concat(Stream.of("eval", "--url", url), Stream.of(arguments)).toArray(String[]::new);
     }
 
     private String file(String name) {
@@ -80,7 +83,7 @@ class EvalIT {
                 CITIES + " ORDER BY city",
                 "The tables hold no weather.");
 
-        assertThat(eval(0, "--json", file("run.json"), "--record", file("tape.json"), cases))
+        assertThat(packagedEval(0, "--json", file("run.json"), "--record", file("tape.json"), cases))
                 .contains("c: other order", "ORDER BY city DESC", "2 of 4, 50.0% (15.0 to 85.0)");
         assertThat(outcomes("run.json")).containsExactly("right", "extra columns", "other order", "right");
         assertThat(Stream.of("cases", "correct", "lenient", "model_calls")
@@ -112,7 +115,7 @@ class EvalIT {
         eval(0, "--json", file("ours.json"), cases);
         assertThat(outcomes("ours.json")).containsExactly("right", "right");
 
-        assertThat(nlsql(0, "compare", file("plain.json"), file("ours.json"))).contains("+50.0 points");
+        assertThat(InProcess.nlsql(0, "compare", file("plain.json"), file("ours.json"))).contains("+50.0 points");
     }
 
     @Test

@@ -64,7 +64,7 @@ final class Main {
         return ExitCode.USAGE;
     }
 
-    private static int reportFailure(Exception failure, Output output) {
+    static int reportFailure(Exception failure, Output output) {
         // A subclass of IOException may have no more of a message than a file's name.
         boolean explained = failure instanceof SQLException || failure.getClass() == IOException.class;
         output.error(explained ? String.valueOf(failure.getMessage()) : failure.toString());

@@ -28,7 +28,7 @@ public final class Output {
     private boolean statusShown;
     private boolean exiting;
 
-    Output(PrintWriter out, PrintWriter err, boolean terminal) {
+    public Output(PrintWriter out, PrintWriter err, boolean terminal) {
         this.out = out;
         this.err = err;
         this.terminal = terminal;
