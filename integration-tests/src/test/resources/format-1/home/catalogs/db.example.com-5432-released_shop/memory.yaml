@@ -1,0 +1,3 @@
+format: 1
+memory:
+  - 'Always give totals in euros: €'
