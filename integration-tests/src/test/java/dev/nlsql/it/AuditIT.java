@@ -48,6 +48,20 @@ class AuditIT {
     }
 
     @Test
+    void theStepBeforeAFollowUpIsNoAttemptThatWasGivenUp() throws Exception {
+        model.reply("SELECT name FROM people", "SELECT name FROM people ORDER BY name");
+        try (Connection connection = connect(Map.of())) {
+            table(connection, "ASK 'names' THEN 'in order'");
+        }
+
+        assertThat(log("sql", "attempts"))
+                .singleElement()
+                .asString()
+                .containsOnlyOnce("SELECT")
+                .contains("ORDER BY");
+    }
+
+    @Test
     void saysWhoAskedWhatAndKeepsTheAttemptThatWasRefused() throws Exception {
         model.reply(
                 "SELECT pg_read_file('/srv/Zelda')",

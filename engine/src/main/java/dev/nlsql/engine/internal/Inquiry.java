@@ -290,6 +290,7 @@ final class Inquiry {
         Question before = question.before();
         try {
             Translation translation = resolve(before, true, null, Gate.OPEN).translation();
+            execution.trail().builtOn(translation.verdict());
             tab.note(translation.ownWarnings());
             return new Step(
                     new Turn.Translated(before.last(), translation.verdict().sql()), translation.confidence());

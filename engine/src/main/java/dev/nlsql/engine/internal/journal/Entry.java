@@ -61,7 +61,8 @@ final class Entry {
     }
 
     /** Several stages may note the same SQL on its way, which is still one attempt. */
-    private @Nullable Attempt dropUnsettled(String sql) {
+    @Nullable
+    Attempt dropUnsettled(String sql) {
         Attempt last = last();
         return last != null && last.problem() == null && last.sql().equals(sql)
                 ? attempts.remove(attempts.size() - 1)

@@ -72,6 +72,11 @@ public final class Trail {
         note(entry -> entry.python.add(program));
     }
 
+    /** The SQL that passed last is that of the step before a follow-up, and so no attempt at this request. */
+    public void builtOn(Verdict.Passed verdict) {
+        note(entry -> entry.dropUnsettled(verdict.sql()));
+    }
+
     public void called(ModelCall call) {
         note(entry -> entry.calls.add(call));
     }
