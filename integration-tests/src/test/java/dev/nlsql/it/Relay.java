@@ -10,6 +10,8 @@ import java.net.Socket;
 import java.net.URI;
 import java.util.List;
 import java.util.Queue;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Predicate;
@@ -20,10 +22,13 @@ import org.junit.jupiter.api.function.Executable;
 final class Relay implements AutoCloseable {
     private final ServerSocket listener = new ServerSocket(0, 50, InetAddress.getLoopbackAddress());
     private final Queue<Socket> sockets = new ConcurrentLinkedQueue<>();
+    private final Set<Socket> clients = ConcurrentHashMap.newKeySet();
+    private final Set<Socket> unheard = ConcurrentHashMap.newKeySet();
     private final AtomicReference<Trap> trap = new AtomicReference<>();
     private final Database behind;
     private final int port;
     private volatile boolean silent;
+    private volatile boolean down;
 
     private record Trap(Predicate<String> request, Executable fault) {}
 
@@ -57,17 +62,40 @@ final class Relay implements AutoCloseable {
         silent = true;
     }
 
+    /** The connections that are open now stay so, and are never heard again. New ones work. */
+    void silenceOpenOnes() {
+        unheard.addAll(clients);
+    }
+
+    /** How many of those the driver has not closed. */
+    int unheard() {
+        unheard.retainAll(clients);
+        return unheard.size();
+    }
+
+    /** Closes every connection, and each new one until the next {@link #reset}. */
+    void goDown() throws IOException {
+        reset();
+        down = true;
+    }
+
     /** Closes every connection, as a restart does. New ones work. */
     void reset() throws IOException {
         for (Socket socket; (socket = sockets.poll()) != null; ) {
             socket.close();
         }
         silent = false;
+        down = false;
     }
 
     private void accept() throws IOException {
         while (true) {
             Socket client = listener.accept();
+            if (down) {
+                client.close();
+                continue;
+            }
+            clients.add(client);
             Socket server = new Socket(InetAddress.getLoopbackAddress(), port);
             sockets.addAll(List.of(client, server));
             start(() -> pass(client, server, true));
@@ -87,11 +115,12 @@ final class Relay implements AutoCloseable {
                         && trap.compareAndSet(set, null)) {
                     Assertions.assertDoesNotThrow(set.fault());
                 }
-                if (!silent) {
+                if (!silent && !unheard.contains(from)) {
                     to.getOutputStream().write(buffer, 0, count);
                 }
             }
         } finally {
+            clients.remove(from);
             if (!silent) {
                 to.close();
             }

@@ -5,6 +5,7 @@ import static dev.nlsql.it.Results.assertFails;
 import static dev.nlsql.it.Results.table;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.nlsql.it.TestWarehouse.Database;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -31,19 +32,19 @@ class StoreFaultsIT {
 
     @Test
     void aStoreThatIsDownIsNamedAndHarmsNoTransaction() throws Exception {
-        try (StoreRelay relay = new StoreRelay(team);
-                Connection connection = taught(relay.url())) {
+        try (Relay relay = new Relay(new Database(team.url(), Map.of()));
+                Connection connection = taught(relay.database().url())) {
             connection.setAutoCommit(false);
             table(connection, "INSERT INTO sales VALUES (7) RETURNING total");
 
-            relay.setDown(true);
+            relay.goDown();
             for (String statement : List.of("ASK 'a new one'", "NLSQL REMEMBER 'lost'")) {
                 assertFails("F0000", () -> table(connection, statement))
                         .withMessageContainingAll("127.0.0.1", "Check that the database is there")
                         .withNoCause();
             }
 
-            relay.setDown(false);
+            relay.reset();
             assertThat(answer(connection, "ASK 'kept'").source()).contains("cache");
             assertThat(table(connection, "SELECT total FROM sales")).containsExactly("total", "7");
             connection.rollback();
@@ -52,12 +53,12 @@ class StoreFaultsIT {
 
     @Test
     void aSilentConnectionIsHungUpOnAndDelaysNoLaterQuestion() throws Exception {
-        try (StoreRelay relay = new StoreRelay(team);
-                Connection connection = taught(relay.url() + "&socketTimeout=0");
+        try (Relay relay = new Relay(new Database(team.url(), Map.of()));
+                Connection connection = taught(relay.database().url() + "&socketTimeout=0");
                 Statement statement = connection.createStatement()) {
             // One connection reads the catalog, and another the translations. A third may still be sweeping those.
-            relay.silence();
-            int before = relay.silent();
+            relay.silenceOpenOnes();
+            int before = relay.unheard();
 
             statement.setQueryTimeout(1);
             CommandRun.await("both are closed", () -> {
@@ -66,10 +67,26 @@ class StoreFaultsIT {
                 } catch (SQLException e) {
                     assertThat(e.getSQLState()).isEqualTo("57014");
                 }
-                return relay.silent() <= Math.max(0, before - 2);
+                return relay.unheard() <= Math.max(0, before - 2);
             });
 
             assertThat(answer(connection, "ASK 'kept'").source()).contains("cache");
+        }
+    }
+
+    @Test
+    void aStoreThatAnswersNobodyIsNamedAtTheDeadline() throws Exception {
+        try (Relay relay = new Relay(new Database(team.url(), Map.of()));
+                Connection connection = taught(relay.database().url());
+                Statement statement = connection.createStatement()) {
+            relay.silence();
+            statement.setQueryTimeout(1);
+            assertFails("57014", () -> statement.execute("NLSQL REMEMBER 'lost'"))
+                    .withMessageContaining("catalog in");
+
+            relay.reset();
+            assertThat(answer(connection, "ASK 'kept'").source()).contains("cache");
+            assertThat(Warehouses.values(connection, "NLSQL SHOW MEMORY")).containsExactly("Round.");
         }
     }
 
