@@ -9,7 +9,6 @@ import dev.nlsql.example.internal.command.InProcess;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -47,7 +46,8 @@ class EvalIT {
 
     private static String[] words(String options, String... arguments) throws Exception {
         String url = TestWarehouse.SQLITE.shop().nlsqlUrl() + options;
-        return Stream.concat(Stream.of("eval", "--url", url), Stream.of(arguments)).toArray(String[]::new);
+        return Stream.concat(Stream.of("eval", "--url", url), Stream.of(arguments))
+                .toArray(String[]::new);
     }
 
     private String file(String name) {
@@ -115,7 +115,8 @@ class EvalIT {
         eval(0, "--json", file("ours.json"), cases);
         assertThat(outcomes("ours.json")).containsExactly("right", "right");
 
-        assertThat(InProcess.nlsql(0, "compare", file("plain.json"), file("ours.json"))).contains("+50.0 points");
+        assertThat(InProcess.nlsql(0, "compare", file("plain.json"), file("ours.json")))
+                .contains("+50.0 points");
     }
 
     @Test
@@ -155,6 +156,16 @@ class EvalIT {
 
         eval(1, "--json", file("run.json"), cases);
         assertThat(outcomes("run.json")).containsExactly("right", "skipped");
+    }
+
+    @Test
+    void namesARecordingOrARunThatLostAField() throws Exception {
+        String tape = write("tape.json", """
+                {"format": 1, "model": "m", "cases": {"a": [{"prompt": "p", "reply": {"notices": []}}]}}""");
+        assertThat(eval(1, "--replay", tape)).contains("tape.json has a reply without its prompt or text");
+
+        String run = write("run.json", "{\"format\": 1, \"results\": [{\"id\": \"a\"}]}");
+        assertThat(InProcess.nlsql(1, "compare", run, run)).contains("run.json is not a run", "outcome");
     }
 
     @Test

@@ -1,8 +1,8 @@
 package dev.nlsql.it;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static dev.nlsql.it.Asking.answer;
 import static dev.nlsql.it.Results.table;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.gson.JsonElement;
@@ -84,15 +84,20 @@ class ReleasedFormatsIT {
         assertThat(table(connection, "NLSQL SHOW REJECTED").toString())
                 .contains("refunds", "SELECT 0 AS n", "That is a constant.");
         assertThat(table(connection, "NLSQL SHOW PROMPT 'totals of the week'").toString())
-                .contains("A week starts on Monday.", "One row for each purchase.", "In euros.", "Always give totals in euros: €");
+                .contains(
+                        "A week starts on Monday.",
+                        "One row for each purchase.",
+                        "In euros.",
+                        "Always give totals in euros: €");
     }
 
     @Test
     void theHistory() throws Exception {
         try (Connection connection = ReleasedShop.connect(options)) {
-            assertThat(table(
-                            connection,
-                            "SELECT statement, outcome, source, row_count, input_tokens, sql_state FROM (NLSQL SHOW HISTORY) h ORDER BY started"))
+            assertThat(
+                            table(
+                                    connection,
+                                    "SELECT statement, outcome, source, row_count, input_tokens, sql_state FROM (NLSQL SHOW HISTORY) h ORDER BY started"))
                     .containsExactly(
                             "statement | outcome | source | row_count | input_tokens | sql_state",
                             "NLSQL IMPORT | ok | null | null | 0 | null",
@@ -127,7 +132,9 @@ class ReleasedFormatsIT {
     }
 
     private static List<String> fields(List<String> lines) {
-        return lines.stream().flatMap(line -> fields("", JsonParser.parseString(line))).toList();
+        return lines.stream()
+                .flatMap(line -> fields("", JsonParser.parseString(line)))
+                .toList();
     }
 
     private static Stream<String> fields(String path, JsonElement value) {
@@ -143,7 +150,8 @@ class ReleasedFormatsIT {
     /** The file's name is a digest of the login, so it is given that of a simpler one. */
     @Test
     void theSamples() throws Exception {
-        String digest = HexFormat.of().formatHex(MessageDigest.getInstance("SHA-256").digest("ana".getBytes(UTF_8)), 0, 16);
+        String digest =
+                HexFormat.of().formatHex(MessageDigest.getInstance("SHA-256").digest("ana".getBytes(UTF_8)), 0, 16);
         try (Stream<Path> files = Files.list(home.resolve("samples"))) {
             Files.move(files.findFirst().orElseThrow(), folder.resolve("samples-" + digest + ".v1.zip"));
         }
@@ -153,7 +161,8 @@ class ReleasedFormatsIT {
 
     @Test
     void theSavedLoginAndSettings() throws Exception {
-        Database saved = new SavedLogin(home.resolve("connection.properties")).read().orElseThrow();
+        Database saved =
+                new SavedLogin(home.resolve("connection.properties")).read().orElseThrow();
 
         assertThat(saved.url()).isEqualTo("jdbc:nlsql:postgresql://db.example.com/released_shop");
         assertThat(saved.properties()).isEqualTo(Map.of("user", "ana", "password", " p\\n#é=: "));
@@ -168,7 +177,16 @@ class ReleasedFormatsIT {
         Path eval = SAMPLES.resolve("eval");
         String again = folder.resolve("again.json").toString();
 
-        assertThat(InProcess.nlsql(0, "eval", "--url", shop, "--json", again, "--replay", "" + eval.resolve("replies.json"), "" + eval.resolve("cases.jsonl")))
+        assertThat(InProcess.nlsql(
+                        0,
+                        "eval",
+                        "--url",
+                        shop,
+                        "--json",
+                        again,
+                        "--replay",
+                        "" + eval.resolve("replies.json"),
+                        "" + eval.resolve("cases.jsonl")))
                 .contains("3 of 4, 75.0%", "backwards: other order", "125 tokens in, 25 out");
         assertThat(InProcess.nlsql(0, "compare", "" + eval.resolve("run.json"), again))
                 .contains("3 of 4", "+0.0 points");

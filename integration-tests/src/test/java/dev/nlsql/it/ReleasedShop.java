@@ -66,7 +66,11 @@ final class ReleasedShop {
                         Connection.class,
                         real,
                         "getMetaData",
-                        () -> answering(DatabaseMetaData.class, real.getMetaData(), "getURL", () -> "jdbc:postgresql://db.example.com/" + NAME));
+                        () -> answering(
+                                DatabaseMetaData.class,
+                                real.getMetaData(),
+                                "getURL",
+                                () -> "jdbc:postgresql://db.example.com/" + NAME));
             }
         };
         source.setURL(SERVER.url());
@@ -75,12 +79,13 @@ final class ReleasedShop {
     }
 
     private static <T> T answering(Class<T> type, T real, String name, Callable<Object> answer) {
-        return type.cast(Proxy.newProxyInstance(ReleasedShop.class.getClassLoader(), new Class<?>[] {type}, (proxy, method, arguments) -> {
-            try {
-                return method.getName().equals(name) ? answer.call() : method.invoke(real, arguments);
-            } catch (InvocationTargetException e) {
-                throw e.getCause();
-            }
-        }));
+        return type.cast(Proxy.newProxyInstance(
+                ReleasedShop.class.getClassLoader(), new Class<?>[] {type}, (proxy, method, arguments) -> {
+                    try {
+                        return method.getName().equals(name) ? answer.call() : method.invoke(real, arguments);
+                    } catch (InvocationTargetException e) {
+                        throw e.getCause();
+                    }
+                }));
     }
 }

@@ -42,7 +42,8 @@ class TeachingProcessesIT {
             for (int store = 0; store < 2; store++) {
                 Properties options = new Properties();
                 options.setProperty("nlsql.catalog", arguments[2 + store]);
-                Statement statement = DriverManager.getConnection(arguments[0], options).createStatement();
+                Statement statement =
+                        DriverManager.getConnection(arguments[0], options).createStatement();
                 statement.execute("NLSQL CHECK 'SELECT 1'");
                 String prefix = "store" + store + " " + arguments[1];
                 threads.add(new Thread(() -> teach(statement, prefix)));
@@ -68,8 +69,8 @@ class TeachingProcessesIT {
     @Test
     @Timeout(300)
     void nothingAcknowledgedIsLostAndTheNextWriterTakesOver() throws Exception {
-        List<String> stores =
-                List.of(folder.resolve("catalog").toString(), TestPostgres.create().url());
+        List<String> stores = List.of(
+                folder.resolve("catalog").toString(), TestPostgres.create().url());
         furnish(stores);
         List<String> acknowledged = new ArrayList<>();
         List<Process> teachers = List.of(start("left", stores), start("right", stores));
@@ -119,7 +120,13 @@ class TeachingProcessesIT {
     private Process start(String name, List<String> stores) throws IOException {
         List<String> classPath = List.of(System.getProperty("java.class.path"));
         return ClientProcess.command(
-                        folder, classPath, Teacher.class.getName(), WAREHOUSE.nlsqlUrl(), name, stores.get(0), stores.get(1))
+                        folder,
+                        classPath,
+                        Teacher.class.getName(),
+                        WAREHOUSE.nlsqlUrl(),
+                        name,
+                        stores.get(0),
+                        stores.get(1))
                 .redirectError(ProcessBuilder.Redirect.INHERIT)
                 .start();
     }

@@ -1,6 +1,7 @@
 package dev.nlsql.catalog.internal.importer;
 
 import dev.nlsql.catalog.internal.CatalogException;
+import dev.nlsql.catalog.internal.DiskFaults;
 import java.io.IOException;
 import java.nio.charset.CharacterCodingException;
 import java.nio.file.Files;
@@ -35,10 +36,7 @@ record Folder(Path path, List<Path> entries) {
     /** A file's text, with no byte-order mark and with line feeds alone. */
     static String text(Path file) throws CatalogException {
         try {
-            if (Files.size(file) > MOST_MEGABYTES << 20) {
-                throw new CatalogException(
-                        file + " is over the limit of " + MOST_MEGABYTES + " MB; import it in parts.");
-            }
+            requireAtMost(MOST_MEGABYTES, file);
             String text = Files.readString(file);
             return text.substring(text.startsWith("\uFEFF") ? 1 : 0).replaceAll("\r+\n?", "\n");
         } catch (CharacterCodingException e) {
@@ -48,10 +46,15 @@ record Folder(Path path, List<Path> entries) {
         }
     }
 
+    static void requireAtMost(long megabytes, Path file) throws IOException, CatalogException {
+        if (Files.size(file) > megabytes << 20) {
+            throw new CatalogException(file + " is over the limit of " + megabytes + " MB; split it.");
+        }
+    }
+
     static CatalogException unreadable(Path path, IOException cause) {
         return new CatalogException(
-                "%s cannot be read (%s); check the path and its permissions."
-                        .formatted(path, cause.getClass().getSimpleName()),
+                "%s cannot be read (%s); check the path and its permissions.".formatted(path, DiskFaults.cause(cause)),
                 cause);
     }
 }

@@ -21,6 +21,7 @@ import java.util.Set;
 
 /** The parts of dbt's manifest that describe the warehouse. It is read as a stream, since most of it is code. */
 final class Manifest {
+    private static final int MOST_MEGABYTES = 1_000;
     private static final ObjectMapper JSON = new ObjectMapper();
     private static final Set<String> SECTIONS = Set.of(
             "nodes", "sources", "metrics", "semantic_models", "exposures", "saved_queries", "unit_tests", "functions");
@@ -61,6 +62,7 @@ final class Manifest {
         String version = "";
         try (InputStream bytes = Files.newInputStream(file);
                 JsonParser parser = JSON.createParser(bytes)) {
+            Folder.requireAtMost(MOST_MEGABYTES, file);
             boolean object = parser.nextToken() == JsonToken.START_OBJECT;
             while (object && parser.nextToken() == JsonToken.FIELD_NAME) {
                 String section = parser.currentName();
@@ -76,7 +78,10 @@ final class Manifest {
             JsonLocation location = e.getLocation();
             String column = location == null ? "" : " at column " + location.getColumnNr();
             throw new Place(file, location == null ? 1 : location.getLineNr())
-                    .error("the JSON is broken or cut short" + column + "; \"dbt parse\" writes it anew.", e);
+                    .error(
+                            "the JSON is broken or cut short" + column + ", or is not UTF-8"
+                                    + "; \"dbt parse\" writes it anew.",
+                            e);
         } catch (IOException e) {
             throw Folder.unreadable(file, e);
         }

@@ -1,6 +1,7 @@
 package dev.nlsql.catalog.internal.importer;
 
 import dev.nlsql.catalog.internal.CatalogException;
+import dev.nlsql.catalog.internal.store.YamlSyntax;
 import java.io.StringReader;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -30,12 +31,13 @@ record YamlEntry(Place place, String key, @Nullable Node value) {
         options.setCodePointLimit(Integer.MAX_VALUE);
         options.setMergeOnCompose(true);
         Place start = new Place(file, 1);
+        String text = Folder.text(file);
+        List<String> lines = text.lines().toList();
+        YamlSyntax.refuseLongLines(file.toString(), lines);
         try {
-            return new YamlEntry(start, "the file", new Yaml(options).compose(new StringReader(Folder.text(file))))
-                    .entries();
+            return new YamlEntry(start, "the file", new Yaml(options).compose(new StringReader(text))).entries();
         } catch (MarkedYAMLException e) {
-            throw start.down(e.getProblemMark().getLine())
-                    .error("this is not valid YAML (" + e.getProblem() + "); check the indentation and quotes.", e);
+            throw YamlSyntax.malformed(file.toString(), e, lines);
         } catch (YAMLException e) {
             throw new CatalogException(file + " is not valid YAML: " + e.getMessage(), e);
         }

@@ -15,7 +15,7 @@ import org.yaml.snakeyaml.reader.StreamReader;
 import org.yaml.snakeyaml.resolver.Resolver;
 
 /** Text to YAML nodes, within limits. Nodes are never made into objects, so a scalar stays as it was written. */
-final class YamlSyntax {
+public final class YamlSyntax {
     static final int MOST_BYTES = 16 << 20;
     static final String NO_BREAK_SPACE = "a no-break space, as copied from a web page, stands for a space. Retype it.";
 
@@ -42,12 +42,7 @@ final class YamlSyntax {
             throw tooLarge(place);
         }
         List<String> lines = text.lines().toList();
-        for (int i = 0; i < lines.size(); i++) {
-            // The parser's time grows with the square of a line's length.
-            if (lines.get(i).length() > LONGEST_LINE) {
-                throw fault(place, i + 1, "the line has over " + LONGEST_LINE + " characters. Break it up.");
-            }
-        }
+        refuseLongLines(place, lines);
         LoaderOptions limits = new LoaderOptions();
         limits.setCodePointLimit(MOST_BYTES);
         limits.setNestingDepthLimit(MOST_DEPTH);
@@ -71,7 +66,16 @@ final class YamlSyntax {
         }
     }
 
-    private static CatalogException malformed(String place, MarkedYAMLException e, List<String> lines) {
+    /** The parser's time grows with the square of a line's length. */
+    public static void refuseLongLines(String place, List<String> lines) throws CatalogException {
+        for (int i = 0; i < lines.size(); i++) {
+            if (lines.get(i).length() > LONGEST_LINE) {
+                throw fault(place, i + 1, "the line has over " + LONGEST_LINE + " characters. Break it up.");
+            }
+        }
+    }
+
+    public static CatalogException malformed(String place, MarkedYAMLException e, List<String> lines) {
         String problem = String.valueOf(e.getProblem()).strip();
         boolean unfinished = problem.contains("end of stream") || problem.contains("could not find expected");
         Mark mark = unfinished && e.getContextMark() != null ? e.getContextMark() : e.getProblemMark();

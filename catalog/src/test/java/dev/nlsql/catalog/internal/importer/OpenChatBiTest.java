@@ -10,6 +10,7 @@ import dev.nlsql.catalog.internal.meaning.Imported;
 import dev.nlsql.catalog.internal.meaning.Meaning;
 import dev.nlsql.catalog.internal.meaning.TableNotes;
 import java.io.IOException;
+import java.io.RandomAccessFile;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -157,6 +158,8 @@ class OpenChatBiTest {
                 "table_info.yaml | db:~  a: {}~  a: {} | line 3: \"a\" is on line 2 too",
                 "table_info.yaml | db:~  a: text | line 2: \"a\" must hold keys",
                 "table_info.yaml | db:~  a: b: c | line 2: this is not valid YAML",
+                "table_info.yaml | db:~\ta: b | line 2: YAML does not allow a tab",
+                "table_info.yaml | db:~  a:\u00A0b~  c: d | line 2: a no-break space",
                 "sql_example.yaml | db:~  a: \"Q: Who?\" | line 2: this question has no SQL",
             })
     void namesTheFileLineAndCause(String file, String text, String cause) {
@@ -169,6 +172,23 @@ class OpenChatBiTest {
     void refusesAnotherEncoding() throws Exception {
         Files.writeString(folder.resolve("common_columns.csv"), "column_name\ncafé\n", ISO_8859_1);
         assertThatThrownBy(() -> Importers.read(folder)).hasMessageContaining("save it as UTF-8");
+    }
+
+    /** Nothing of the file is read, so it may be one with no blocks on the disk. */
+    @ParameterizedTest
+    @CsvSource({"common_columns.csv, 64", "bi.yaml, 64", "manifest.json, 1000"})
+    void refusesAFileThatIsTooLarge(String name, long megabytes) throws Exception {
+        try (RandomAccessFile file = new RandomAccessFile(folder.resolve(name).toFile(), "rw")) {
+            file.setLength((megabytes << 20) + 1);
+        }
+        assertThatThrownBy(() -> Importers.read(folder))
+                .hasMessageContaining(name + " is over the limit of " + megabytes + " MB");
+    }
+
+    @Test
+    void refusesALineThatWouldTakeTheParserLong() {
+        assertThatThrownBy(() -> read("bi.yaml", "text2sql_extra_rule: " + "x".repeat(100_000)))
+                .hasMessageContaining("line 1: the line has over 100000 characters");
     }
 
     @Test

@@ -20,8 +20,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads cases from JSON Lines, or from CSV if the file's name says so. */
 public final class CaseFile {
-    static final long MOST_MEGABYTES = 100;
-
     /** A case as it is written. */
     private record Line(
             @Nullable String id,
@@ -44,12 +42,12 @@ public final class CaseFile {
     }
 
     public static List<Case> read(Path file) throws IOException {
-        byte[] bytes = Json.bytes(file);
+        Json.requireReadable(file);
         CaseFile read = new CaseFile(file);
         if (file.toString().matches("(?is).*\\.[ct]sv")) {
             read.csv();
         } else {
-            read.jsonLines(bytes);
+            read.jsonLines();
         }
         if (read.cases.isEmpty()) {
             throw new IOException(file + " holds no cases.");
@@ -57,8 +55,8 @@ public final class CaseFile {
         return List.copyOf(read.cases.values());
     }
 
-    private void jsonLines(byte[] bytes) throws IOException {
-        try (MappingIterator<Line> lines = Json.MAPPER.readerFor(Line.class).readValues(bytes)) {
+    private void jsonLines() throws IOException {
+        try (MappingIterator<Line> lines = Json.MAPPER.readerFor(Line.class).readValues(file.toFile())) {
             while (lines.hasNextValue()) {
                 int number = lines.getCurrentLocation().getLineNr();
                 add(lines.nextValue(), number);

@@ -18,12 +18,15 @@ final class Json {
             .enable(DeserializationFeature.ACCEPT_SINGLE_VALUE_AS_ARRAY)
             .build();
 
+    private static final long MOST_MEGABYTES = 100;
+
     private Json() {}
 
     /** {@code what} is what the file should be, such as "a recording". */
     static <T> T read(Path file, Class<T> type, String what) throws IOException {
+        requireReadable(file);
         try {
-            T value = MAPPER.readValue(bytes(file), type);
+            T value = MAPPER.readValue(file.toFile(), type);
             if (value == null) {
                 throw new IOException(file + " is not " + what + ".");
             }
@@ -33,14 +36,16 @@ final class Json {
         }
     }
 
-    static byte[] bytes(Path file) throws IOException {
+    static void requireReadable(Path file) throws IOException {
         if (!Files.isRegularFile(file)) {
             throw new IOException(file + (Files.exists(file) ? " is not a file." : " does not exist."));
         }
-        if (Files.size(file) > CaseFile.MOST_MEGABYTES << 20) {
-            throw new IOException(file + " is over the limit of " + CaseFile.MOST_MEGABYTES + " MB; split it.");
+        if (Files.size(file) > MOST_MEGABYTES << 20) {
+            throw new IOException(file + " is over the limit of " + MOST_MEGABYTES + " MB; split it.");
         }
-        return Files.readAllBytes(file);
+        if (!Files.isReadable(file)) {
+            throw new IOException("There is no permission to read " + file + ".");
+        }
     }
 
     /** Replaces the file at once, so that an interrupted run leaves a whole one. */

@@ -65,7 +65,19 @@ public final class Tape {
         if (recording.format() > FORMAT) {
             throw new IOException(file + " was recorded by a later nlsql; upgrade, or record again.");
         }
+        if (recording.cases() == null || !recording.cases().values().stream().allMatch(Tape::areWhole)) {
+            throw new IOException(file + " has a reply without its prompt or text; restore it, or record again.");
+        }
         return new Tape(recording, replays);
+    }
+
+    private static boolean areWhole(@Nullable List<Take> takes) {
+        return takes != null
+                && takes.stream()
+                        .allMatch(take -> take != null
+                                && take.prompt() != null
+                                && take.reply() != null
+                                && take.reply().text() != null);
     }
 
     void write(Path file) throws IOException {
