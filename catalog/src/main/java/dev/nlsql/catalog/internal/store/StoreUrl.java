@@ -2,13 +2,17 @@ package dev.nlsql.catalog.internal.store;
 
 import java.net.URLDecoder;
 import java.nio.charset.StandardCharsets;
+import java.util.Objects;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 
 /** A JDBC URL, which may hold a password and so is shown only without its login and parameters. */
 public record StoreUrl(String text) {
+    /** A parameter ends at an ampersand after a question mark, and at a semicolon after a semicolon. */
     private static final Pattern SECRET =
-            Pattern.compile("(?i)(?:password|pwd|secret|token|key)=([^&;]+)|//[^/:@]*:([^?]+)@");
+            Pattern.compile("(?i)[?&][\\w.-]*NAME=([^&]+)|;\\s*[\\w.-]*NAME=([^;]+)|NAME=([^&;]+)|//[^/:@]*:([^?]+)@"
+                    .replace("NAME", "(?:password|pwd|secret|token|key)"));
 
     public boolean isFor(String subprotocol) {
         return text.startsWith("jdbc:" + subprotocol + ":");
@@ -18,7 +22,11 @@ public record StoreUrl(String text) {
     String scrub(String message) {
         String clean = message.replace(text, toString());
         for (MatchResult match : SECRET.matcher(text).results().toList()) {
-            String secret = match.group(1) != null ? match.group(1) : match.group(2);
+            String secret = IntStream.rangeClosed(1, match.groupCount())
+                    .mapToObj(match::group)
+                    .filter(Objects::nonNull)
+                    .findFirst()
+                    .orElseThrow();
             clean = clean.replace(secret, "***").replace(decoded(secret), "***");
         }
         return clean.strip().replaceAll("\\s+", " ");

@@ -172,4 +172,13 @@ class StoreTest {
         StoreUrl url = new StoreUrl(text);
         assertThat(url.scrub("Cannot parse " + text)).contains("jdbc:").doesNotContain("hunter2");
     }
+
+    @ParameterizedTest
+    @CsvSource({
+        "jdbc:postgresql://h/d?password=hun;ter2&user=u, hun;ter2",
+        "jdbc:h2:tcp://h/d;PASSWORD=hun&ter2;USER=u, hun&ter2"
+    })
+    void aPasswordMayHoldAnotherVendorsSeparator(String text, String password) {
+        assertThat(new StoreUrl(text).scrub("Bad value " + password)).isEqualTo("Bad value ***");
+    }
 }
