@@ -45,6 +45,7 @@ record HubFile(
         Path cache = settings.variable("HF_HUB_CACHE")
                 .map(Path::of)
                 .or(() -> settings.variable("HF_HOME").map(home -> Path.of(home, "hub")))
+                .or(() -> settings.variable("XDG_CACHE_HOME").map(caches -> Path.of(caches, "huggingface", "hub")))
                 .orElseGet(() -> Path.of(System.getProperty("user.home", ""), ".cache", "huggingface", "hub"));
         return new HubFile(
                 repo,

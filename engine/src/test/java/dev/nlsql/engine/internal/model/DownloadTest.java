@@ -220,6 +220,9 @@ class DownloadTest {
         Path cached = Files.writeString(
                 Files.createDirectories(repo.resolve("snapshots/abc")).resolve("m-q4_k_m.gguf"), "");
         assertThat(fetch("o/r")).isEqualTo(cached);
+
+        Files.move(home.resolve("hf"), home.resolve("huggingface"));
+        assertThat(fetch("o/r", "HF_HOME=", "XDG_CACHE_HOME=" + home)).startsWith(home.resolve("huggingface"));
         assertThat(hub.requests).isEmpty();
     }
 
