@@ -15,7 +15,7 @@ Path(sys.argv[1]).write_text(str(os.getpid()))
 if MODE == "stubborn":
     signal.signal(signal.SIGTERM, signal.SIG_IGN)
 elif MODE == "stillborn":
-    sys.exit("No such handbook")
+    sys.exit(f"No handbook for {os.environ['KEY']}")
 elif MODE == "chatty":
     print("Handbook server is ready.\n", flush=True)
 

@@ -42,7 +42,7 @@ class ToolServerFaultsIT {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
-            stillborn | did not start, and was left out | ended with status 1. It said: No such handbook
+            stillborn | did not start, and was left out | ended with status 1. It said: No handbook for ***
             endless   | did not start, and was left out | more than 100 pages
             dies      | handbook.lookup failed          | ended with status 1. It said: Out of paper
             huge      | handbook.lookup failed          | larger than 4 MB
@@ -53,8 +53,13 @@ class ToolServerFaultsIT {
 
     private String warnings(String mode) throws Exception {
         Path pid = folder.resolve("pid");
-        Map<String, ?> server =
-                Map.of("command", System.getenv("IT_PYTHON"), "args", List.of(SERVER.toString(), pid.toString(), mode));
+        Map<String, ?> server = Map.of(
+                "command",
+                System.getenv("IT_PYTHON"),
+                "args",
+                List.of(SERVER.toString(), pid.toString(), mode),
+                "env",
+                Map.of("KEY", "key-0123456789"));
         Path servers = Files.writeString(
                 folder.resolve("servers.json"), new Gson().toJson(Map.of("mcpServers", Map.of("handbook", server))));
         System.setProperty("nlsql.report.tools", servers.toString());
