@@ -23,6 +23,7 @@ import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.EnumMap;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -40,6 +41,8 @@ class DoctorIT {
             CREATE ROLE doctor_reader LOGIN PASSWORD 'reader-secret'; GRANT SELECT ON orders TO doctor_reader""");
 
     private final Map<Subject, Finding> findings = new EnumMap<>(Subject.class);
+
+    private Duration patience = Duration.ofMinutes(2);
 
     @AutoClose
     private final ScriptedModel model = new ScriptedModel();
@@ -91,6 +94,25 @@ class DoctorIT {
         found(WALL, SKIPPED);
         found(HOME, OK);
         found(MODEL, OK);
+    }
+
+    @Test
+    void givesUpOnAServerThatSaysNothing() throws Exception {
+        patience = Duration.ofSeconds(1);
+        try (ServerSocket silent = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+            examine(Database.at("jdbc:postgresql://127.0.0.1:" + silent.getLocalPort() + "/shop?user=ana"));
+        }
+        found(CONNECTION, FAILED, "did not answer in 1 s", "Check the address");
+    }
+
+    @Test
+    void saysWhatToDoAboutAMissingDriverAndAFileThatIsNoDatabase() throws Exception {
+        examine(Database.at("jdbc:nothing:shop"));
+        found(CONNECTION, FAILED, "No JDBC driver", "--driver JAR");
+        examine(Database.at("jdbc:sqlite:" + Files.writeString(home.resolve("shop.csv"), "id,name\n")));
+        assertThat(findings.values())
+                .anyMatch(finding ->
+                        finding.level() == FAILED && finding.text().matches("(?s).*not a database.*\nCheck .*"));
     }
 
     @Test
@@ -222,7 +244,7 @@ class DoctorIT {
 
     private void examine(Database database) throws Exception {
         findings.clear();
-        Doctor.examine(database.with("nlsql.home", home.toString()), one -> findings.put(one.subject(), one));
+        Doctor.examine(database.with("nlsql.home", home.toString()), patience, one -> findings.put(one.subject(), one));
         assertThat(findings.toString()).doesNotContain("-secret", SHOP.password());
     }
 

@@ -6,8 +6,8 @@ import dev.nlsql.example.internal.doctor.Finding;
 import dev.nlsql.example.internal.output.Output;
 import dev.nlsql.example.internal.output.Ticker;
 import java.io.IOException;
-import java.sql.DriverManager;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -17,7 +17,7 @@ import picocli.CommandLine.Mixin;
 
 @Command(name = "doctor", description = "Check the connection, the read-only wall, the catalog and the model.")
 final class DoctorCommand implements Callable<Integer> {
-    private static final int LOGIN_SECONDS = 15;
+    private static final Duration LOGIN_PATIENCE = Duration.ofSeconds(30);
 
     private final Output output;
 
@@ -33,12 +33,11 @@ final class DoctorCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException, SQLException {
-        DriverManager.setLoginTimeout(LOGIN_SECONDS);
         List<Finding.Level> levels = new ArrayList<>();
         try (target) {
             Database database = model.given(target.database(output));
             try (Ticker ticker = output.progress(() -> "Checking")) {
-                Doctor.examine(database, finding -> {
+                Doctor.examine(database, LOGIN_PATIENCE, finding -> {
                     output.print(finding.toString());
                     levels.add(finding.level());
                 });

@@ -6,6 +6,7 @@ import static dev.nlsql.example.internal.doctor.Finding.Subject.LOGIN;
 import static dev.nlsql.example.internal.doctor.Finding.Subject.SETTINGS;
 import static dev.nlsql.example.internal.doctor.Finding.Subject.TABLES;
 import static dev.nlsql.example.internal.doctor.Finding.Subject.WALL;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.stream.Collectors.joining;
 
 import dev.nlsql.engine.ErrorCode;
@@ -19,9 +20,13 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.DatabaseMetaData;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.TimeoutException;
 import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -52,16 +57,21 @@ public final class Doctor {
         this.report = report;
     }
 
-    /** Reports each finding as it is made. */
-    public static void examine(Database database, Consumer<Finding> report) throws IOException, SQLException {
+    /**
+     * Reports each finding as it is made.
+     *
+     * @param patience how long the database has to take a connection
+     */
+    public static void examine(Database database, Duration patience, Consumer<Finding> report)
+            throws IOException, SQLException {
         Path store = Files.createTempFile("nlsql-doctor", ".db");
         store.toFile().deleteOnExit();
-        new Doctor(database, store, report).examine();
+        new Doctor(database, store, report).examine(patience);
     }
 
-    private void examine() throws SQLException {
+    private void examine(Duration patience) throws SQLException {
         Optional<Map<String, String>> column = Optional.empty();
-        try (Session session = connect()) {
+        try (Session session = connect(patience)) {
             DatabaseMetaData server = session.metadata();
             report.accept(CONNECTION.ok("%s %s, at %s."
                     .formatted(server.getDatabaseProductName(), server.getDatabaseProductVersion(), database.name())));
@@ -71,23 +81,44 @@ public final class Doctor {
                 report.accept(SETTINGS.failed(ours.getMessage() + "\nNothing else can be checked until then."));
                 return;
             }
-            report.accept(CONNECTION.failed(failure.getMessage()
-                    + (failure instanceof NlsqlException
-                            ? ""
-                            : "\nCheck the address, the login, and that the database is up.")));
+            report.accept(
+                    CONNECTION.failed(advise(failure, "Check the address, the login, and that the database is up.")));
             skip("It needs the connection.", TABLES, WALL, LOGIN, CATALOG);
         }
         report.accept(HomeCheck.of(database.home()));
         report.accept(ModelCheck.of(aside, column));
     }
 
-    private Session connect() throws SQLException {
+    private Session connect(Duration patience) throws SQLException {
         Matcher file = DATABASE_FILE.matcher(database.url());
         // These drivers would create it.
         if (file.matches() && !new File(file.group(1)).exists()) {
             throw ErrorCode.NOT_FOUND.error("There is no file " + file.group(1) + ". Correct the URL.");
         }
-        return Session.open(aside);
+        // Not every vendor's driver keeps to DriverManager's login timeout.
+        FutureTask<Session> opening = new FutureTask<>(() -> Session.open(aside));
+        Thread thread = new Thread(opening, "doctor-connect");
+        thread.setDaemon(true);
+        thread.start();
+        try {
+            return opening.get(patience.toMillis(), MILLISECONDS);
+        } catch (TimeoutException silence) {
+            throw new SQLException(database.name() + " did not answer in " + patience.toSeconds() + " s.", silence);
+        } catch (ExecutionException failure) {
+            throw failure.getCause() instanceof SQLException cause ? cause : new SQLException(failure.getCause());
+        } catch (InterruptedException interrupt) {
+            Thread.currentThread().interrupt();
+            throw ErrorCode.CANCELLED.error("The check was cancelled.");
+        }
+    }
+
+    /** nlsql's own errors say what to do, and a vendor's do not. */
+    private static String advise(SQLException failure, String advice) {
+        if (failure instanceof NlsqlException ours) {
+            return ours.getMessage()
+                    + (ours.code() == ErrorCode.DRIVER_MISSING ? "\nThis command takes it as --driver JAR." : "");
+        }
+        return failure.getMessage() + "\n" + advice;
     }
 
     /** Returns the row of {@code SHOW COLUMNS} that the test question may be about. */
@@ -96,7 +127,8 @@ public final class Doctor {
         try {
             columns = session.nlsql("SHOW COLUMNS").records();
         } catch (SQLException failure) {
-            report.accept(TABLES.failed(String.valueOf(failure.getMessage())));
+            report.accept(TABLES.failed(advise(
+                    failure, "Check that the URL names the right database, and that the login may list its tables.")));
             skip("It needs the tables.", WALL, LOGIN, CATALOG);
             return Optional.empty();
         }

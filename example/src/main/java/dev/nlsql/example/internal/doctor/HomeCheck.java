@@ -33,7 +33,7 @@ final class HomeCheck {
     }
 
     private static boolean isKeptByNlsql(Path entry) {
-        return String.valueOf(entry.getFileName()).matches("translations|history|samples|search");
+        return String.valueOf(entry.getFileName()).matches("translations|history|samples|search|models|conversations");
     }
 
     private static Path nearestExisting(Path path) {
