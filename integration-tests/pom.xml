@@ -241,6 +241,7 @@
             <it.root>${project.basedir}/..</it.root>
             <it.driverJar>${project.basedir}/../driver/target/nlsql-jdbc.jar</it.driverJar>
             <it.commandJar>${project.basedir}/../example/target/nlsql.jar</it.commandJar>
+            <it.classArchive>${project.build.directory}/command.jsa</it.classArchive>
             <it.hiddenVariables>${it.hiddenVariables}</it.hiddenVariables>
           </systemPropertyVariables>
         </configuration>

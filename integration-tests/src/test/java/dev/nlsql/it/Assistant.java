@@ -22,8 +22,9 @@ final class Assistant implements AutoCloseable {
     private final McpSyncClient client;
 
     Assistant(Path home, String url) {
-        ServerParameters server = ServerParameters.builder(Project.JAVA.toString())
-                .args("-XX:TieredStopAtLevel=1", "-jar", Project.COMMAND_JAR.toString(), "mcp", "--url", url)
+        List<String> command = CommandJvm.command("mcp", "--url", url);
+        ServerParameters server = ServerParameters.builder(command.get(0))
+                .args(command.subList(1, command.size()))
                 .addEnvVar("NLSQL_HOME", home.toString())
                 .build();
         client = McpClient.sync(new StdioClientTransport(server, new JacksonMcpJsonMapper(new ObjectMapper())))

@@ -45,10 +45,7 @@ final class CommandRun implements AutoCloseable {
 
     /** Starts the packaged command. */
     static CommandRun nlsql(Map<String, String> environment, String... arguments) throws IOException {
-        List<String> command =
-                new ArrayList<>(List.of(Project.JAVA.toString(), "-jar", Project.COMMAND_JAR.toString()));
-        command.addAll(List.of(arguments));
-        return new CommandRun(environment, command);
+        return new CommandRun(environment, CommandJvm.command(arguments));
     }
 
     static CommandRun nlsql(String... arguments) throws IOException {

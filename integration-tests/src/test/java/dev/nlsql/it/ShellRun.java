@@ -43,8 +43,7 @@ final class ShellRun implements AutoCloseable {
                 "NLSQL_HOME",
                 folder.resolve("home").toString()));
         environment.putAll(variables);
-        Stream<String> command = Stream.of(
-                Project.JAVA.toString(), "-XX:TieredStopAtLevel=1", "-jar", Project.COMMAND_JAR.toString(), "shell");
+        Stream<String> command = CommandJvm.command("shell").stream();
         process = new PtyProcessBuilder(
                         Stream.concat(command, Stream.of(arguments)).toArray(String[]::new))
                 .setEnvironment(environment)
