@@ -24,6 +24,11 @@ final class ShellRun implements AutoCloseable {
     /** What the line editor sends when it has the terminal and wants a line. */
     private static final String READY = "\033[?2004h";
 
+    static {
+        // The pseudo-terminal's native code would be unpacked in the user's home folder.
+        System.setProperty("jna.tmpdir", System.getProperty("java.io.tmpdir"));
+    }
+
     private final PtyProcess process;
 
     @SuppressWarnings("JdkObsolete") // Another thread fills it.
