@@ -14,7 +14,6 @@ import java.util.Map;
 /** The URL splitter, and the masking of a URL's secrets. */
 final class UrlTarget implements Target {
     private static final String SECRET = "s3cr3t-Zq81xv";
-    private static final int LONGEST_IN_LOGIN = 400;
 
     @Override
     public List<String> seeds() throws IOException {
@@ -33,7 +32,7 @@ final class UrlTarget implements Target {
             masks("jdbc:x:" + text + separator + "password=" + SECRET);
         }
         String encoded = URLEncoder.encode(text, UTF_8);
-        masks("jdbc:x://ana:" + encoded.substring(0, Math.min(encoded.length(), LONGEST_IN_LOGIN)) + SECRET + "@h/db");
+        masks("jdbc:x://ana:" + encoded + SECRET + "@h/db");
         masks("jdbc:x://host:1433;password={" + text.replace("}", "}}") + SECRET + "}");
         masks("jdbc:x://host:1433;password=" + text.replace(";", "") + SECRET);
         masks("jdbc:x://host:5432/db?password=" + text.replace("&", "") + SECRET);

@@ -43,7 +43,7 @@ public record StoreUrl(String text) {
     @Override
     public String toString() {
         return text.replaceFirst("(?s)//[^/=]*@", "//")
-                .replaceFirst("(?s)[?;&].*|\\w+=.*", "")
+                .replaceFirst("(?s)[?;&].*|(?<!\\w)\\w++=.*", "")
                 .replaceFirst("(?s)^(\\w+:\\w+:(?://)?).*@", "$1");
     }
 }

@@ -46,8 +46,10 @@ public final class Secrets {
                     "[;:]" + KEY + "([^;]++)",
                     ";" + KEY + " *+\\{((?:[^}]++|}})++)",
                     "[(,]" + KEY + "([^,)]++)",
-                    "//[^/:@]*+:([^?]{1,500})@",
-                    ":(?:thin|oci8?):[^/@:]++/([^@]++)@")
+                    "^(?>.*?//)[^/:@]*+:([^?]+)@",
+                    // The login of a URL within the URL, such as a proxy's.
+                    "//[^/:@]*+:([^/?]+)@",
+                    "^(?>.*?:(?:thin|oci8?):)[^/@:]++/([^@]++)@")
             .map(form -> Pattern.compile(form, Pattern.CASE_INSENSITIVE))
             .toList();
 
