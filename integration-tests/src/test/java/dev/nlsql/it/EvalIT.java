@@ -13,10 +13,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** nlsql eval and nlsql compare, once from the packaged jar. */
+@Tag("front-end")
 class EvalIT {
     private static final String COUNT = "SELECT count(*) FROM sales";
     private static final String CITIES = "SELECT city FROM stores";

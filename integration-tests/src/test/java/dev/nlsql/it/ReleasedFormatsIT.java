@@ -26,6 +26,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -171,6 +172,7 @@ class ReleasedFormatsIT {
     }
 
     @Test
+    @Tag("front-end")
     void aRecordingReplaysToTheRunThatWasSaved() throws Exception {
         String shop = "jdbc:sqlite:" + folder.resolve("shop.db");
         execute(shop, ReleasedShop.TABLES);

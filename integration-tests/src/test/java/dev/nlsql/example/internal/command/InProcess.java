@@ -7,7 +7,10 @@ import java.io.PrintWriter;
 import java.io.StringWriter;
 import picocli.CommandLine;
 
-/** Runs {@code eval} or {@code compare} in the tests' own JVM, which spares the seconds that another takes to start. */
+/**
+ * Runs {@code eval} or {@code compare} in the tests' own JVM, which spares the seconds that another takes to start. It
+ * needs Jackson, which only tests with the tag {@code front-end} see.
+ */
 public final class InProcess {
     private InProcess() {}
 
