@@ -139,12 +139,6 @@
         </exclusion>
       </exclusions>
     </dependency>
-    <dependency>
-      <groupId>io.opentelemetry</groupId>
-      <artifactId>opentelemetry-exporter-sender-jdk</artifactId>
-      <version>${opentelemetry.version}</version>
-      <scope>runtime</scope>
-    </dependency>
     <!-- Calcite only validates here: what it needs to execute queries or serve them remotely is left out. -->
     <dependency>
       <groupId>org.apache.calcite</groupId>
