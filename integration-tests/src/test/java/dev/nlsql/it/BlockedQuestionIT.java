@@ -56,6 +56,23 @@ class BlockedQuestionIT extends WarehouseFaults {
     }
 
     @Test
+    void aLockOnTheCatalogBlocksTheScanUntilTheDeadlineAndSparesTheTransaction() throws Exception {
+        Database shop = POSTGRESQL.newShop();
+        try (Connection connection = shop.nlsql();
+                Statement statement = connection.createStatement()) {
+            assertThat(values(connection, run(CITIES))).isEqualTo(ALL);
+            execute(connection, "BEGIN; INSERT INTO secrets VALUES (2, 'pending')");
+            try (Connection maintenance = shop.plain()) {
+                execute(maintenance, "BEGIN; LOCK pg_catalog.pg_description");
+                statement.setQueryTimeout(1);
+                fails("57014", () -> statement.executeQuery(run(CITIES))).hasMessageContaining("lock");
+            }
+            assertThat(values(connection, run("SELECT token FROM secrets WHERE id = 2")))
+                    .containsExactly("pending");
+        }
+    }
+
+    @Test
     void aQueryThatAnAdministratorKillsIsNotSentBackAsSlow() throws Exception {
         Database shop = MARIADB.shop();
         model.reply(TestWarehouse.endless());

@@ -7,6 +7,7 @@ import static dev.nlsql.it.Warehouses.run;
 import static dev.nlsql.it.Warehouses.values;
 import static dev.nlsql.it.Warehouses.whenWaiting;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.nlsql.it.TestWarehouse.Database;
 import java.sql.Connection;
@@ -15,6 +16,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 
 /** A table or a privilege changes between the check of a query and its run. */
 class ChangedStructureIT extends WarehouseFaults {
@@ -71,6 +74,35 @@ class ChangedStructureIT extends WarehouseFaults {
             fails("38002", () -> values(connection, run("SELECT town FROM stores")))
                     .hasMessageContaining("stores");
             assertThat(model.calls()).hasSize(2);
+        }
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"MARIADB", "MYSQL_DRIVER"})
+    void soIsOneWhoseStructureIsKnownByListing(TestWarehouse kind) throws Exception {
+        Database shop = kind.newShop();
+        model.reply(CITIES, "SELECT city FROM shops ORDER BY id");
+        try (Relay relay = new Relay(shop);
+                Connection connection = relay.database().nlsql(model.options(), UNSAMPLED)) {
+            assertThat(values(connection, ASK)).isEqualTo(ALL);
+            relay.before(CITIES, () -> shop.execute("ALTER TABLE stores RENAME TO shops"));
+            assertThat(values(connection, ASK)).isEqualTo(ALL);
+            assertThat(model.prompts().get(1)).contains("shops").doesNotContain("failed as it ran");
+        }
+    }
+
+    @Test
+    void theReaderLoginsPrivilegeIsRevokedAndGrantedAgain() throws Exception {
+        Database shop = POSTGRESQL.newShop();
+        shop.execute("CREATE ROLE faults_reader LOGIN PASSWORD 'pw'", "GRANT SELECT ON stores, sales TO faults_reader");
+        Map<String, String> reader = Map.of("nlsql.reader.user", "faults_reader", "nlsql.reader.password", "pw");
+        try (Relay relay = new Relay(shop);
+                Connection connection = relay.database().nlsql(reader)) {
+            relay.before(RUNNING, () -> shop.execute("REVOKE SELECT ON stores FROM faults_reader"));
+            assertThatThrownBy(() -> values(connection, run(CITIES))).hasMessageContaining("stores");
+            assertThat(values(connection, CITIES)).isEqualTo(ALL);
+            shop.execute("GRANT SELECT ON stores TO faults_reader");
+            assertThat(values(connection, run(CITIES))).isEqualTo(ALL);
         }
     }
 

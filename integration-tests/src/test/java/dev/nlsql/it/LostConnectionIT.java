@@ -11,6 +11,7 @@ import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import com.zaxxer.hikari.HikariDataSource;
 import dev.nlsql.driver.NlsqlDataSource;
+import dev.nlsql.example.internal.postgres.EmbeddedPostgres;
 import dev.nlsql.it.TestWarehouse.Database;
 import java.sql.Connection;
 import java.sql.ResultSet;
@@ -82,6 +83,43 @@ class LostConnectionIT extends WarehouseFaults {
             try (Connection next = pool.getConnection()) {
                 assertThat(values(next, ASK)).isEqualTo(ALL);
             }
+        }
+    }
+
+    /** The server answers the crash of one backend by ending them all, and starting again. */
+    @Test
+    void aPoolAndTheReaderLoginRecoverFromARestart() throws Exception {
+        model.reply(CITIES);
+        try (EmbeddedPostgres server = EmbeddedPostgres.start();
+                HikariDataSource pool = new HikariDataSource()) {
+            Database shop = new Database(server.url("postgres"), Map.of());
+            shop.execute(
+                    "CREATE TABLE stores AS SELECT * FROM (VALUES (1, 'Lisbon'), (2, 'Porto'), (3, 'São Paulo')) v (id, city)",
+                    "CHECKPOINT");
+            pool.setJdbcUrl(shop.nlsqlUrl());
+            pool.setMaximumPoolSize(1);
+            model.options().forEach(pool::addDataSourceProperty);
+            pool.addDataSourceProperty("nlsql.reader.user", EmbeddedPostgres.SUPERUSER);
+            pool.addDataSourceProperty("nlsql.reader.password", server.password());
+            try (Connection connection = pool.getConnection();
+                    Statement statement = connection.createStatement();
+                    Connection crashing = shop.plain()) {
+                statement.setFetchSize(1);
+                ResultSet rows = statement.executeQuery(ASK);
+                ProcessHandle backend = backendOf(crashing);
+                ProcessHandle callers = backendOf(connection);
+                backend.destroyForcibly();
+                CommandRun.await("the restart", () -> !callers.isAlive() && isUp(shop));
+                fails("28000", () -> values(rows)).hasMessageContaining("was lost");
+                assertThat(catchThrowableOfType(SQLException.class, () -> values(connection, ASK))
+                                .getSQLState())
+                        .matches("08...|57P02");
+                assertThat(connection.isClosed()).isTrue();
+            }
+            try (Connection next = pool.getConnection()) {
+                assertThat(values(next, ASK)).isEqualTo(ALL);
+            }
+            assertThat(model.calls()).hasSize(1);
         }
     }
 
@@ -191,6 +229,21 @@ class LostConnectionIT extends WarehouseFaults {
 
             assertThat(values(connection, run(CITIES))).isEqualTo(ALL);
             assertThat(values(connection, "SHOW app.mark")).containsExactly("kept");
+        }
+    }
+
+    private static ProcessHandle backendOf(Connection connection) throws SQLException {
+        return ProcessHandle.of(Long.parseLong(
+                        values(connection, "SELECT pg_backend_pid()").get(0)))
+                .orElseThrow();
+    }
+
+    private static boolean isUp(Database database) {
+        try {
+            database.execute("SELECT 1");
+            return true;
+        } catch (SQLException starting) {
+            return false;
         }
     }
 

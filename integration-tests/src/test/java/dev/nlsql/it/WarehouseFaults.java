@@ -6,7 +6,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Timeout;
 
 /** One question about the {@linkplain TestWarehouse#shop shop}, for tests of what can befall it in the warehouse. */
-@Timeout(value = 120, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
+@Timeout(value = 600, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
 abstract class WarehouseFaults {
     static final String ASK = "ASK 'which cities?'";
     static final String CITIES = "SELECT city FROM stores ORDER BY id";

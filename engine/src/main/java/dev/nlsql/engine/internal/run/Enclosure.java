@@ -25,7 +25,6 @@ public interface Enclosure extends AutoCloseable {
     default List<String> describe(String sql) throws SQLException {
         admit(sql);
         try (PreparedStatement statement = connection().prepareStatement(sql)) {
-
             return labels(statement.getMetaData());
         }
     }
@@ -71,6 +70,9 @@ public interface Enclosure extends AutoCloseable {
     default int fetchSize(int rows) throws SQLException {
         return rows;
     }
+
+    /** Throws if the result that has just given its last row was cut short by a failure that the vendor kept quiet. */
+    default void confirmEnd() throws SQLException {}
 
     /** Closes a statement whose result may have rows left, without waiting for them. */
     default void abandon(Statement unfinished) throws SQLException {

@@ -18,7 +18,7 @@ final class Link {
     private static final int VALIDATION_SECONDS = 1;
 
     /** The SQLStates that pools and SQL clients take for a lost connection. */
-    private static final String LOST = "08.*|57P0[123]";
+    private static final String LOST = "08.*|57P0[123]|01002|JZ0C[01]";
 
     /** HikariCP also drops a connection after these, and after a feature that is not supported. */
     private static final Set<Integer> DROPPING_CODES = Set.of(1105, 2399, 500150);
@@ -65,6 +65,7 @@ final class Link {
             wall.cut(connection);
         } catch (SQLException | RuntimeException e) {
             // An embedded database has no network to cut, and ends the call by itself.
+            cut = false;
         }
     }
 

@@ -49,12 +49,14 @@ final class Statements implements AutoCloseable {
         return live != null;
     }
 
-    /** Says that the live result has been read to its end. */
+    /** Says that the live result has no more rows. Throws if that is because it was stopped, or failed. */
     void finishLive() throws SQLException {
         try (Statement finished = live) {
             live = null;
             running = null;
         }
+        checkInterrupt();
+        enclosure.confirmEnd();
     }
 
     void execute(BoundSql sql) throws SQLException {

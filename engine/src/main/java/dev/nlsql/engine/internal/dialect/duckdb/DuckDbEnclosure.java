@@ -1,9 +1,13 @@
 package dev.nlsql.engine.internal.dialect.duckdb;
 
+import dev.nlsql.engine.ErrorCode;
 import dev.nlsql.engine.internal.dialect.Language;
 import dev.nlsql.engine.internal.dialect.common.OneQuery;
 import dev.nlsql.engine.internal.dialect.common.Sql;
 import dev.nlsql.engine.internal.run.Enclosure;
+import java.lang.reflect.Field;
+import java.lang.reflect.Method;
+import java.nio.ByteBuffer;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -11,6 +15,7 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -93,10 +98,38 @@ final class DuckDbEnclosure implements Enclosure {
         }
     }
 
-    /** In the caller's transaction, an interrupt would abort it. */
+    /** When it streams, the driver takes a failure for the end of the rows. Only the aborted transaction shows it. */
+    @Override
+    public void confirmEnd() throws SQLException {
+        try {
+            Sql.execute(connection, "SELECT 1");
+        } catch (SQLException aborted) {
+            throw ErrorCode.WAREHOUSE_FAILED.error(
+                    "DuckDB failed before the last row, and its driver does not say why while it"
+                            + " streams. To see the cause, run the query without jdbc_stream_results.",
+                    aborted);
+        }
+    }
+
+    /**
+     * In the caller's transaction, an interrupt would abort it. A statement's cancel does nothing while rows are being
+     * fetched, so the native call behind it is made instead; the connection is not closed while a scope is open.
+     */
     @Override
     public void interrupt(@Nullable Statement running) throws SQLException {
-        if (ours) {
+        if (!ours || connection.isClosed()) {
+            return;
+        }
+        Connection vendor = connection.unwrap(Connection.class);
+        try {
+            Field handle = vendor.getClass().getDeclaredField("connRef");
+            Method interrupt = Class.forName(
+                            "org.duckdb.DuckDBNative", false, vendor.getClass().getClassLoader())
+                    .getDeclaredMethod("duckdb_jdbc_interrupt", ByteBuffer.class);
+            handle.setAccessible(true);
+            interrupt.setAccessible(true);
+            interrupt.invoke(null, Objects.requireNonNull(handle.get(vendor)));
+        } catch (ReflectiveOperationException | RuntimeException otherRelease) {
             Enclosure.super.interrupt(running);
         }
     }

@@ -33,8 +33,14 @@ public final class TrinoDialect implements Dialect {
     /** Error codes come in blocks of this size: the user's, Trino's own, lack of resources, then connectors'. */
     private static final int BLOCK = 0x10000;
 
-    /** Abandoned, cancelled, killed and pre-empted, and a transaction that had failed before. */
-    private static final Set<Integer> ELSEWHERE = Set.of(2, 3, 24, 38, 42);
+    /**
+     * A query that was abandoned, cancelled, rejected or killed; a bad session property or client; and a transaction
+     * that conflicts, is unknown or had failed before.
+     */
+    private static final Set<Integer> ELSEWHERE = Set.of(2, 3, 14, 17, 20, 22, 27, 31, 38);
+
+    /** Too long a text, too much memory in a function, and too many stages or grouping sets. */
+    private static final Set<Integer> LIMITS = Set.of(35, 37, 40, 70);
 
     private final Language language = new TrinoLanguage();
 
@@ -86,6 +92,9 @@ public final class TrinoDialect implements Dialect {
         Optional<String> report = complaint(failure).map(complaint -> Failures.report(name(), complaint));
         if (code == PERMISSION_DENIED) {
             return report.map(Fault::refused);
+        }
+        if (LIMITS.contains(code)) {
+            return report.map(Fault::overLimit);
         }
         if (code / BLOCK == 2) {
             return report.filter(text -> text.contains("exceed")).map(Fault::overLimit);
