@@ -32,6 +32,9 @@
     <!-- True in the modules that are not published, which then get no sources or Javadoc either. -->
     <maven.deploy.skip>false</maven.deploy.skip>
     <javadoc.sources>dev/nlsql/*/*.java</javadoc.sources>
+    <!-- Tests end before the optimising compiler has paid for itself. Benchmarks clear this. -->
+    <tests.jvm>-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=240m -XX:+UseSerialGC</tests.jvm>
+    <tests.forks>2</tests.forks>
     <langchain4j.version>1.24.0</langchain4j.version>
     <lucene.version>9.12.3</lucene.version>
     <mcp.version>2.2.0</mcp.version>
@@ -183,6 +186,10 @@
         <plugin>
           <artifactId>maven-failsafe-plugin</artifactId>
           <version>3.6.1</version>
+          <configuration>
+            <argLine>${tests.jvm}</argLine>
+            <forkCount>${tests.forks}</forkCount>
+          </configuration>
         </plugin>
         <plugin>
           <artifactId>maven-install-plugin</artifactId>
@@ -203,6 +210,10 @@
         <plugin>
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.6.1</version>
+          <configuration>
+            <argLine>${tests.jvm}</argLine>
+            <forkCount>${tests.forks}</forkCount>
+          </configuration>
         </plugin>
         <!-- Holds a module's public package to src/api/released.jar, which docs/install.md says how to renew. -->
         <plugin>

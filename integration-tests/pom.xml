@@ -237,7 +237,7 @@
           </additionalClasspathElements>
           <excludedEnvironmentVariables>${it.hiddenVariables}</excludedEnvironmentVariables>
           <systemPropertyVariables>
-            <nlsql.home>${project.build.directory}/home</nlsql.home>
+            <nlsql.home>${project.build.directory}/home-${surefire.forkNumber}</nlsql.home>
             <it.root>${project.basedir}/..</it.root>
             <it.driverJar>${project.basedir}/../driver/target/nlsql-jdbc.jar</it.driverJar>
             <it.commandJar>${project.basedir}/../example/target/nlsql.jar</it.commandJar>
