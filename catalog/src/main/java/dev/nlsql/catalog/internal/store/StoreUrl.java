@@ -11,7 +11,7 @@ import java.util.stream.IntStream;
 public record StoreUrl(String text) {
     /** A parameter ends at an ampersand after a question mark, and at a semicolon after a semicolon. */
     private static final Pattern SECRET =
-            Pattern.compile("(?i)[?&][\\w.-]*NAME=([^&]+)|;\\s*[\\w.-]*NAME=([^;]+)|NAME=([^&;]+)|//[^/:@]*:([^?]+)@"
+            Pattern.compile("(?i)[?&][\\w.-]*NAME=([^&]+)|;\\s*[\\w.-]*NAME=([^;]+)|NAME=([^&;]+)|^[^/=]*+//[^/:@]*+:([^?]+)@"
                     .replace("NAME", "(?:password|pwd|secret|token|key)"));
 
     public boolean isFor(String subprotocol) {

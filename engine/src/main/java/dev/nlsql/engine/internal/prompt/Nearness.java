@@ -29,6 +29,9 @@ final class Nearness {
     private static final float[] UNKNOWN = {};
     private static final Duration LONGEST_TURN = Duration.ofSeconds(30);
     private static final Duration REST_AFTER_FAILURE = Duration.ofSeconds(30);
+    /** So that questions spend no more than a tenth of the time waiting for a model that says nothing. */
+    private static final int TURNS_OF_REST_AFTER_SILENCE = 9;
+
     private static final String BY_WORDS = "Tables were found by words alone. ";
 
     private final List<Table> tables;
@@ -63,24 +66,34 @@ final class Nearness {
         long millis = Math.min(LONGEST_TURN.toMillis(), execution.remaining().toMillis() / 3);
         Execution turn = new Execution(Duration.ofMillis(Math.max(1, millis)), execution::progress);
         Execution.Registration stop = execution.onStop(turn::cancel);
+        float[] asked = UNKNOWN;
         try (stop) {
-            return measure(question, notices, turn);
+            Model open = model();
+            open.embedder().disclosure().ifPresent(notices::add);
+            asked = open.embedder().embed(List.of(question), turn).get(0);
+            return measure(asked, open, notices, turn);
         } catch (NlsqlException e) {
             execution.checkpoint();
-            if (e.code() == ErrorCode.CANCELLED) {
-                notices.add(BY_WORDS + "The embedding model ran out of time; the next question goes on from there.");
+            if (e.code() != ErrorCode.CANCELLED) {
+                notices.add(rest(REST_AFTER_FAILURE, e.getMessage()));
+            } else if (asked.length == 0) {
+                notices.add(rest(
+                        Duration.ofMillis(millis * TURNS_OF_REST_AFTER_SILENCE),
+                        "The embedding model ran out of time without answering; check that it is running."));
             } else {
-                failure = new Failure(BY_WORDS + e.getMessage(), Instant.now().plus(REST_AFTER_FAILURE));
-                notices.add(BY_WORDS + e.getMessage());
+                notices.add(BY_WORDS + "The embedding model ran out of time; the next question goes on from there.");
             }
             return UNKNOWN;
         }
     }
 
-    private float[] measure(String question, List<String> notices, Execution turn) throws NlsqlException {
-        Model open = model();
-        open.embedder().disclosure().ifPresent(notices::add);
-        float[] asked = open.embedder().embed(List.of(question), turn).get(0);
+    /** Gives the notice, which the questions of that time get too. */
+    private String rest(Duration length, @Nullable String cause) {
+        failure = new Failure(BY_WORDS + cause, Instant.now().plus(length));
+        return BY_WORDS + cause;
+    }
+
+    private float[] measure(float[] asked, Model open, List<String> notices, Execution turn) throws NlsqlException {
         Vectors vectors = open.vectors().get();
         if (!vectors.missing(asked.length).isEmpty()) {
             if (!embeddingTables.tryAcquire()) {

@@ -149,7 +149,7 @@ class EmbeddingsTest {
     }
 
     @Test
-    void aSilentModelLeavesTheStatementItsTime() throws SQLException {
+    void aSilentModelLeavesTheStatementItsTimeAndIsLeftAloneForAWhile() throws SQLException {
         Context context = context("openai", STAFF);
         prompt(context);
         server.handle(exchange -> ended.join());
@@ -157,6 +157,9 @@ class EmbeddingsTest {
         assertThat(context.prompt(Brief.of("employees"), Profiles.NONE, LocalDate.EPOCH, 600, brief)
                         .notices())
                 .anyMatch(notice -> notice.contains("ran out of time"));
+
+        server.handle(this::embed);
+        assertThat(prompt(context).notices()).anyMatch(notice -> notice.contains("ran out of time"));
     }
 
     @Test
