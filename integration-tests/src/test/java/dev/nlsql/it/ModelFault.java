@@ -2,11 +2,11 @@ package dev.nlsql.it;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.google.common.util.concurrent.Uninterruptibles;
 import com.sun.net.httpserver.HttpExchange;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Arrays;
+import java.util.concurrent.locks.LockSupport;
 
 /** What a model's server may do in place of answering. */
 enum ModelFault {
@@ -74,7 +74,7 @@ enum ModelFault {
                 exchange.sendResponseHeaders(200, 0);
                 while (!Thread.currentThread().isInterrupted()) {
                     write(exchange, new byte[] {' '});
-                    Uninterruptibles.sleepUninterruptibly(Duration.ofMillis(50));
+                    LockSupport.parkNanos(Duration.ofMillis(50).toNanos());
                 }
             }
         }

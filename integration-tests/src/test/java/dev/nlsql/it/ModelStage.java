@@ -1,11 +1,10 @@
 package dev.nlsql.it;
 
-import com.google.common.collect.ImmutableList;
-import com.google.common.collect.ImmutableMap;
 import java.util.List;
 import java.util.Map;
 
 /** Each kind of call to a model, with the statement and the replies that lead to it. */
+@SuppressWarnings("ImmutableEnumChecker") // They are copies, and Guava is hidden from these tests.
 enum ModelStage {
     FIRST_CALL("", Map.of(), List.of(), Towns.COUNT),
     REPAIR("", Map.of(), List.of("SELECT nothing FROM towns"), Towns.COUNT),
@@ -25,15 +24,15 @@ enum ModelStage {
     PYTHON(" FOR PYTHON 'count'", Map.of(), List.of(Towns.COUNT), "print(df.n[0])");
 
     final String statement;
-    final ImmutableMap<String, String> options;
-    private final ImmutableList<String> before;
-    private final ImmutableList<String> fromThen;
+    final Map<String, String> options;
+    private final List<String> before;
+    private final List<String> fromThen;
 
     ModelStage(String suffix, Map<String, String> options, List<String> before, String... fromThen) {
         this.statement = "ASK 'how many towns'" + suffix;
-        this.options = ImmutableMap.copyOf(options);
-        this.before = ImmutableList.copyOf(before);
-        this.fromThen = ImmutableList.copyOf(fromThen);
+        this.options = Map.copyOf(options);
+        this.before = List.copyOf(before);
+        this.fromThen = List.of(fromThen);
     }
 
     /** Whether the statement can do without this call, and warns that it did. */

@@ -10,8 +10,8 @@ import java.util.stream.IntStream;
 /** A JDBC URL, which may hold a password and so is shown only without its login and parameters. */
 public record StoreUrl(String text) {
     /** A parameter ends at an ampersand after a question mark, and at a semicolon after a semicolon. */
-    private static final Pattern SECRET =
-            Pattern.compile("(?i)[?&][\\w.-]*NAME=([^&]+)|;\\s*[\\w.-]*NAME=([^;]+)|NAME=([^&;]+)|^[^/=]*+//[^/:@]*+:([^?]+)@"
+    private static final Pattern SECRET = Pattern.compile(
+            "(?i)[?&][\\w.-]*NAME=([^&]+)|;\\s*[\\w.-]*NAME=([^;]+)|NAME=([^&;]+)|^[^/=]*+//[^/:@]*+:([^?]+)@"
                     .replace("NAME", "(?:password|pwd|secret|token|key)"));
 
     public boolean isFor(String subprotocol) {
