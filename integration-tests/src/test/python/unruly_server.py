@@ -15,7 +15,8 @@ Path(sys.argv[1]).write_text(str(os.getpid()))
 if MODE == "stubborn":
     signal.signal(signal.SIGTERM, signal.SIG_IGN)
 elif MODE == "stillborn":
-    sys.exit(f"No handbook for {os.environ['KEY']}")
+    sys.stderr.write(f"No handbook for {os.environ['KEY'].removeprefix('Bearer ')}")
+    sys.exit(1)
 elif MODE == "chatty":
     print("Handbook server is ready.\n", flush=True)
 

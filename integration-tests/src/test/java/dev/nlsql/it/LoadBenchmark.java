@@ -17,6 +17,7 @@ class LoadBenchmark {
                     LoadClient.run(folder, model, Duration.ofMinutes(minutes), 10, "-XX:TieredStopAtLevel=4");
             System.out.printf("%s%d model calls, at most %d at once%n", client.out(), model.calls(), model.peak());
             assertThat(client.out()).as(client.err()).contains("failures: 0\n");
+            assertThat(model.peak()).isLessThanOrEqualTo(LoadClient.MODEL_CALLS);
         }
     }
 }

@@ -2,6 +2,7 @@ package dev.nlsql.it;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
+import dev.nlsql.driver.Progress;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -107,15 +108,15 @@ final class LoadCaller {
         }
     }
 
-    /** Cancels until it takes, as a cancel that comes before the statement has begun is rightly ignored. */
+    /** Cancels once, and not before the statement shows progress, as an earlier cancel is rightly ignored. */
     private void cancel(Statement statement, String question) throws SQLException {
         AtomicLong asked = new AtomicLong();
         Future<?> cancels = canceller.scheduleWithFixedDelay(
                 () -> {
                     try {
                         synchronized (asked) {
-                            if (asked.get() >= 0) {
-                                asked.compareAndSet(0, System.nanoTime());
+                            if (asked.get() == 0 && statement.getWarnings() instanceof Progress) {
+                                asked.set(System.nanoTime());
                                 statement.cancel();
                             }
                         }
@@ -124,7 +125,7 @@ final class LoadCaller {
                     }
                 },
                 100 + random.nextInt(300),
-                2_000,
+                20,
                 MILLISECONDS);
         try {
             statement.execute("ASK '" + question + "'");

@@ -163,6 +163,44 @@ class LostConnectionIT extends WarehouseFaults {
         }
     }
 
+    @Test
+    void aSlowQueryThatCannotBeCancelledCostsNoTransaction() throws Exception {
+        Database shop = POSTGRESQL.newShop();
+        shop.execute("CREATE VIEW slow AS SELECT 1 AS n FROM pg_sleep(6.5)");
+        model.reply("SELECT n FROM slow");
+        try (Relay relay = new Relay(shop);
+                Connection connection =
+                        relay.database().nlsql(model.options(), UNSAMPLED, Map.of("nlsql.slowQuery", "1"))) {
+            relay.refuseNewOnes();
+            connection.setAutoCommit(false);
+            execute(connection, "INSERT INTO secrets VALUES (2, 'pending')");
+            assertThat(values(connection, ASK)).containsExactly("1");
+            assertThat(values(connection, "SELECT token FROM secrets WHERE id = 2"))
+                    .containsExactly("pending");
+        }
+    }
+
+    @Test
+    void aPoolEndsTheTransactionThatAQuestionBegan() throws Exception {
+        Database shop = TestWarehouse.H2.newShop();
+        try (HikariDataSource pool = new HikariDataSource()) {
+            pool.setJdbcUrl(shop.url());
+            pool.setMaximumPoolSize(1);
+            pool.setAutoCommit(false);
+            pool.setTransactionIsolation("TRANSACTION_REPEATABLE_READ");
+            DataSource asking = new NlsqlDataSource(pool, UNSAMPLED);
+            try (Connection connection = asking.getConnection()) {
+                assertThat(values(connection, run(CITIES))).isEqualTo(ALL);
+                connection.commit();
+                assertThat(values(connection, run(CITIES))).isEqualTo(ALL);
+            }
+            shop.execute("UPDATE stores SET city = 'Faro'");
+            try (Connection next = asking.getConnection()) {
+                assertThat(values(next, CITIES)).containsOnly("Faro");
+            }
+        }
+    }
+
     /** Each waits out the same few seconds, so all run at once. */
     @Test
     void aSilentNetworkEndsAtACancel() throws Exception {

@@ -73,6 +73,11 @@ final class Relay implements AutoCloseable {
         return unheard.size();
     }
 
+    /** Closes each new connection, such as that of a cancel request. */
+    void refuseNewOnes() {
+        down = true;
+    }
+
     /** Closes every connection, and each new one until the next {@link #reset}. */
     void goDown() throws IOException {
         reset();

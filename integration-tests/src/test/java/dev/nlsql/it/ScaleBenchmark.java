@@ -124,9 +124,9 @@ class ScaleBenchmark {
                 report("teaching", time(statement, "NLSQL TEACH 'one more' AS 'SELECT 1'"));
                 report("question after teaching", time(statement, question));
                 statement.execute("NLSQL FORGET 'one more'");
-                statement.execute("COMMENT ON COLUMN t0.id IS '" + start + "'");
+                statement.execute("COMMENT ON COLUMN brands_0.brand IS '" + start + "'");
                 report("question after a change of structure", time(statement, question));
-                statement.execute("COMMENT ON COLUMN t0.id IS NULL");
+                statement.execute("COMMENT ON COLUMN brands_0.brand IS NULL");
                 report("history", time(statement, "NLSQL SHOW HISTORY"));
                 report("statistics", time(statement, "NLSQL SHOW STATS"));
                 System.gc();

@@ -26,7 +26,7 @@ final class TicketModel implements AutoCloseable {
         return calls.get();
     }
 
-    /** The most calls at once. A {@code stall} does not count, since its caller's hanging up cannot be seen here. */
+    /** The most calls at once. Those that get cancelled do not count, since a hanging up cannot be seen here. */
     int peak() {
         return peak.get();
     }
@@ -39,7 +39,7 @@ final class TicketModel implements AutoCloseable {
                 .orElseThrow();
         if (question.group(1).equals("stall")) {
             pause(STALLING_MILLIS);
-        } else {
+        } else if (!question.group(1).equals("blocked")) {
             peak.accumulateAndGet(thinking.incrementAndGet(), Math::max);
             pause(THINKING_MILLIS);
             thinking.decrementAndGet();

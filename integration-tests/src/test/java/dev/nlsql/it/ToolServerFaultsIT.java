@@ -59,7 +59,7 @@ class ToolServerFaultsIT {
                 "args",
                 List.of(SERVER.toString(), pid.toString(), mode),
                 "env",
-                Map.of("KEY", "key-0123456789"));
+                Map.of("KEY", "Bearer key-0123456789"));
         Path servers = Files.writeString(
                 folder.resolve("servers.json"), new Gson().toJson(Map.of("mcpServers", Map.of("handbook", server))));
         System.setProperty("nlsql.report.tools", servers.toString());

@@ -13,7 +13,8 @@ final class Sighting {
     private static final Set<String> AFTER_A_TABLE =
             Set.of("JOIN", "STRAIGHT_JOIN", "INDEXED", "SYSTEM_TIME", "TABLESAMPLE", "SAMPLE", "(");
 
-    private static final Set<String> AFTER_A_NAME = Set.of("AS", "IS", "NOT", "AND", "OR", "IN", "LIKE", "BETWEEN");
+    private static final Set<String> AFTER_A_NAME =
+            Set.of("AS", "FOR", "IS", "NOT", "AND", "OR", "IN", "LIKE", "BETWEEN");
 
     private Sighting() {}
 
@@ -72,7 +73,9 @@ final class Sighting {
     }
 
     private static boolean startsWord(String sql, int at) {
-        return Scanner.isWordPart(sql, at) && !Scanner.isWordPart(sql, at - 1) && !sql.startsWith("'", at - 1);
+        return Scanner.isWordPart(sql, at)
+                && !Scanner.isWordPart(sql, at - 1)
+                && (at == 0 || "'\"`".indexOf(sql.charAt(at - 1)) < 0);
     }
 
     /** It reads no comment to its end, which would make the whole search quadratic. */
@@ -132,7 +135,7 @@ final class Sighting {
         }
         return opensText(sql.charAt(text))
                         || (sql.charAt(text) == '`' && !flavor.nameQuotes().contains("`"))
-                        || (surelyTable && mayHaveText(sql, ask, end) && readsAsQuestion(sql, text, lexer))
+                        || (surelyTable && mayHaveText(sql, ask, end) && readsAsQuestion(sql, text, lexer, flavor))
                 ? start
                 : -1;
     }
@@ -143,15 +146,19 @@ final class Sighting {
     }
 
     /** Whether several words come next, bare or in a name's quotes, and cannot be a table's alias and a join. */
-    private static boolean readsAsQuestion(String sql, int text, Lexer lexer) {
+    private static boolean readsAsQuestion(String sql, int text, Lexer lexer, Flavor flavor) {
         lexer.moveTo(text);
         Token first = lexer.next();
         Token next = lexer.next();
         if (first == null || next == null) {
             return false;
         }
+        // Elsewhere a table and its alias may stand alone in parentheses.
+        boolean noLoneTable = flavor == Flavor.POSTGRES || flavor == Flavor.DUCKDB;
         boolean words = "\"`".indexOf(sql.charAt(text)) >= 0
-                ? first.span().text().contains(" ") && !next.key().equals(",")
+                ? noLoneTable
+                        && first.span().text().contains(" ")
+                        && !next.key().equals(",")
                 : first.type() == Lexer.Type.WORD && next.type() == Lexer.Type.WORD;
         if (!words || AFTER_A_NAME.contains(first.key()) || AFTER_A_TABLE.contains(first.key())) {
             return false;

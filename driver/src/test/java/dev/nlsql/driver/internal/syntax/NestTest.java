@@ -29,6 +29,7 @@ class NestTest {
                 "SELECT j.from, (ask ? 'k'), 1 AS from, (ask ? 'k') FROM j",
                 "SELECT * FROM j UNION SELECT a, (ask ? 'k') FROM j",
                 "SELECT * FROM (ask a JOIN bid b ON a.x = b.x) WHERE ask ? 'k'",
+                "SELECT * FROM (ask FOR VERSION AS OF 1)",
                 "SELECT * FROM (nlsql JOIN b ON true)",
                 "WITH ask AS (SELECT 1) SELECT a, (ask ? 'k') FROM ask WINDOW w AS (ORDER BY a)",
                 "UPDATE j SET a = 1, b = (ask ? 'k') FROM k RETURNING a, (ask ? 'k')",
@@ -46,6 +47,15 @@ class NestTest {
         for (Flavor flavor : Flavor.values()) {
             assertThat(Nest.parse(sql, flavor, false)).as("%s", flavor).isNull();
             assertThat(Nest.parse(sql, flavor, true)).as("%s", flavor).isNull();
+        }
+    }
+
+    @Test
+    void aQuotedNameIsPlainSql() throws NlsqlException {
+        assertThat(Sighting.mayBeWithin("SELECT \"ask\", `ask` FROM quotes")).isFalse();
+        for (Flavor flavor : List.of(Flavor.SQLITE, Flavor.TRINO, Flavor.OTHER)) {
+            assertThat(Nest.parse("SELECT * FROM (ask \"best offer\")", flavor, false))
+                    .isNull();
         }
     }
 

@@ -107,12 +107,16 @@ final class ServerProcess implements McpClientTransport {
                     line.reset();
                 }
             }
+            if (line.size() > 0) {
+                reader.accept(line.toString(UTF_8));
+            }
         }
     }
 
-    /** Users and the model hear these, and any argument or variable of the server's may be a key. */
+    /** Users and the model hear these, and any argument or variable of the server's may be a key, or hold one. */
     private String lastWords() {
         String said = Stream.concat(parameters.getArgs().stream(), parameters.getEnv().values().stream())
+                .flatMap(value -> Stream.concat(Stream.of(value), Stream.of(value.split("[=:@&\\s]"))))
                 .filter(value -> value.length() >= SHORTEST_SECRET)
                 .reduce(lastComplaint, (text, value) -> text.replace(value, "***"));
         return (endsInTime() ? "Its process ended with status " + process.exitValue() + "." : "It closed its output.")

@@ -12,8 +12,8 @@ import org.jspecify.annotations.Nullable;
  * Stops one call to the warehouse, and never a later one.
  *
  * <p>A server ignores a cancel request that overtakes its statement, so requests are repeated until the call returns,
- * and {@link #finish} waits for one that is under way. Where neither ends within the link's patience, as on a network
- * that has gone silent, the connection is cut.
+ * and {@link #finish} waits for one that is under way. Where the statement itself was stopped and neither ends within
+ * the link's patience, as on a network that has gone silent, the connection is cut.
  */
 final class Interrupter {
     private static final long FIRST_PAUSE_MILLIS = 50;
@@ -28,7 +28,8 @@ final class Interrupter {
     private final Thread waiting = Thread.currentThread();
     private @Nullable Future<?> timer;
     private boolean fired;
-    private long firedAt;
+    private boolean abandoned;
+    private long abandonedAt;
     private boolean requesting;
     private boolean finished;
     private boolean gaveUp;
@@ -49,16 +50,24 @@ final class Interrupter {
         timer = Timers.after(TICK, this::look);
     }
 
-    /** Returns at once, on any thread. */
+    /** Asks for the call to end, as for one that is merely slow. Returns at once, on any thread. */
     synchronized void fire() {
         if (!fired && !finished) {
             fired = true;
-            firedAt = System.nanoTime();
             Request stop = request;
             if (stop != null) {
                 inBackground(() -> insist(stop));
             }
         }
+    }
+
+    /** The same, and the link's patience starts to run out. */
+    synchronized void abandon() {
+        if (!abandoned) {
+            abandoned = true;
+            abandonedAt = System.nanoTime();
+        }
+        fire();
     }
 
     synchronized boolean fired() {
@@ -87,7 +96,7 @@ final class Interrupter {
 
     private void look() {
         if (waiting.isInterrupted() || isStopped()) {
-            fire();
+            abandon();
         }
         if (givesUp()) {
             link.cut();
@@ -107,7 +116,7 @@ final class Interrupter {
         if (finished && !requesting) {
             return false;
         }
-        gaveUp = fired && System.nanoTime() - firedAt >= link.patience().toNanos();
+        gaveUp = abandoned && System.nanoTime() - abandonedAt >= link.patience().toNanos();
         if (gaveUp) {
             notifyAll();
         } else {

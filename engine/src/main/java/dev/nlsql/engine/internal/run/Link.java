@@ -27,11 +27,13 @@ final class Link {
     private final Connection connection;
     private final ReadOnlyWall wall;
     private final boolean callers;
+    private final boolean pooled;
     private volatile boolean cut;
 
-    private Link(Connection given, Connection connection, ReadOnlyWall wall, boolean callers) {
+    private Link(Connection given, Connection connection, ReadOnlyWall wall, boolean callers, boolean pooled) {
         this.given = given;
         this.connection = connection;
+        this.pooled = pooled;
         this.wall = wall;
         this.callers = callers;
     }
@@ -42,12 +44,12 @@ final class Link {
      */
     static Link callers(Connection given, ReadOnlyWall wall) throws SQLException {
         boolean pooled = given.getClass().getSimpleName().equals("HikariProxyConnection");
-        return new Link(given, pooled ? given.unwrap(Connection.class) : given, wall, true);
+        return new Link(given, pooled ? given.unwrap(Connection.class) : given, wall, true, pooled);
     }
 
     /** To a connection that no client uses. */
     static Link own(Connection connection, ReadOnlyWall wall) {
-        return new Link(connection, connection, wall, false);
+        return new Link(connection, connection, wall, false, false);
     }
 
     Connection connection() {
@@ -71,7 +73,13 @@ final class Link {
 
     /** Makes a call that must not be cancelled half-way, such as one that raises a wall. */
     <T> T await(Execution execution, Call<T> call) throws SQLException {
-        return await(execution, new Interrupter(this, execution, null), call);
+        return await(execution, new Interrupter(this, execution, null), () -> {
+            if (pooled) {
+                // The pool takes this for work, and so rolls back any transaction that ours begins.
+                given.getMetaData();
+            }
+            return call.make();
+        });
     }
 
     <T> T await(Execution execution, Interrupter interrupter, Call<T> call) throws SQLException {

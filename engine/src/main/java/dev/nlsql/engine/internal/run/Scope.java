@@ -202,7 +202,7 @@ final class Scope implements ReadOnlyScope {
         abandoned = true;
         Interrupter interrupter = running;
         if (interrupter != null) {
-            interrupter.fire();
+            interrupter.abandon();
         }
     }
 
@@ -215,7 +215,7 @@ final class Scope implements ReadOnlyScope {
         Interrupter interrupter = new Interrupter(link, execution, null);
         running = interrupter;
         if (abandoned) {
-            interrupter.fire();
+            interrupter.abandon();
         }
         link.await(execution, interrupter, () -> {
             try (enclosure;

@@ -4,9 +4,11 @@ import dev.nlsql.catalog.internal.DiskFaults;
 import java.io.IOException;
 import java.io.StringReader;
 import java.nio.charset.CharacterCodingException;
+import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -43,7 +45,7 @@ public final class PropertiesFile {
 
     /** Empty if there is no such file. The message of a failure is for users. */
     public static Optional<Map<String, String>> read(Path file) throws IOException {
-        if (!Files.exists(file, LinkOption.NOFOLLOW_LINKS)) {
+        if (isAbsent(file)) {
             // Notepad adds that, and Windows hides it.
             if (Files.exists(Path.of(file + ".txt"))) {
                 throw new IOException(file + ".txt is read only under the name " + file.getFileName() + "; rename it.");
@@ -53,6 +55,16 @@ public final class PropertiesFile {
         PropertiesFile reader = new PropertiesFile(file);
         reader.parse(text(file).replace("\uFEFF", "").lines().toList());
         return Optional.of(reader.entries);
+    }
+
+    /** One in a folder that may not be searched could exist, and hide tables. */
+    private static boolean isAbsent(Path file) {
+        try {
+            Files.readAttributes(file, BasicFileAttributes.class, LinkOption.NOFOLLOW_LINKS);
+            return false;
+        } catch (IOException e) {
+            return !(e instanceof AccessDeniedException);
+        }
     }
 
     /** Without the space at either end, also the kinds that come with text copied from a web page. */

@@ -3,6 +3,7 @@ package dev.nlsql.engine.internal.settings;
 import static java.nio.charset.StandardCharsets.UTF_16;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.nlsql.engine.NlsqlException;
 import java.io.IOException;
@@ -164,6 +165,13 @@ class SettingsTest {
         assertThat(settings.permissions(Option.ALLOW_FUNCTIONS)).containsExactly("f");
         assertThat(settings.permissions(Option.ALLOW_EXTENSIONS)).isEmpty();
         assertThat(settings.fromConnection(Option.BASE_URL)).isTrue();
+    }
+
+    @Test
+    void aHomeThatMayNotBeSearchedIsNotTakenForAnEmptyOne() throws Exception {
+        Files.writeString(config, "nlsql.exclude=pay");
+        assumeTrue(config.getParent().toFile().setExecutable(false) && !Files.exists(config), "permissions bind");
+        assertThatExceptionOfType(NlsqlException.class).isThrownBy(this::read).withMessageContaining("no permission");
     }
 
     private Settings read() throws NlsqlException {
