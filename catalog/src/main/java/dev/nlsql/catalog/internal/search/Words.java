@@ -52,7 +52,9 @@ final class Words {
     private static final Map<String, String> IRREGULAR_PLURALS =
             Map.of("people", "person", "children", "child", "men", "man", "women", "woman", "indices", "index");
     private static final float SYNONYM = 0.6f;
-    private static final int MOST_REMEMBERED = 50_000;
+
+    /** More than one question meets. Earlier questions and constants pass through too, so it always fills up. */
+    private static final int MOST_REMEMBERED = 10_000;
 
     private final Analyzer analyzer;
     private final Map<String, List<String>> names = new ConcurrentHashMap<>();
