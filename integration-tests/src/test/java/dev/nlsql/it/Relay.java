@@ -86,7 +86,9 @@ final class Relay implements AutoCloseable {
 
     /** Closes every connection, as a restart does. New ones work. */
     void reset() throws IOException {
-        for (Socket socket; (socket = sockets.poll()) != null; ) {
+        // A copy, since a client that sees its connection close may open the next before this ends.
+        for (Socket socket : List.copyOf(sockets)) {
+            sockets.remove(socket);
             socket.close();
         }
         silent = false;
