@@ -18,10 +18,7 @@ final class Project {
 
     private Project() {}
 
-    /**
-     * Options for a home that is deleted after the test. They turn sampling off: it outlasts its connection, and would
-     * write into the folder while that is being deleted.
-     */
+    /** Options for a home that is deleted after the test. They turn sampling off, so nothing writes there meanwhile. */
     static Map<String, String> temporaryHome(Path folder) {
         return Map.of("nlsql.home", folder.toString(), "nlsql.scan.seconds", "0");
     }

@@ -66,7 +66,7 @@ public record Table(
         return columns.stream().map(Column::name).toList();
     }
 
-    Table with(List<Column> newColumns, Keys newKeys) {
+    public Table with(List<Column> newColumns, Keys newKeys) {
         return new Table(name, kind, comment, newColumns, newKeys, system, rowSecurity, parents, id);
     }
 

@@ -74,16 +74,8 @@ public final class Widening {
     }
 
     private static Table widened(Table table, List<Column> added) {
-        return new Table(
-                table.name(),
-                table.kind(),
-                table.comment(),
-                Stream.concat(table.columns().stream(), added.stream()).toList(),
-                table.keys(),
-                table.system(),
-                table.rowSecurity(),
-                table.parents(),
-                table.id());
+        return table.with(
+                Stream.concat(table.columns().stream(), added.stream()).toList(), table.keys());
     }
 
     private static List<String> columnsNow(Table table, Schema schema, ReadOnlyScope scope) throws SQLException {

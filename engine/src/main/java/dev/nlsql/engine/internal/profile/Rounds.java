@@ -182,12 +182,7 @@ final class Rounds {
         }
 
         boolean isOver() {
-            try {
-                budget.checkpoint();
-                return false;
-            } catch (SQLException stopped) {
-                return true;
-            }
+            return budget.isStopped();
         }
     }
 }

@@ -1,6 +1,5 @@
 package dev.nlsql.engine.internal.run;
 
-import dev.nlsql.engine.NlsqlException;
 import dev.nlsql.engine.internal.support.Execution;
 import dev.nlsql.engine.internal.support.Timers;
 import java.sql.SQLException;
@@ -95,20 +94,11 @@ final class Interrupter {
     }
 
     private void look() {
-        if (waiting.isInterrupted() || isStopped()) {
+        if (waiting.isInterrupted() || execution.isStopped()) {
             abandon();
         }
         if (givesUp()) {
             link.cut();
-        }
-    }
-
-    private boolean isStopped() {
-        try {
-            execution.checkpoint();
-            return false;
-        } catch (NlsqlException stopped) {
-            return true;
         }
     }
 

@@ -26,16 +26,14 @@ final class Link {
     private final Connection given;
     private final Connection connection;
     private final ReadOnlyWall wall;
-    private final boolean callers;
-    private final boolean pooled;
+    private final Duration patience;
     private volatile boolean cut;
 
-    private Link(Connection given, Connection connection, ReadOnlyWall wall, boolean callers, boolean pooled) {
+    private Link(Connection given, Connection connection, ReadOnlyWall wall, Duration patience) {
         this.given = given;
         this.connection = connection;
-        this.pooled = pooled;
         this.wall = wall;
-        this.callers = callers;
+        this.patience = patience;
     }
 
     /**
@@ -44,12 +42,12 @@ final class Link {
      */
     static Link callers(Connection given, ReadOnlyWall wall) throws SQLException {
         boolean pooled = given.getClass().getSimpleName().equals("HikariProxyConnection");
-        return new Link(given, pooled ? given.unwrap(Connection.class) : given, wall, true, pooled);
+        return new Link(given, pooled ? given.unwrap(Connection.class) : given, wall, CALLERS_PATIENCE);
     }
 
     /** To a connection that no client uses. */
     static Link own(Connection connection, ReadOnlyWall wall) {
-        return new Link(connection, connection, wall, false, false);
+        return new Link(connection, connection, wall, OWN_PATIENCE);
     }
 
     Connection connection() {
@@ -58,7 +56,7 @@ final class Link {
 
     /** How long a call may go on after a stop, before the connection is {@linkplain #cut cut}. */
     Duration patience() {
-        return callers ? CALLERS_PATIENCE : OWN_PATIENCE;
+        return patience;
     }
 
     void cut() {
@@ -74,7 +72,7 @@ final class Link {
     /** Makes a call that must not be cancelled half-way, such as one that raises a wall. */
     <T> T await(Execution execution, Call<T> call) throws SQLException {
         return await(execution, new Interrupter(this, execution, null), () -> {
-            if (pooled) {
+            if (given != connection) {
                 // The pool takes this for work, and so rolls back any transaction that ours begins.
                 given.getMetaData();
             }

@@ -79,6 +79,16 @@ public final class Execution {
         }
     }
 
+    /** Whether {@link #checkpoint} would throw. */
+    public boolean isStopped() {
+        try {
+            checkpoint();
+            return false;
+        } catch (NlsqlException stopped) {
+            return true;
+        }
+    }
+
     /** Until the result is closed, runs {@code wake} on another thread at a cancel or at the deadline. */
     public Registration onStop(Runnable wake) throws NlsqlException {
         return onStop(wake, remaining());

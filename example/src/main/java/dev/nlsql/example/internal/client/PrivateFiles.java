@@ -10,6 +10,7 @@ import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.FileAttribute;
 import java.nio.file.attribute.PosixFilePermissions;
@@ -35,6 +36,19 @@ public final class PrivateFiles {
         try (OutputStream out = Files.newOutputStream(ensure(file), StandardOpenOption.APPEND)) {
             // One write, so that what two processes append does not mingle.
             out.write(text.getBytes(UTF_8));
+        }
+    }
+
+    /** The file is whole at every moment, also if the disk fills or the process dies. A link to it stays one. */
+    public static void replace(Path file, String text) throws IOException {
+        Path real = Files.exists(file) ? file.toRealPath() : file;
+        Path draft = ensure(real.resolveSibling(
+                real.getFileName() + "." + ProcessHandle.current().pid() + ".part"));
+        try {
+            Files.writeString(draft, text, StandardOpenOption.TRUNCATE_EXISTING, StandardOpenOption.SYNC);
+            Files.move(draft, real, StandardCopyOption.ATOMIC_MOVE);
+        } finally {
+            Files.deleteIfExists(draft);
         }
     }
 

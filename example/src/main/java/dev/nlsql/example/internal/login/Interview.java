@@ -100,7 +100,7 @@ public final class Interview {
                     .filter(line -> !answers.containsKey(line.replaceAll("[\\s\uFEFF=:]", "")))
                     .map(line -> line + "\n")
                     .collect(joining());
-            SavedLogin.replace(settings, kept + SavedLogin.lines(answers));
+            PrivateFiles.replace(settings, kept + SavedLogin.lines(answers));
         }
         Database chosen = database;
         for (Map.Entry<String, String> answer : answers.entrySet()) {

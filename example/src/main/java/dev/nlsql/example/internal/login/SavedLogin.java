@@ -7,10 +7,7 @@ import dev.nlsql.example.internal.client.Database;
 import dev.nlsql.example.internal.client.PrivateFiles;
 import java.io.IOException;
 import java.io.StringWriter;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
-import java.nio.file.StandardOpenOption;
 import java.sql.SQLException;
 import java.util.HashMap;
 import java.util.Map;
@@ -54,20 +51,7 @@ public record SavedLogin(Path file) {
     void write(Database database) throws IOException {
         Map<String, String> entries = new HashMap<>(database.properties());
         entries.put(URL_KEY, database.url());
-        replace(file, lines(entries));
-    }
-
-    /** The file is whole at every moment, also if the disk fills or the process dies. A link to it stays one. */
-    static void replace(Path file, String text) throws IOException {
-        Path real = Files.exists(file) ? file.toRealPath() : file;
-        Path draft = PrivateFiles.ensure(real.resolveSibling(
-                real.getFileName() + "." + ProcessHandle.current().pid() + ".part"));
-        try {
-            Files.writeString(draft, text, StandardOpenOption.TRUNCATE_EXISTING, StandardOpenOption.SYNC);
-            Files.move(draft, real, StandardCopyOption.ATOMIC_MOVE);
-        } finally {
-            Files.deleteIfExists(draft);
-        }
+        PrivateFiles.replace(file, lines(entries));
     }
 
     /** In the syntax of a properties file. */
