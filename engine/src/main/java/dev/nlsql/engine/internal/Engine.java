@@ -29,6 +29,7 @@ import dev.nlsql.engine.internal.model.ModelSpec;
 import dev.nlsql.engine.internal.settings.Settings;
 import dev.nlsql.engine.internal.support.Execution;
 import dev.nlsql.engine.internal.support.SharedResources;
+import dev.nlsql.engine.internal.verify.Prober;
 import dev.nlsql.engine.internal.warehouse.BoundSql;
 import dev.nlsql.engine.internal.warehouse.SchemaChangedException;
 import dev.nlsql.engine.internal.warehouse.Warehouse;
@@ -226,6 +227,16 @@ public final class Engine implements QueryService, AutoCloseable {
     @Override
     public DatabaseSchema visibleSchema(Execution execution) throws SQLException {
         return snapshots.snapshot(execution).schema().visible();
+    }
+
+    @Override
+    public Snapshot snapshot(Execution execution) throws SQLException {
+        return snapshots.snapshotWithoutSampling(execution);
+    }
+
+    @Override
+    public Prober prober(Snapshot snapshot, Execution execution) {
+        return services.verifier().newProber(snapshot, execution);
     }
 
     public CatalogCommands catalog(Execution execution) {

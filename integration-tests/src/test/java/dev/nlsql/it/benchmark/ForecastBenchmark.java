@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.google.gson.Gson;
 import com.google.gson.JsonObject;
 import dev.nlsql.engine.internal.analysis.forecast.Forecast;
+import dev.nlsql.engine.internal.analysis.series.SeriesSource;
 import dev.nlsql.engine.internal.analysis.series.TimeSeries;
 import dev.nlsql.engine.internal.warehouse.grid.Grid;
 import java.time.LocalDateTime;
@@ -36,7 +37,9 @@ class ForecastBenchmark {
                             LocalDateTime.of(1950, 1, 2, 0, 0).plusHours((long) i * hoursApart), train[i]))
                     .toList();
             TimeSeries series = TimeSeries.read(
-                    new Grid(List.of("time", "value"), rows), Forecast.MIN_PERIODS, LocalDateTime.MAX, warning -> {});
+                    SeriesSource.of(new Grid(List.of("time", "value"), rows), LocalDateTime.MAX),
+                    Forecast.MIN_PERIODS,
+                    warning -> {});
             List<Forecast.Point> points = Forecast.compute(series, test.length).points();
             for (int i = 0; i < test.length; i++) {
                 scaled.accept(Math.abs(test[i] - points.get(i).value()) / scale);

@@ -41,6 +41,11 @@ public enum Analysis {
         return this == FORECAST || this == ANOMALIES;
     }
 
+    /** Whether it picks a measure and periods, and so tells of them in the explanation. */
+    boolean readsSeries() {
+        return hasPeriodColumn() || this == CAUSES;
+    }
+
     /** Describes the result that the analysis needs, as a phrase for an error message. */
     String requiredShape() {
         return switch (this) {

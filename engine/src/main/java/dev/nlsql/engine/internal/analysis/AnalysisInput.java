@@ -23,6 +23,11 @@ public record AnalysisInput(List<String> steps, Translation translation, Grid gr
         return new AnalysisInput(steps, translation.withWarnings(warnings), grid);
     }
 
+    AnalysisInput withRemarks(List<String> remarks) {
+        return new AnalysisInput(
+                steps, translation.withExplanation(translation.explained().withRemarks(remarks)), grid);
+    }
+
     /** Replaces the columns {@code numerator} and {@code denominator}, if both exist, by one named {@code ratio}. */
     AnalysisInput withRatio() {
         List<String> labels = grid.lowerCaseLabels();

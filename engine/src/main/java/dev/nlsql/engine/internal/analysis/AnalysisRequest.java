@@ -9,4 +9,11 @@ import org.jspecify.annotations.Nullable;
  * @param text the period after {@code CAUSES AT}, or the task after {@code PYTHON}
  */
 public record AnalysisRequest(
-        Analysis analysis, @Nullable Long periods, @Nullable String text) {}
+        Analysis analysis, @Nullable Long periods, @Nullable String text) {
+    /** Returns the clause as a statement spells it. */
+    String toClause() {
+        String quoted =
+                text == null ? "" : (analysis == Analysis.CAUSES ? " AT '" : " '") + text.replace("'", "''") + "'";
+        return "FOR " + analysis + (periods == null ? "" : " " + periods) + quoted;
+    }
+}

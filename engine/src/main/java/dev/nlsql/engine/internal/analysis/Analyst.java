@@ -2,13 +2,16 @@ package dev.nlsql.engine.internal.analysis;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.nlsql.engine.Doubt;
 import dev.nlsql.engine.ErrorCode;
 import dev.nlsql.engine.NlsqlException;
 import dev.nlsql.engine.internal.analysis.chart.Chart;
 import dev.nlsql.engine.internal.analysis.python.PythonAnalysis;
 import dev.nlsql.engine.internal.analysis.report.ReportContext;
 import dev.nlsql.engine.internal.analysis.report.ReportWriter;
+import dev.nlsql.engine.internal.analysis.series.MeasureChoice;
 import dev.nlsql.engine.internal.analysis.series.ResultShapeException;
+import dev.nlsql.engine.internal.analysis.series.SeriesSource;
 import dev.nlsql.engine.internal.analysis.summary.ResultSummary;
 import dev.nlsql.engine.internal.ask.ModelLease;
 import dev.nlsql.engine.internal.ask.UsageTotals;
@@ -19,6 +22,7 @@ import dev.nlsql.engine.internal.check.SqlErrorMessages;
 import dev.nlsql.engine.internal.journal.Journal;
 import dev.nlsql.engine.internal.journal.JournalRequest;
 import dev.nlsql.engine.internal.journal.StatementRecord;
+import dev.nlsql.engine.internal.knowledge.Snapshot;
 import dev.nlsql.engine.internal.model.ModelSpec;
 import dev.nlsql.engine.internal.settings.Option;
 import dev.nlsql.engine.internal.settings.Settings;
@@ -29,8 +33,6 @@ import dev.nlsql.engine.internal.warehouse.rows.FetchOptions;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Duration;
-import java.time.LocalDateTime;
-import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -94,8 +96,12 @@ public record Analyst(
         try {
             AnalysisTable table = compute(input, request, warnings::add);
             execution.checkpoint();
-            return new AnalysisResult(input.withWarnings(warnings), table);
+            return new AnalysisResult(
+                    input.withWarnings(warnings).withRemarks(analysis.readsSeries() ? warnings : List.of()), table);
         } catch (ResultShapeException wrongShape) {
+            if (!wrongShape.choices().isEmpty()) {
+                throw askBack(wrongShape, input, request);
+            }
             String message = wrongShape.getMessage() + " FOR " + analysis + " needs " + analysis.requiredShape() + ".";
             NlsqlException fault = SqlErrorMessages.withSql(ErrorCode.UNANSWERABLE.error(message), input.sql());
             boolean isVerified = input.translation().source() == Translation.Source.VERIFIED;
@@ -104,6 +110,16 @@ public record Analyst(
             }
             throw fault;
         }
+    }
+
+    private static NlsqlException askBack(ResultShapeException doubt, AnalysisInput input, AnalysisRequest request) {
+        String question = requireNonNull(doubt.getMessage());
+        StringBuilder message = new StringBuilder(question).append(" Answer with THEN:");
+        for (String choice : doubt.choices()) {
+            message.append("\n  ASK %s THEN %s %s"
+                    .formatted(new Question(input.steps()), new Question(List.of(choice)), request.toClause()));
+        }
+        return new Doubt.Readings(question, doubt.choices()).error(message.toString());
     }
 
     private AnalysisTable compute(AnalysisInput input, AnalysisRequest request, Consumer<String> warn)
@@ -116,18 +132,27 @@ public record Analyst(
             beginRequest(analysis, request.text());
             model = analysisModel(models);
         }
-        NumericAnalyses numeric = new NumericAnalyses(input.grid(), LocalDateTime.now(ZoneId.systemDefault()), warn);
         return switch (analysis) {
             case SUMMARY ->
                 AnalysisTable.ofRow(analysis, ResultSummary.write(input.withRatio(), requireNonNull(model), warn));
             case CHART -> Chart.draw(input.withRatio(), model, warn);
-            case FORECAST -> numeric.forecast(request.periods(), input.steps());
-            case ANOMALIES -> numeric.anomalies();
-            case CAUSES -> numeric.causes(request.text(), queries.language());
+            case FORECAST -> new NumericAnalyses(source(input), warn).forecast(request.periods(), input.steps());
+            case ANOMALIES -> new NumericAnalyses(source(input), warn).anomalies();
+            case CAUSES -> new NumericAnalyses(source(input), warn).causes(request.text(), queries.language());
             case PYTHON ->
                 new PythonAnalysis(settings, requireNonNull(model)).run(requireNonNull(request.text()), input.grid());
             case REPORT -> throw new IllegalArgumentException(analysis + " takes more than a result.");
         };
+    }
+
+    private SeriesSource source(AnalysisInput input) throws SQLException {
+        Snapshot snapshot = queries.snapshot(execution);
+        return SeriesSource.read(
+                input.grid(),
+                input.translation().query(),
+                input.steps(),
+                snapshot,
+                queries.prober(snapshot, execution));
     }
 
     private AnalysisInput askWithRequiredShape(AnalysisInput input, Analysis analysis, NlsqlException fault)
@@ -213,9 +238,13 @@ public record Analyst(
         }
     }
 
+    /** A last step that only picks the measure is for the analysis, and needs no other SQL. */
     private AnalysisInput answer(Question question) throws SQLException {
+        boolean picksMeasure = question.steps().size() > 1 && MeasureChoice.isAnswer(question.last());
         try {
-            return read(queries.ask(question, fetchOptions(), execution), question.steps());
+            return read(
+                    queries.ask(picksMeasure ? question.before() : question, fetchOptions(), execution),
+                    question.steps());
         } catch (NlsqlException e) {
             StatementRecord.of(execution).markRequestFailed(e);
             throw e;

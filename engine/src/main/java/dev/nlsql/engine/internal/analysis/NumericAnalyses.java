@@ -6,21 +6,21 @@ import dev.nlsql.engine.internal.analysis.cause.Causes;
 import dev.nlsql.engine.internal.analysis.cause.Cube;
 import dev.nlsql.engine.internal.analysis.forecast.Forecast;
 import dev.nlsql.engine.internal.analysis.series.ResultShapeException;
+import dev.nlsql.engine.internal.analysis.series.SeriesSource;
 import dev.nlsql.engine.internal.analysis.series.TimeSeries;
 import dev.nlsql.engine.internal.warehouse.dialect.SqlLanguage;
 import dev.nlsql.engine.internal.warehouse.grid.Grid;
-import java.time.LocalDateTime;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Runs the analyses that need no model, and returns their results as rows. */
-record NumericAnalyses(Grid grid, LocalDateTime now, Consumer<String> warn) {
+record NumericAnalyses(SeriesSource source, Consumer<String> warn) {
     AnalysisTable forecast(@Nullable Long periods, List<String> steps) throws ResultShapeException {
         TimeSeries series = readSeries(Forecast.MIN_PERIODS, "were filled by a straight line between their neighbours");
         int history = series.values().length;
-        int horizon = periods == null ? ForecastHorizon.choose(series, steps, now) : periods.intValue();
+        int horizon = periods == null ? ForecastHorizon.choose(series, steps, source.now()) : periods.intValue();
         if (horizon > history) {
             warn.accept("The forecast goes " + horizon + " periods ahead on a history of " + history
                     + ", so its end is a guess.");
@@ -48,14 +48,14 @@ record NumericAnalyses(Grid grid, LocalDateTime now, Consumer<String> warn) {
 
     AnalysisTable causes(@Nullable String at, SqlLanguage language) throws ResultShapeException {
         List<List<@Nullable Object>> rows = new ArrayList<>();
-        for (Causes.Cause cause : new Causes(Cube.read(grid, at, now, warn), language).find(warn)) {
+        for (Causes.Cause cause : new Causes(Cube.read(source.grid(), at, source.now(), warn), language).find(warn)) {
             rows.add(AnalysisTable.row(cause.condition(), cause.baseline(), cause.actual(), cause.share()));
         }
         return AnalysisTable.of(Analysis.CAUSES, rows);
     }
 
     private TimeSeries readSeries(int minPeriods, String gapTreatment) throws ResultShapeException {
-        TimeSeries series = TimeSeries.read(grid, minPeriods, now, warn);
+        TimeSeries series = TimeSeries.read(source, minPeriods, warn);
         if (series.gapCount() > 0) {
             warn.accept("Gaps in the series (" + series.gapCount() + " of " + series.values().length + " periods) "
                     + gapTreatment + ". If no row means 0, have the query return 0.");

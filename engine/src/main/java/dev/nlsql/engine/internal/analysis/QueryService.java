@@ -3,8 +3,10 @@ package dev.nlsql.engine.internal.analysis;
 import dev.nlsql.catalog.internal.schema.DatabaseSchema;
 import dev.nlsql.engine.internal.ask.question.AnsweredQuery;
 import dev.nlsql.engine.internal.ask.question.Question;
+import dev.nlsql.engine.internal.knowledge.Snapshot;
 import dev.nlsql.engine.internal.knowledge.retrieval.Hit;
 import dev.nlsql.engine.internal.support.Execution;
+import dev.nlsql.engine.internal.verify.Prober;
 import dev.nlsql.engine.internal.warehouse.dialect.SqlLanguage;
 import dev.nlsql.engine.internal.warehouse.rows.FetchOptions;
 import java.sql.SQLException;
@@ -20,6 +22,11 @@ public interface QueryService {
 
     /** Returns the tables and columns in scope. */
     DatabaseSchema visibleSchema(Execution execution) throws SQLException;
+
+    /** Returns what is known of the warehouse, without waiting for samples. */
+    Snapshot snapshot(Execution execution) throws SQLException;
+
+    Prober prober(Snapshot snapshot, Execution execution);
 
     SqlLanguage language();
 }

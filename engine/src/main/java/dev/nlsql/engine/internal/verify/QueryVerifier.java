@@ -109,6 +109,11 @@ public final class QueryVerifier {
         return verification;
     }
 
+    /** Returns a prober with a budget of its own. */
+    public Prober newProber(Snapshot snapshot, Execution execution) {
+        return new WarehouseProber(warehouse, checker, snapshot.schema(), execution);
+    }
+
     /** All that is not cleared. */
     public static List<Finding.Reported> settle(QueryUnderReview query, Prober prober) throws SQLException {
         List<Finding.Reported> findings = new ArrayList<>();

@@ -8,6 +8,7 @@ import dev.nlsql.engine.internal.analysis.series.Cadence;
 import dev.nlsql.engine.internal.analysis.series.PeriodFormat;
 import dev.nlsql.engine.internal.analysis.series.ResultShapeException;
 import dev.nlsql.engine.internal.analysis.series.SeriesColumns;
+import dev.nlsql.engine.internal.analysis.series.SeriesSource;
 import dev.nlsql.engine.internal.analysis.series.Vectors;
 import dev.nlsql.engine.internal.warehouse.grid.Grid;
 import java.time.LocalDateTime;
@@ -49,7 +50,7 @@ public final class Cube {
     /** {@code at} names the period to explain. If it is null, the last period is used. */
     public static Cube read(Grid grid, @Nullable String at, LocalDateTime now, Consumer<String> warn)
             throws ResultShapeException {
-        SeriesColumns series = SeriesColumns.identify(grid);
+        SeriesColumns series = SeriesColumns.identify(SeriesSource.of(grid, now));
         List<Integer> columns = dimensions(series, warn);
         var all = series.rowsByPeriod(warn);
         LocalDateTime period = at == null ? all.lastKey() : series.findPeriod(at, all.navigableKeySet());

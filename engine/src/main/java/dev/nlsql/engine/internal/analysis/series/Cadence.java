@@ -82,13 +82,20 @@ public record Cadence(LocalDateTime origin, Unit unit, long step, boolean calend
 
     /** Whether a period, given by its start or by the last day of its month, contains a time. */
     public boolean contains(LocalDateTime period, LocalDateTime time) {
-        LocalDateTime start = unit == Unit.MONTH_ENDS ? period.plusDays(1).minusMonths(step) : period;
-        LocalDateTime end = switch (unit) {
-            case MONTHS, MONTH_ENDS -> start.plusMonths(step);
-            case WEEKDAYS -> start.plusDays(1);
-            case SECONDS -> start.plusSeconds(step);
+        return !time.isBefore(startOf(period)) && time.isBefore(endOf(period));
+    }
+
+    LocalDateTime startOf(LocalDateTime period) {
+        return unit == Unit.MONTH_ENDS ? period.plusDays(1).minusMonths(step) : period;
+    }
+
+    /** Returns the first moment after a period. */
+    LocalDateTime endOf(LocalDateTime period) {
+        return switch (unit) {
+            case MONTHS, MONTH_ENDS -> startOf(period).plusMonths(step);
+            case WEEKDAYS -> period.plusDays(1);
+            case SECONDS -> period.plusSeconds(step);
         };
-        return !time.isBefore(start) && time.isBefore(end);
     }
 
     public double meanSeconds() {

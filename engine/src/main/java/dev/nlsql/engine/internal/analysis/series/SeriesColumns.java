@@ -3,12 +3,9 @@ package dev.nlsql.engine.internal.analysis.series;
 import static dev.nlsql.engine.internal.analysis.series.ResultShapeException.causedByData;
 import static dev.nlsql.engine.internal.analysis.series.ResultShapeException.causedByQuery;
 
-import com.google.common.collect.Lists;
 import dev.nlsql.engine.internal.warehouse.grid.Grid;
-import java.sql.JDBCType;
 import java.time.LocalDateTime;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -18,6 +15,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Consumer;
+import java.util.function.IntPredicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -27,20 +25,29 @@ import org.jspecify.annotations.Nullable;
  * the measure is a ratio, whose numerator is then {@code value}.
  */
 public record SeriesColumns(
-        Grid grid, int time, PeriodFormat periodFormat, int value, int denominator, List<Integer> others) {
+        SeriesSource source,
+        Grid grid,
+        int time,
+        PeriodFormat periodFormat,
+        int value,
+        int denominator,
+        List<Integer> others) {
 
-    /** The measure is the last numeric column. The time is the first column if possible; otherwise dates beat text. */
-    public static SeriesColumns identify(Grid grid) throws ResultShapeException {
+    public static SeriesColumns identify(SeriesSource source) throws ResultShapeException {
+        Grid grid = source.grid();
         if (grid.rows().isEmpty()) {
             throw causedByData("The result has no rows.");
         }
+        TimeColumn time = TimeColumn.find(grid, source.meanings())
+                .orElseThrow(() -> causedByQuery("The result (" + String.join(", ", grid.labels())
+                        + ") has no time column: dates, timestamps, text such as 2025-03, or whole numbers in a column"
+                        + " with a name such as period or week."));
         List<String> labels = grid.lowerCaseLabels();
         boolean ratio = labels.contains("numerator") && labels.contains("denominator");
         int denominator = ratio ? labels.indexOf("denominator") : -1;
         List<Integer> others = IntStream.range(0, grid.width()).boxed().collect(Collectors.toList());
-        int time = findTime(grid);
-        others.remove((Integer) time);
-        int value = ratio ? labels.indexOf("numerator") : findMeasure(grid, others);
+        others.removeAll(List.of(time.index(), time.part()));
+        int value = ratio ? labels.indexOf("numerator") : findMeasure(source, others);
         for (int column : ratio ? List.of(value, denominator) : List.of(value)) {
             if (grid.column(column).stream().allMatch(Objects::isNull)) {
                 throw causedByData("Every value of " + grid.labels().get(column) + " is NULL.");
@@ -50,37 +57,48 @@ public record SeriesColumns(
             others.remove((Integer) column);
         }
         return new SeriesColumns(
-                grid, time, PeriodFormat.detect(grid.column(time)).orElseThrow(), value, denominator, others);
+                source, time.withWholePeriods(grid), time.index(), time.format(), value, denominator, others);
     }
 
-    private static int findTime(Grid grid) throws ResultShapeException {
-        Optional<PeriodFormat> first = grid.width() > 1 ? PeriodFormat.detect(grid.column(0)) : Optional.empty();
-        if (first.filter(PeriodFormat::isCalendar).isPresent()) {
-            return 0;
-        }
-        for (List<JDBCType> types : List.of(List.of(JDBCType.DATE, JDBCType.TIMESTAMP), List.of(JDBCType.VARCHAR))) {
-            for (int column = 0; column < grid.width(); column++) {
-                Optional<PeriodFormat> format =
-                        grid.isNumeric(column) ? Optional.empty() : PeriodFormat.detect(grid.column(column));
-                if (format.isPresent() && types.contains(format.get().type())) {
-                    return column;
-                }
+    /** Dimensions and columns of NULLs are measures only if there is no other, the latter for a clearer error. */
+    private static int findMeasure(SeriesSource source, List<Integer> columns) throws ResultShapeException {
+        Grid grid = source.grid();
+        List<IntPredicate> preferences = List.of(
+                column ->
+                        grid.isNumeric(column) && !source.meanings().get(column).isDimension(),
+                column -> grid.column(column).stream().allMatch(Objects::isNull),
+                column ->
+                        grid.isNumeric(column) && !source.meanings().get(column).isIdentifier());
+        for (IntPredicate preference : preferences) {
+            List<Integer> candidates = columns.stream().filter(preference::test).toList();
+            if (!candidates.isEmpty()) {
+                return MeasureChoice.choose(source, candidates);
             }
         }
-        if (first.isPresent()) {
-            return 0;
-        }
-        throw causedByQuery("The result (" + String.join(", ", grid.labels()) + ") has no time column: dates,"
-                + " timestamps, text such as 2025-03, or whole numbers in its first column.");
+        throw causedByQuery("The result (" + String.join(", ", grid.labels()) + ") has no numbers beside its time.");
     }
 
-    private static int findMeasure(Grid grid, List<Integer> columns) throws ResultShapeException {
-        return Lists.reverse(columns).stream()
-                .filter(column ->
-                        grid.isNumeric(column) || grid.column(column).stream().allMatch(Objects::isNull))
-                .min(Comparator.comparing(column -> !grid.isNumeric(column)))
-                .orElseThrow(() -> causedByQuery(
-                        "The result (" + String.join(", ", grid.labels()) + ") has no numbers beside its time."));
+    public ColumnMeaning meaning() {
+        return source.meanings().get(value);
+    }
+
+    public Additivity additivity() {
+        return isRatio() ? Additivity.RATIO : meaning().additivity();
+    }
+
+    /** Returns those of the other columns that are dimensions. The rest are further measures. */
+    public List<Integer> groups() {
+        return others.stream()
+                .filter(column -> source.meanings().get(column).isDimension()
+                        || grid.column(column).stream().anyMatch(cell -> cell != null && !(cell instanceof Number)))
+                .toList();
+    }
+
+    /** Returns {@link #rowsByPeriod} without the unfinished periods at both ends, which may leave none. */
+    public NavigableMap<LocalDateTime, List<List<@Nullable Object>>> finishedPeriods(Consumer<String> warn) {
+        NavigableMap<LocalDateTime, List<List<@Nullable Object>>> periods = rowsByPeriod(warn);
+        UnfinishedPeriods.removeFrom(periods, this, warn);
+        return periods;
     }
 
     public boolean isRatio() {

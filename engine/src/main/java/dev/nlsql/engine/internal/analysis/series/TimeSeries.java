@@ -11,7 +11,6 @@ import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
 import java.util.function.Consumer;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,27 +25,15 @@ public record TimeSeries(
         Cadence cadence, PeriodFormat periodFormat, double[] values, Map<Integer, LocalDateTime> irregularTimes) {
     private static final int MAX_PERIODS = 500_000;
 
-    /** The period that is in progress at {@code now} is left out, and so are any after it. */
-    public static TimeSeries read(Grid grid, int minPeriods, LocalDateTime now, Consumer<String> warn)
+    /** Unfinished periods are left out. */
+    public static TimeSeries read(SeriesSource source, int minPeriods, Consumer<String> warn)
             throws ResultShapeException {
-        SeriesColumns columns = SeriesColumns.identify(grid);
+        Grid grid = source.grid();
+        SeriesColumns columns = SeriesColumns.identify(source);
         PeriodFormat periodFormat = columns.periodFormat();
         NavigableMap<LocalDateTime, Double> known = measuresByPeriod(columns, warn);
         requireAtLeast(minPeriods, known.size());
         Cadence cadence = Cadence.infer(List.copyOf(known.keySet()), periodFormat.isCalendar());
-        LocalDateTime current = Stream.of(known.floorKey(now), known.ceilingKey(now))
-                .filter(start -> start != null && periodFormat.isCalendar() && cadence.contains(start, now))
-                .findFirst()
-                .orElse(null);
-        if (current != null) {
-            String shown = periodFormat.toText(current);
-            warn.accept(
-                    current.equals(known.lastKey())
-                            ? "The last period, " + shown + ", is not over, so it was left out."
-                            : "The periods from " + shown + " on are not over, so they were left out.");
-            known.tailMap(current, true).clear();
-            requireAtLeast(minPeriods, known.size());
-        }
         long span = cadence.indexOf(known.lastKey()) + 1;
         if (span > Math.min(MAX_PERIODS, 3L * known.size())) {
             throw unevenSpacing("most periods between its first and its last have no value");
@@ -78,7 +65,7 @@ public record TimeSeries(
     private static NavigableMap<LocalDateTime, Double> measuresByPeriod(SeriesColumns columns, Consumer<String> warn)
             throws ResultShapeException {
         NavigableMap<LocalDateTime, Double> known = new TreeMap<>();
-        for (var period : columns.rowsByPeriod(warn).entrySet()) {
+        for (var period : columns.finishedPeriods(warn).entrySet()) {
             List<List<@Nullable Object>> rows = period.getValue();
             if (rows.size() > 1) {
                 String shown = columns.periodFormat().toText(period.getKey());

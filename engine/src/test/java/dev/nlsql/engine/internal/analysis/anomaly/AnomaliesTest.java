@@ -3,6 +3,7 @@ package dev.nlsql.engine.internal.analysis.anomaly;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.nlsql.engine.internal.analysis.series.ResultShapeException;
+import dev.nlsql.engine.internal.analysis.series.SeriesSource;
 import dev.nlsql.engine.internal.analysis.series.TimeSeries;
 import dev.nlsql.engine.internal.warehouse.grid.Grid;
 import java.time.LocalDate;
@@ -25,9 +26,8 @@ class AnomaliesTest {
                 .mapToObj(i -> List.<Object>of(MONDAY.plus(i, unit), value.applyAsDouble(i)))
                 .toList();
         return Anomalies.findAll(TimeSeries.read(
-                        new Grid(List.of("period", "value"), rows),
+                        SeriesSource.of(new Grid(List.of("period", "value"), rows), LocalDateTime.MAX),
                         Anomalies.MIN_PERIODS,
-                        LocalDateTime.MAX,
                         warning -> {}))
                 .stream()
                 .map(AnomalyDetector.ScoredPoint::index)

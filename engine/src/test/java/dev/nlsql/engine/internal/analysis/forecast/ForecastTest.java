@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
 import dev.nlsql.engine.internal.analysis.series.ResultShapeException;
+import dev.nlsql.engine.internal.analysis.series.SeriesSource;
 import dev.nlsql.engine.internal.analysis.series.TimeSeries;
 import dev.nlsql.engine.internal.warehouse.grid.Grid;
 import java.time.LocalDate;
@@ -22,7 +23,9 @@ class ForecastTest {
                 .mapToObj(i -> List.<Object>of(LocalDate.of(2001, 1, 1).plusDays(i), value.applyAsDouble(i)))
                 .toList();
         Grid grid = new Grid(List.of("day", "value"), rows);
-        return Forecast.compute(TimeSeries.read(grid, Forecast.MIN_PERIODS, LocalDateTime.MAX, warning -> {}), horizon);
+        return Forecast.compute(
+                TimeSeries.read(SeriesSource.of(grid, LocalDateTime.MAX), Forecast.MIN_PERIODS, warning -> {}),
+                horizon);
     }
 
     private static double[] values(Forecast forecast) {

@@ -21,7 +21,9 @@ class TimeSeriesTest {
     /** Takes each row's period and value in turn. */
     private TimeSeries read(LocalDateTime now, Object... cells) throws ResultShapeException {
         return TimeSeries.read(
-                new Grid(List.of("period", "value"), Lists.partition(Arrays.asList(cells), 2)), 2, now, warnings::add);
+                SeriesSource.of(new Grid(List.of("period", "value"), Lists.partition(Arrays.asList(cells), 2)), now),
+                2,
+                warnings::add);
     }
 
     private TimeSeries read(Object... cells) throws ResultShapeException {
@@ -73,7 +75,8 @@ class TimeSeriesTest {
                         List.of(4, "2024-03", 3),
                         List.of(2, "2024-04", 2)));
 
-        assertThat(TimeSeries.read(grid, 2, LocalDateTime.MAX, warnings::add).interpolated())
+        assertThat(TimeSeries.read(SeriesSource.of(grid, LocalDateTime.MAX), 2, warnings::add)
+                        .interpolated())
                 .containsExactly(0.25, 0.5, 0.75, 1);
     }
 
