@@ -7,6 +7,7 @@ import dev.nlsql.it.support.ScriptedShop;
 import java.sql.SQLException;
 import java.time.Year;
 import java.time.ZoneId;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
@@ -47,6 +48,30 @@ class ConversationIT {
         assertThat(talk.lastPrompt()).contains("You asked: Best by what?", "answered: by the customer's age");
         assertThat(talk.run("ASK 'the shop''s best cities' THEN '1'")).hasSize(2);
         assertThat(talk.lastPrompt()).contains("answered: by revenue");
+    }
+
+    @Test
+    void aClarifyingQuestionCanBeRejectedAndEarlierRejectionsStay() throws SQLException {
+        talk.model.reply(BEST, BEST, CITIES);
+        talk.run("NLSQL REJECT 'the best' AS '" + COUNT + "'");
+        for (String which : List.of("", " AS 'Best by what?'")) {
+            assertThat(talk.failure("ASK 'the best'").getSQLState()).isEqualTo("38003");
+            assertThat(talk.run("NLSQL REJECT 'the best'" + which)).containsExactly("rejected");
+        }
+
+        assertThat(talk.ask("ASK 'the best'").sql()).isEqualTo(CITIES);
+        assertThat(talk.run("NLSQL SHOW REJECTED")).containsExactly("the best");
+    }
+
+    @Test
+    void teachingTheSqlThatWasShownKeepsItsPeriodRelative() throws SQLException {
+        talk.model.reply(COUNT + " WHERE DURING(day, 'last 30 years')");
+        String shown = talk.ask("ASK 'orders of the last 30 years'").sql();
+        talk.run("NLSQL TEACH 'orders of the last 30 years' AS '" + shown.replace("'", "''") + "'");
+
+        assertThat(shown).doesNotContain("DURING");
+        assertThat(talk.run("SELECT sql FROM (NLSQL SHOW VERIFIED) v"))
+                .containsExactly(COUNT + " WHERE DURING(day, 'last 30 years')");
     }
 
     @Test

@@ -2,8 +2,10 @@ package dev.nlsql.engine.internal.ask.source;
 
 import dev.nlsql.engine.ErrorCode;
 import dev.nlsql.engine.internal.ask.ModelLease;
+import dev.nlsql.engine.internal.ask.cache.EarlierSteps;
 import dev.nlsql.engine.internal.ask.cache.TranslationCache;
 import dev.nlsql.engine.internal.ask.prompt.PromptBuilder;
+import dev.nlsql.engine.internal.ask.question.PromptRequest;
 import dev.nlsql.engine.internal.ask.question.Question;
 import dev.nlsql.engine.internal.ask.shortform.ShortForm;
 import dev.nlsql.engine.internal.ask.verified.VerifiedQueries;
@@ -125,6 +127,15 @@ public final class AskServices implements VerifiedQueries.Earlier, AutoCloseable
     @Override
     public Optional<CheckedQuery> find(Question question, Execution execution) throws SQLException {
         return cache(snapshots.snapshotWithoutSampling(execution), execution).findQuery(question);
+    }
+
+    @Override
+    public Optional<String> findQuestionBack(Question question, Execution execution) throws SQLException {
+        EarlierSteps steps =
+                cache(snapshots.snapshotWithoutSampling(execution), execution).earlierSteps();
+        return steps.findTurn(question).orElse(null) instanceof PromptRequest.Turn.Unclear unclear
+                ? Optional.of(unclear.clarification().question())
+                : Optional.empty();
     }
 
     /** A taught query is never mended, so one that needs a mend at each run would go wrong. */

@@ -54,7 +54,8 @@ public final class TeachingStatement {
     }
 
     public TeachingResult teach(Question question, String sql) throws SQLException {
-        TaughtEntry.Verified query = new TaughtEntry.Verified(question.steps(), normalize(sql), audience, authorship);
+        String source = sourceOf(question, normalize(sql));
+        TaughtEntry.Verified query = new TaughtEntry.Verified(question.steps(), source, audience, authorship);
         TaughtSqlChecker.Valid valid = checker.requireValid(query);
         requireInScope(ownEntries(question));
         List<TaughtEntry> removed = save(query);
@@ -64,6 +65,13 @@ public final class TeachingStatement {
                 .toList();
         String outcome = before.isEmpty() ? "verified" : before.equals(List.of(query.sql())) ? "unchanged" : "replaced";
         return new TeachingResult(outcome, question.steps(), query.sql(), detail(remarks(query, valid)));
+    }
+
+    /** People are shown the compiled SQL. Saving that would fix "last month" and each metric's formula for ever. */
+    private String sourceOf(Question question, String sql) throws SQLException {
+        Optional<CheckedQuery> shown = cache.find(question, execution)
+                .filter(cached -> cached.isCompiled() && checker.isSameQuery(sql, cached.sql()));
+        return shown.isPresent() ? normalize(shown.get().source()) : sql;
     }
 
     /** A curator's entry also replaces what they taught before they were one, which would overrule it for them. */
@@ -151,7 +159,7 @@ public final class TeachingStatement {
 
     /**
      * Rejects the given SQL or, if there is none, a proposal or else the question's current SQL. A verified query with
-     * slots stays, but is no longer used for this one question.
+     * slots stays, but is no longer used for this one question. A clarifying question can stand in the place of the SQL.
      */
     public TeachingResult reject(Question question, @Nullable String given, @Nullable String because)
             throws SQLException {
@@ -163,6 +171,11 @@ public final class TeachingStatement {
                 throw Proposals.ambiguous(question, proposed, "NLSQL REJECT");
             }
             return proposals.reject(proposed, reason, authorship);
+        }
+        Optional<String> askedBack = cache.findQuestionBack(question, execution);
+        if (askedBack.isPresent() && (given == null || given.equals(askedBack.get()))) {
+            cache.drop(question, execution);
+            return new TeachingResult("rejected", question.steps(), null, "The model will be asked again.");
         }
         Optional<Match> match =
                 findMatch(question).filter(found -> given == null || checker.isFormOf(given, found.checked()));

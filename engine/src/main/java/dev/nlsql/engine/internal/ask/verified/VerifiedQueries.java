@@ -33,7 +33,10 @@ public record VerifiedQueries(
         /** Returns the question's cached SQL, without calling a model. */
         Optional<CheckedQuery> find(Question question, Execution execution) throws SQLException;
 
-        /** Throws if that SQL would go out of date as a verified query. */
+        /** Returns the clarifying question that is cached in place of SQL. */
+        Optional<String> findQuestionBack(Question question, Execution execution) throws SQLException;
+
+        /** Throws if cached SQL would go out of date as a verified query. */
         void requireLasting(Question question, CheckedQuery query, Execution execution) throws SQLException;
 
         /** Returns whether there was a translation to drop. */
