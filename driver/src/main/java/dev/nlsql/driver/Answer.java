@@ -41,6 +41,11 @@ public interface Answer {
     /** An analysis that fits the question, if one is suggested. */
     Optional<String> suggestion();
 
+    /** For a forecast or anomalies, a chart of them with the series' history, in Vega-Lite 5. */
+    default Optional<String> chart() {
+        return Optional.empty();
+    }
+
     /** How likely the SQL is to be right, from 0 to 1, if that was estimated. */
     OptionalDouble confidence();
 

@@ -67,11 +67,11 @@ public final class Engine implements QueryService, AutoCloseable {
     final AskServices services;
     final Journal journal;
 
-    /** An analysis's rows, and the translation of the query that they rest on. */
-    public record AnalysedQuery(Translation translation, Listing listing) {
+    /** An analysis's rows and chart, and the translation of the query that they rest on. */
+    public record AnalysedQuery(Translation translation, Listing listing, @Nullable String chart) {
         private static AnalysedQuery of(AnalysisResult result) {
             AnalysisTable table = result.table();
-            return new AnalysedQuery(result.input().translation(), new Listing(table.columns(), table.rows()));
+            return new AnalysedQuery(result.input().translation(), new Listing(table.columns(), table.rows()), table.chart());
         }
     }
 

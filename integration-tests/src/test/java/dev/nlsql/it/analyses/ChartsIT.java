@@ -4,6 +4,7 @@ import static dev.nlsql.it.analyses.AnalysesIT.run;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
+import dev.nlsql.driver.Answer;
 import dev.nlsql.it.support.ClientProcess;
 import dev.nlsql.it.support.CommandRun;
 import dev.nlsql.it.support.Project;
@@ -105,7 +106,7 @@ class ChartsIT {
                     row.getString("kind"),
                     Optional.ofNullable(png == null ? null : ImageIO.read(new ByteArrayInputStream(png))),
                     row.getString("spec"),
-                    String.join("\n", row.unwrap(dev.nlsql.driver.Answer.class).warnings()));
+                    String.join("\n", row.unwrap(Answer.class).warnings()));
         }
     }
 
@@ -132,6 +133,15 @@ class ChartsIT {
                     shapes().filter(shape -> !shape.get()[0].equals("none")).toList()) {
                 specs.add(
                         chart(connection, run((String) shape.get()[1], "CHART")).spec());
+            }
+            for (String columns : List.of("day", "day, 'All' AS kind")) {
+                for (String analysis : List.of("FORECAST", "ANOMALIES")) {
+                    try (Statement statement = connection.createStatement();
+                            ResultSet rows = statement.executeQuery(
+                                    run("SELECT " + columns + ", amount FROM t WHERE i < 30", analysis))) {
+                        specs.add(rows.unwrap(Answer.class).chart().orElseThrow());
+                    }
+                }
             }
         }
         String validator = Project.ROOT
@@ -165,6 +175,16 @@ class ChartsIT {
                             .kind())
                     .isEqualTo("bar");
             assertThat(model.prompts()).hasSize(3);
+        }
+    }
+
+    @Test
+    void theMeasureThatTheQuestionNamesIsDrawn() throws Exception {
+        try (ScriptedModel model = new ScriptedModel()
+                        .reply("SELECT channel, sum(amount) AS amount, count(*) AS sales FROM t GROUP BY 1");
+                Connection connection = DriverManager.getConnection(DB.nlsqlUrl() + "&" + model.urlOptions())) {
+            assertThat(chart(connection, "ASK 'amount by channel' FOR CHART").warnings())
+                    .contains("shows amount, and leaves out sales");
         }
     }
 

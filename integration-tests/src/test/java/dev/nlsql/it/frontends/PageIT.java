@@ -53,8 +53,7 @@ class PageIT {
         assertThat(turn(() -> browser.type("stock by tea", Keys.ENTER)))
                 .contains(
                         "抹茶", "Assam leads with 40.", TeaShop.BY_TEA, "✓ calcite", "public.teas.stock", "openai:other");
-        assertThat(browser.driver().findElement(By.cssSelector(".chart img")).getDomProperty("naturalWidth"))
-                .isNotEqualTo("0");
+        browser.await(".chart figure", "stock");
         browser.screenshot("desktop");
         assertThat(turn(() -> browser.type("only well stocked", Keys.ENTER))).contains("On: stock by tea", "2 rows");
         assertThat(model.prompts().get(2)).contains(TeaShop.BY_TEA);
@@ -107,7 +106,7 @@ class PageIT {
         assertThat(turn(() -> browser.click("Forecast"))).contains("2025-01-01");
         assertThat(turn(() -> browser.click("Anomalies"))).contains("2024-12-01");
         browser.click("Follow up");
-        assertThat(turn(() -> browser.type("why did they fall?", Keys.ENTER))).contains("city = 'Porto'", "1.0452\n");
+        assertThat(turn(() -> browser.type("why did they fall?", Keys.ENTER))).contains("city = 'Porto'", "1.05\n");
         browser.emulate(1280, 900, "dark");
         browser.screenshot("desktop-dark");
         assertThat(browser.errors()).isEmpty();

@@ -167,7 +167,7 @@ public final class CommandExecutor {
     private Listing explain(Question question) throws SQLException {
         List<Answer> row = invocation.columnsOnly()
                 ? List.of()
-                : List.of(addAnswer(engine.explain(question, execution), question));
+                : List.of(addAnswer(engine.explain(question, execution), question, null));
         return Listing.of(row, ExplainListings.ANSWER_FIELDS);
     }
 
@@ -182,7 +182,7 @@ public final class CommandExecutor {
         Engine.AnalysedQuery analysed = command.kind() == CommandKind.ASK
                 ? engine.analyse(question(command), request, execution)
                 : engine.analyse(command.text(arguments), request, execution);
-        return analysed.listing().withConstantColumns(listMetadata(command, analysed.translation()));
+        return analysed.listing().withConstantColumns(listMetadata(command, analysed.translation(), analysed.chart()));
     }
 
     private CommandResultSet executeNested(NestedQuery query) throws SQLException {
@@ -235,16 +235,20 @@ public final class CommandExecutor {
 
     /** Lists the columns that follow the query's own, in one row, or in none if nothing was translated. */
     private Listing listMetadata(Command command, @Nullable Translation translation) throws SQLException {
+        return listMetadata(command, translation, null);
+    }
+
+    private Listing listMetadata(Command command, @Nullable Translation translation, @Nullable String chart) throws SQLException {
         List<Answer> row = translation == null
                 ? List.of()
-                : List.of(addAnswer(translation, command.kind() == CommandKind.ASK ? question(command) : null));
+                : List.of(addAnswer(translation, command.kind() == CommandKind.ASK ? question(command) : null, chart));
         List<String> doubts = translation == null ? List.of() : translation.alarms();
         return Listing.of(row, metadataColumns.fields(command.metadata(), doubts));
     }
 
     /** Also puts the SQL, its explanation and the doubts about it among the statement's warnings. */
-    private Answer addAnswer(Translation translation, @Nullable Question question) {
-        Answer answer = TranslatedAnswer.from(translation, question);
+    private Answer addAnswer(Translation translation, @Nullable Question question, @Nullable String chart) {
+        Answer answer = TranslatedAnswer.from(translation, question, chart);
         answers.add(answer);
         owner.warn(answer.sql() + "\n\n" + answer.explanation());
         answer.warnings().forEach(owner::warn);

@@ -25,6 +25,7 @@ record TranslatedAnswer(
         List<Lineage> lineage,
         List<String> warnings,
         @Nullable Question question,
+        Optional<String> chart,
         OptionalDouble confidence,
         List<String> confidenceReasons,
         int modelCalls,
@@ -33,7 +34,7 @@ record TranslatedAnswer(
         long millis)
         implements Answer {
 
-    static Answer from(Translation translation, @Nullable Question question) {
+    static Answer from(Translation translation, @Nullable Question question, @Nullable String chart) {
         CheckResult.Passed checked = translation.checked();
         var confidence = translation.confidence();
         return new TranslatedAnswer(
@@ -47,6 +48,7 @@ record TranslatedAnswer(
                 lineage(checked),
                 List.copyOf(translation.warnings()),
                 question,
+                Optional.ofNullable(chart),
                 confidence == null ? OptionalDouble.empty() : OptionalDouble.of(confidence.value()),
                 confidence == null ? List.of() : List.copyOf(confidence.reasons()),
                 translation.cost().modelCalls(),

@@ -12,8 +12,16 @@ import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** An analysis's rows. A value is a String, Integer, Long, Double, LocalDate, LocalDateTime, byte[] or null. */
-public record AnalysisTable(List<TypedColumn> columns, List<List<@Nullable Object>> rows) {
+/**
+ * An analysis's rows. A value is a String, Integer, Long, Double, LocalDate, LocalDateTime, byte[] or null.
+ *
+ * @param chart a Vega-Lite specification that shows the rows with the series that they come from
+ */
+public record AnalysisTable(List<TypedColumn> columns, List<List<@Nullable Object>> rows, @Nullable String chart) {
+    public AnalysisTable(List<TypedColumn> columns, List<List<@Nullable Object>> rows) {
+        this(columns, rows, null);
+    }
+
     /** Creates the table of an analysis that has no period column. */
     public static AnalysisTable of(Analysis analysis, List<List<@Nullable Object>> rows) {
         return new AnalysisTable(analysis.columns(JDBCType.VARCHAR), rows);

@@ -1,5 +1,7 @@
 package dev.nlsql.engine.internal.analysis;
 
+import dev.nlsql.engine.internal.analysis.chart.SeriesChart;
+import dev.nlsql.engine.internal.analysis.series.SeriesColumns;
 import dev.nlsql.engine.internal.analysis.anomaly.Anomalies;
 import dev.nlsql.engine.internal.analysis.anomaly.AnomalyDetector;
 import dev.nlsql.engine.internal.analysis.cause.Causes;
@@ -31,19 +33,24 @@ record NumericAnalyses(SeriesSource source, Consumer<String> warn) {
             rows.add(AnalysisTable.row(
                     series.period(history + rows.size()), point.value(), point.low(), point.high(), forecast.method()));
         }
-        return new AnalysisTable(Analysis.FORECAST.columns(series.periodFormat().type()), rows);
+        SeriesChart chart = new SeriesChart(SeriesColumns.identify(source));
+        chart.addForecast("", series, forecast);
+        return new AnalysisTable(Analysis.FORECAST.columns(series.periodFormat().type()), rows, chart.toJson());
     }
 
     AnalysisTable anomalies() throws ResultShapeException {
         TimeSeries series = readSeries(Anomalies.MIN_PERIODS, "were not judged");
         List<List<@Nullable Object>> rows = new ArrayList<>();
-        for (AnomalyDetector.ScoredPoint point : Anomalies.findAll(series)) {
+        List<AnomalyDetector.ScoredPoint> anomalies = Anomalies.findAll(series);
+        SeriesChart chart = new SeriesChart(SeriesColumns.identify(source));
+        chart.addAnomalies("", series, anomalies);
+        for (AnomalyDetector.ScoredPoint point : anomalies) {
             String direction = point.actual() > point.expected() ? "up" : "down";
             rows.add(AnalysisTable.row(
                     series.period(point.index()), point.actual(), point.expected(), point.score(), direction));
         }
         return new AnalysisTable(
-                Analysis.ANOMALIES.columns(series.periodFormat().type()), rows);
+                Analysis.ANOMALIES.columns(series.periodFormat().type()), rows, chart.toJson());
     }
 
     AnalysisTable causes(@Nullable String at, SqlLanguage language) throws ResultShapeException {

@@ -90,8 +90,7 @@ final class TurnBuilder {
         if (suggested.isPresent()) {
             addAnalysis(same, suggested.get(), "");
         } else if (chat.illustrates() && rows.values().size() > 1 && !rows.cut()) {
-            if (rows.columns().size() > 1
-                    && rows.columns().stream().anyMatch(column -> column.type() == TextRows.Type.NUMBER)) {
+            if (AutomaticChart.suits(rows, answer.sql())) {
                 addAnalysis(same, AnalysisName.CHART, "");
             }
             if (settings.allows(AnalysisName.SUMMARY) && !settings.verifiedOnly()) {

@@ -5,15 +5,21 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The rows of a query, or of an analysis of it. {@code argument} is what the analysis was given, or empty. */
-public record ClientResult(@Nullable AnalysisName analysis, String argument, TextRows rows, AnswerDetails details) {
+/**
+ * The rows of a query, or of an analysis of it.
+ *
+ * @param argument what the analysis was given, or empty
+ * @param chart for a forecast or anomalies, their chart in Vega-Lite
+ */
+public record ClientResult(
+        @Nullable AnalysisName analysis, String argument, TextRows rows, AnswerDetails details, @Nullable String chart) {
     public String sql() {
         return details.sql();
     }
 
     /** Keeps the columns, and marks the rows as cut. */
     public ClientResult withoutRows() {
-        return new ClientResult(analysis, argument, new TextRows(rows.columns(), List.of(), true), details);
+        return new ClientResult(analysis, argument, new TextRows(rows.columns(), List.of(), true), details, null);
     }
 
     /** The last picture that an analysis drew, in Base64. */

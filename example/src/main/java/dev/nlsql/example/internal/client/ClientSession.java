@@ -99,8 +99,9 @@ public final class ClientSession implements AutoCloseable {
         String sql =
                 (query.hasQuestion() ? "ASK " : "NLSQL RUN ") + query.placeholders() + clause + " WITHOUT METADATA";
         return read(sql, texts, limit, rows -> {
-            AnswerDetails details = AnswerDetails.from(rows.unwrap(Answer.class));
-            return new ClientResult(analysis, argument, TextRows.read(rows, limit, analysis != null), details);
+            Answer answer = rows.unwrap(Answer.class);
+            TextRows values = TextRows.read(rows, limit, analysis != null);
+            return new ClientResult(analysis, argument, values, AnswerDetails.from(answer), answer.chart().orElse(null));
         });
     }
 

@@ -37,7 +37,7 @@ public record PlainSqlResult(@Nullable ClientResult result, int changed, List<St
         AnswerDetails details = BARE_ASK.matcher(sql).matches()
                 ? AnswerDetails.from(rows.unwrap(Answer.class))
                 : AnswerDetails.forPlainSql(sql);
-        return new ClientResult(null, "", readFirstRows(rows), details);
+        return new ClientResult(null, "", readFirstRows(rows), details, null);
     }
 
     private static TextRows readFirstRows(ResultSet result) throws SQLException {

@@ -11,14 +11,17 @@ final class Assets {
     private static final Map<String, String> TYPES =
             Map.of("html", "text/html", "css", "text/css", "js", "text/javascript", "svg", "image/svg+xml");
 
-    static final List<String> PATHS = List.of(
-            "/ /frame.css /turns.css /icon.svg /app.js /api.js /dom.js /turn.js /result.js /catalog.js".split(" "));
+    private static final String D3 = "/META-INF/resources/webjars/d3/7.9.0/dist/d3.min.js";
+
+    static final List<String> PATHS = List.of("""
+            / /icon.svg /frame.css /turns.css /app.js /api.js /dom.js /turn.js /result.js /catalog.js
+            /charts.css /d3.js /chart.js /plot.js /numbers.js""".split("\\s"));
 
     private Assets() {}
 
     static void send(String path, Context request) {
         String name = path.equals("/") ? "index.html" : path.substring(1);
         request.contentType(TYPES.get(name.substring(name.indexOf('.') + 1)) + "; charset=utf-8")
-                .result(requireNonNull(Assets.class.getResourceAsStream(name)));
+                .result(requireNonNull(Assets.class.getResourceAsStream(name.equals("d3.js") ? D3 : name)));
     }
 }

@@ -1,14 +1,19 @@
-// Shows results: tables, pictures, words, and the SQL behind them.
+// Shows results: tables, charts, pictures, words, and the SQL behind them.
 
 /** @import {Details, Result, Rows} from "./api.js" */
+import { chartView } from "./chart.js";
 import { make, paragraph } from "./dom.js";
+import { columnRounder } from "./numbers.js";
 
 const TABULAR = ["forecast", "anomalies", "causes"];
+const SERIES_COLUMNS = 5;
+const MAX_UNWRAPPED_LENGTH = 32;
 const SQL_TOKEN =
   /('[^']*'|\b\d[\d.]*)|"[^"]*"|\b(select|from|where|group|order|by|having|join|left|on|as|and|or|not|in|is|null|case|when|then|else|end|with|union|distinct|limit|asc|desc|over|between|interval)\b/gi;
 const SOURCES = new Map([
   ["model", "written by the model"],
   ["cache", "kept from an earlier answer"],
+  ["metric", "computed from a metric"],
   ["verified", "verified"],
 ]);
 
@@ -25,7 +30,8 @@ export function percent(share) {
 /** @param {Rows} rows @param {string} label */
 export function table(rows, label) {
   const head = rows.columns.map(({ name, type }) => make("th", { className: type, scope: "col" }, name));
-  const body = rows.values.map((row) => make("tr", {}, ...row.map((value, i) => cell(value, rows.columns[i].type))));
+  const cells = rows.columns.map((_, i) => columnCells(rows, i));
+  const body = rows.values.map((_, row) => make("tr", {}, ...cells.map((column) => column[row])));
   return make(
     "div",
     { className: "scroller", tabIndex: 0, role: "region", ariaLabel: label },
@@ -33,11 +39,17 @@ export function table(rows, label) {
   );
 }
 
-/** A long tail of decimals, as an average has, is rounded for reading. @param {string | null} value @param {string} type */
-function cell(value, type) {
-  if (value === null) return make("td", { className: `${type} null` }, "NULL");
-  const rounded = type === "number" && /^-?\d{1,10}\.\d{10,}$/.test(value) && Math.abs(Number(value)) >= 0.1;
-  return make("td", { className: type, title: rounded ? value : "" }, rounded ? Number(value).toFixed(4) : value);
+/** A rounded number has all of its digits in its title. @param {Rows} rows @param {number} column */
+function columnCells(rows, column) {
+  const { name, type } = rows.columns[column];
+  const values = rows.values.map((row) => row[column]);
+  const round = type === "number" ? columnRounder(name, values) : String;
+  return values.map((value) => {
+    if (value === null) return make("td", { className: `${type} null` }, "NULL");
+    const shown = round(value);
+    const className = shown.length > MAX_UNWRAPPED_LENGTH && name !== "method" ? `${type} long` : type;
+    return make("td", { className, title: shown === value ? "" : value }, shown);
+  });
 }
 
 /** @param {string} png in Base64 @param {string} alt */
@@ -69,11 +81,17 @@ export function resultView(result) {
   const title = analysis ? `${titled(analysis)} ${result.argument}`.trim() : "Rows";
   const section = make("section", { className: `result ${analysis ?? "rows"}` }, make("h3", {}, title));
   if (!analysis || TABULAR.includes(analysis)) {
+    const isEmpty = rows.values.length === 0 && !rows.cut;
     const count = `${rows.values.length.toLocaleString("en")} ${rows.values.length === 1 ? "row" : "rows"}`;
     section.firstElementChild?.append(
       make("span", {}, rows.cut ? `only the first ${count}; CSV and JSON get them all` : count),
     );
-    section.append(table(rows, title));
+    if (result.chart) section.append(chartView(result.chart, `Chart of the ${analysis}`));
+    section.append(
+      analysis === "anomalies" && isEmpty
+        ? make("p", {}, "No period stands out.")
+        : table(result.chart ? groupsFirst(rows) : rows, title),
+    );
   } else {
     section.append(
       ...rows.values.flatMap((row) =>
@@ -82,6 +100,18 @@ export function resultView(result) {
     );
   }
   return section;
+}
+
+/** The groups of a forecast or of anomalies follow the fixed columns, where a phone would hide them. @param {Rows} rows */
+function groupsFirst({ columns, values, cut }) {
+  /** @type {<T>(row: T[]) => T[]} */
+  const rotate = (row) => [...row.slice(SERIES_COLUMNS), ...row.slice(0, SERIES_COLUMNS)];
+  return { columns: rotate(columns), values: values.map(rotate), cut };
+}
+
+/** The page draws a chart itself, so what its PNG lacks is of no concern. @param {Result} result */
+export function warningsOf({ analysis, details }) {
+  return details.warnings.filter((warning) => analysis !== "chart" || !/^The chart\b.*\bpng\b/.test(warning));
 }
 
 /** @param {string} column @param {string} value @param {string} analysis */
@@ -99,8 +129,10 @@ function prose(column, value, analysis) {
     case "output":
     case "code":
       return make("pre", {}, value);
+    case "spec":
+      return chartView(value, "Chart of the rows");
     case "png":
-      return picture(value, `The picture of the ${analysis}, drawn from the rows`);
+      return analysis === "chart" ? null : picture(value, `The picture of the ${analysis}, drawn from the rows`);
     default:
       return null;
   }

@@ -2,7 +2,7 @@
 
 /** @import {Held, Info, Result, Turn, TurnRequest} from "./api.js" */
 import { button, make, paragraph } from "./dom.js";
-import { detailsView, percent, resultView, sqlBlock, titled } from "./result.js";
+import { detailsView, percent, resultView, sqlBlock, titled, warningsOf } from "./result.js";
 
 /**
  * What a turn's buttons do. Each is about that turn.
@@ -35,7 +35,7 @@ export function pendingView(said) {
 export function turnView(turn, actions) {
   const { results, problem } = turn;
   const { steps } = turn.query;
-  const warnings = new Set(results.flatMap((result) => result.details.warnings));
+  const warnings = new Set(results.flatMap(warningsOf));
   const queries = results
     .map((result) => result.details)
     .filter((one, i, all) => all.findIndex(({ sql }) => sql === one.sql) === i);

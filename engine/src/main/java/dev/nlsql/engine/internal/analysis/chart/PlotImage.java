@@ -90,7 +90,7 @@ record PlotImage(Plot plot, Font font) {
                     .findFirst();
             if (complete.isEmpty()) {
                 warn.accept(
-                        "No font on this machine has every character of the chart. Install one, such as Noto Sans CJK, or draw the spec.");
+                        "The chart's png lacks characters, since no font on this machine has them all. Install one, such as Noto Sans CJK, or draw the spec.");
             }
             return complete.or(() -> Optional.of(plain));
         } catch (LinkageError | InternalError | AWTError | RuntimeException e) {

@@ -8,9 +8,12 @@ import dev.nlsql.engine.internal.analysis.chart.Plot.Scale;
 
 /** Writes a plot in Vega-Lite 5. Field names are fixed, since a column's name could be read as a path or formula. */
 record VegaLiteSpec(Plot plot) {
+    static ObjectNode start() {
+        return JsonNodeFactory.instance.objectNode().put("$schema", "https://vega.github.io/schema/vega-lite/v5.json");
+    }
+
     String toJson() {
-        ObjectNode spec = JsonNodeFactory.instance.objectNode();
-        spec.put("$schema", "https://vega.github.io/schema/vega-lite/v5.json").put("width", 600);
+        ObjectNode spec = start().put("width", 600);
         ObjectNode mark = spec.putObject("mark").put("tooltip", true);
         ObjectNode encoding = spec.putObject("encoding");
         switch (plot.kind()) {

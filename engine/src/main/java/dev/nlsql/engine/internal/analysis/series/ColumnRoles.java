@@ -3,6 +3,7 @@ package dev.nlsql.engine.internal.analysis.series;
 import dev.nlsql.engine.internal.warehouse.grid.Grid;
 import java.time.LocalDateTime;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -40,6 +41,23 @@ public record ColumnRoles(
             }
         }
         return new ColumnRoles(grid, time, format, categories.isEmpty() ? keys : categories, measures);
+    }
+
+    /** Moves the measure that the question names to the end. Without a key, the order says which is on which axis. */
+    public ColumnRoles withNamedMeasureLast(List<String> question) {
+        if (measures.size() < 2 || keys().isEmpty()) {
+            return this;
+        }
+        try {
+            // The choice reads only the labels, and not the time.
+            int named = MeasureChoice.choose(SeriesSource.of(grid, LocalDateTime.MIN).withQuestion(question), measures);
+            List<Integer> ordered = measures.stream()
+                    .sorted(Comparator.comparing(measure -> measure == named))
+                    .toList();
+            return new ColumnRoles(grid, time, periodFormat, categories, ordered);
+        } catch (ResultShapeException noneIsNamed) {
+            return this;
+        }
     }
 
     /** The last measure is most often the one that was asked for. */
