@@ -4,13 +4,13 @@
    [clojure.string :as str]
    [clojure.walk :as walk]
    [metabase.driver :as driver]
-   [metabase.driver.sql-jdbc.connection :as connection])
+   [metabase.driver.sql-jdbc.connection :as connection]
+   [metabase.driver.sql-jdbc.execute :as execute])
   (:import
    (clojure.lang DynamicClassLoader)
    (java.io File)
    (java.sql Connection Driver DriverManager ResultSet SQLException Statement)
    (java.util Map Properties)
-   (java.util.concurrent ForkJoinPool)
    (java.util.jar JarFile)
    (org.yaml.snakeyaml Yaml)))
 
@@ -36,9 +36,9 @@
     (run! #(DriverManager/deregisterDriver %)
           (filter #(instance? (class real) %) (enumeration-seq (DriverManager/getDrivers))))))
 
-(defn- load-plugin! [{:keys [dependencies init] {:keys [name parent]} :driver} path]
+(defn- load-plugin! [{:keys [dependencies init] {:keys [lazy-load]} :driver} path]
   (run! #(Class/forName (:class %) false plugins) dependencies)
-  (driver/register! (keyword name) :parent (keyword parent))
+  (assert (false? lazy-load) "Until a lazy driver is used, its form is the manifest's.")
   (add-jar! path)
   (doseq [step init]
     (case (:step step)
@@ -54,16 +54,6 @@
       (.setProperty properties (name k) (str v)))
     (.connect (DriverManager/getDriver url) url properties)))
 
-(defn- check-out! [^Connection connection]
-  (.setTransactionIsolation connection Connection/TRANSACTION_READ_UNCOMMITTED)
-  (with-open [statement (.createStatement connection)]
-    (.execute statement "SET SESSION TIMEZONE TO 'Europe/Zurich';"))
-  (doto connection
-    (.setReadOnly true)
-    (.setAutoCommit true)
-    (.setNetworkTimeout (ForkJoinPool/commonPool) 600000)
-    (.setHoldability ResultSet/CLOSE_CURSORS_AT_COMMIT)))
-
 (defn- read-all [^ResultSet rows]
   (let [metadata (.getMetaData rows)
         columns  (range 1 (inc (.getColumnCount metadata)))]
@@ -72,19 +62,27 @@
         (recur (conj table (mapv #(.getObject rows (int %)) columns)))
         table))))
 
+(defn- count-all
+  "Counts the rows that arrive before the end or a failure. Only a result that streams has any before its failure."
+  [^ResultSet rows]
+  (loop [n 0]
+    (let [more (try (.next rows) (catch SQLException e (.getSQLState e)))]
+      (if (true? more) (recur (inc n)) [n (or more "end")]))))
+
+(def ^:dynamic *download?* false)
+
 (defn- run [^Statement statement execute]
   (with-open [statement statement]
     (.setFetchDirection statement ResultSet/FETCH_FORWARD)
     (when (zero? (.getFetchSize statement))
       (.setFetchSize statement 500))
-    (.setMaxRows statement 3)
+    (.setMaxRows statement (if *download?* 1048575 3))
     (with-open [^ResultSet rows (execute)]
       (try
-        (read-all rows)
+        (if *download?* (count-all rows) (read-all rows))
         (finally (.cancel statement))))))
 
-(defn- query [^Connection connection text & parameters]
-  (check-out! connection)
+(defn- query [^Connection connection text parameters]
   (let [sql         (str "-- Metabase:: userID: 1 queryType: native queryHash: 0a1b\n" text)
         type        ResultSet/TYPE_FORWARD_ONLY
         concurrency ResultSet/CONCUR_READ_ONLY
@@ -97,8 +95,11 @@
       (let [statement (.createStatement connection type concurrency holdability)]
         (run statement #(when (.execute statement sql) (.getResultSet statement)))))))
 
-(defn- show [label & arguments]
-  (println (str label ":") (try (apply query arguments) (catch SQLException e (.getSQLState e)))))
+(defn- show [label connection text & parameters]
+  (println (str label ":")
+           (execute/do-with-connection-with-options
+            :nlsql-postgres {:connection connection} {:download? *download?*}
+            #(try (query % text parameters) (catch SQLException e (.getSQLState e))))))
 
 (defn -main [driver-jar plugin-jar & form]
   (.setContextClassLoader (Thread/currentThread) plugins)
@@ -106,8 +107,14 @@
   (let [info    (manifest plugin-jar)
         _       (load-plugin! info plugin-jar)
         details (-> (into {"nlsql-api-key" nil} (map #(str/split % #"=" 2)) form) (update-keys keyword))
-        spec    #(connection/connection-details->spec (keyword (-> info :driver :name)) %)]
-    (println "fields:" (filterv #(str/starts-with? % "nlsql") (keep :name (-> info :driver :connection-properties))))
+        driver  (keyword (-> info :driver :name))
+        spec    #(connection/connection-details->spec driver %)
+        fields  (driver/connection-properties driver)
+        traced  (spec (assoc details :additional-options "nlsql.trace.url=http%3A%2F%2Flocalhost%3A1"))]
+    (println (str (driver/display-name driver) ":") (map :name fields))
+    (println "masked:" (map :name (filter #(= (:type %) :password) fields)))
+    (println "hosts:" (filterv #(get traced (keyword %)) (driver/host-carrying-parameters driver)) (:nlsql.trace.url traced))
+    (println "privileges:" (driver/database-supports? driver :table-privileges nil))
     (println "properties:" (sort (map name (keys (spec details)))))
     (with-open [connection (connect (spec details))]
       (show "question" connection "ASK 'towns by size';")
@@ -117,6 +124,9 @@
       (show "reference" connection "WITH t AS (ASK 'towns by size') SELECT sum(people) AS total FROM t")
       (show "sql" connection "SELECT sql FROM (EXPLAIN ASK 'towns by size') e")
       (show "write" connection "ASK 'drop the small ones'")
+      (binding [*download?* true]
+        (show "download" connection "SELECT 1 / (1200 - i) FROM generate_series(1, 1200) i")
+        (show "question's download" connection "ASK 'every number'"))
       (show "refresh" connection "NLSQL REFRESH"))
     (with-open [connection (connect (spec (assoc details :additional-options "nlsql.columns=source")))]
       (show "columns on" connection "ASK 'towns by size' LIMIT 1"))))

@@ -16,10 +16,10 @@ import org.junit.jupiter.api.io.TempDir;
 
 /**
  * Real Clojure loads the packaged plugin, and {@code src/metabase/replay.clj} replays Metabase's calls. Metabase
- * itself is not run: the three namespaces that the plugin requires are stand-ins.
+ * itself is not run: the namespaces that the plugin requires are stand-ins.
  */
 class MetabaseIT {
-    private static final TestPostgres DB = TestPostgres.create(Towns.SCRIPT);
+    private static final TestPostgres DB = TestPostgres.create(Towns.SCRIPT + "; CREATE TABLE numbers AS SELECT generate_series(1, 12000) AS i");
 
     @Test
     void thePluginAnswersQuestionsWithTheColumnsOff(@TempDir Path folder) throws Exception {
@@ -29,6 +29,7 @@ class MetabaseIT {
         URI server = URI.create(DB.address().substring("jdbc:".length()));
         try (ScriptedModel model = new ScriptedModel().reply(Towns.BY_SIZE)) {
             model.reply("DELETE FROM towns", "DELETE FROM towns", "DELETE FROM towns");
+            model.reply("SELECT 1 / (12000 - i) AS n FROM numbers");
             ClientProcess replay = ClientProcess.java(
                     folder,
                     classPath,
@@ -49,7 +50,10 @@ class MetabaseIT {
                     "nlsql-model=openai:scripted",
                     "nlsql-base-url=" + model.baseUrl());
             assertThat(replay.out()).isEqualToNormalizingNewlines("""
-                    fields: [nlsql-model nlsql-base-url nlsql-api-key]
+                    PostgreSQL with nlsql: (host password ssl-mode nlsql-model nlsql-base-url nlsql-api-key advanced-options additional-options)
+                    masked: (password nlsql-api-key)
+                    hosts: [nlsql.baseUrl nlsql.trace.url] http://localhost:1
+                    privileges: true
                     properties: (classname nlsql.baseUrl nlsql.columns nlsql.model nlsql.shared password sslmode subname subprotocol user)
                     question: [[name varchar people int4] [Aby 500] [Bex 400] [Cuq 300]]
                     variable: [[name varchar people int4] [Aby 500] [Bex 400] [Cuq 300]]
@@ -57,6 +61,8 @@ class MetabaseIT {
                     reference: [[total int8] [1500]]
                     sql: [[sql text] [SELECT name, people FROM towns ORDER BY people DESC]]
                     write: 42501
+                    download: [1000 22012]
+                    question's download: [11500 22012]
                     refresh: 42501
                     columns on: [[name varchar people int4 nlsql_source text] [Aby 500 cache]]
                     """);
