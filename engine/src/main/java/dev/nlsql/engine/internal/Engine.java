@@ -68,10 +68,14 @@ public final class Engine implements QueryService, AutoCloseable {
     final Journal journal;
 
     /** An analysis's rows and chart, and the translation of the query that they rest on. */
-    public record AnalysedQuery(Translation translation, Listing listing, @Nullable String chart) {
+    public record AnalysedQuery(
+            Translation translation,
+            Listing listing,
+            @Nullable String chart) {
         private static AnalysedQuery of(AnalysisResult result) {
             AnalysisTable table = result.table();
-            return new AnalysedQuery(result.input().translation(), new Listing(table.columns(), table.rows()), table.chart());
+            return new AnalysedQuery(
+                    result.input().translation(), new Listing(table.columns(), table.rows()), table.chart());
         }
     }
 

@@ -19,7 +19,8 @@ import org.junit.jupiter.api.io.TempDir;
  * itself is not run: the namespaces that the plugin requires are stand-ins.
  */
 class MetabaseIT {
-    private static final TestPostgres DB = TestPostgres.create(Towns.SCRIPT + "; CREATE TABLE numbers AS SELECT generate_series(1, 12000) AS i");
+    private static final TestPostgres DB =
+            TestPostgres.create(Towns.SCRIPT + "; CREATE TABLE numbers AS SELECT generate_series(1, 12000) AS i");
 
     @Test
     void thePluginAnswersQuestionsWithTheColumnsOff(@TempDir Path folder) throws Exception {

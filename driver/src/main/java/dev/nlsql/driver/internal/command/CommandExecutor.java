@@ -238,7 +238,8 @@ public final class CommandExecutor {
         return listMetadata(command, translation, null);
     }
 
-    private Listing listMetadata(Command command, @Nullable Translation translation, @Nullable String chart) throws SQLException {
+    private Listing listMetadata(Command command, @Nullable Translation translation, @Nullable String chart)
+            throws SQLException {
         List<Answer> row = translation == null
                 ? List.of()
                 : List.of(addAnswer(translation, command.kind() == CommandKind.ASK ? question(command) : null, chart));

@@ -17,7 +17,10 @@ import org.jspecify.annotations.Nullable;
  *
  * @param chart a Vega-Lite specification that shows the rows with the series that they come from
  */
-public record AnalysisTable(List<TypedColumn> columns, List<List<@Nullable Object>> rows, @Nullable String chart) {
+public record AnalysisTable(
+        List<TypedColumn> columns,
+        List<List<@Nullable Object>> rows,
+        @Nullable String chart) {
     public AnalysisTable(List<TypedColumn> columns, List<List<@Nullable Object>> rows) {
         this(columns, rows, null);
     }

@@ -1,13 +1,13 @@
 package dev.nlsql.engine.internal.analysis;
 
-import dev.nlsql.engine.internal.analysis.chart.SeriesChart;
-import dev.nlsql.engine.internal.analysis.series.SeriesColumns;
 import dev.nlsql.engine.internal.analysis.anomaly.Anomalies;
 import dev.nlsql.engine.internal.analysis.anomaly.AnomalyDetector;
 import dev.nlsql.engine.internal.analysis.cause.Causes;
 import dev.nlsql.engine.internal.analysis.cause.Cube;
+import dev.nlsql.engine.internal.analysis.chart.SeriesChart;
 import dev.nlsql.engine.internal.analysis.forecast.Forecast;
 import dev.nlsql.engine.internal.analysis.series.ResultShapeException;
+import dev.nlsql.engine.internal.analysis.series.SeriesColumns;
 import dev.nlsql.engine.internal.analysis.series.SeriesSource;
 import dev.nlsql.engine.internal.analysis.series.TimeSeries;
 import dev.nlsql.engine.internal.warehouse.dialect.SqlLanguage;

@@ -19,7 +19,8 @@ final class AutomaticChart {
         for (int i = 0; i < rows.columns().size(); i++) {
             TextRows.Column column = rows.columns().get(i);
             int index = i;
-            if (column.type() != TextRows.Type.NUMBER || NOT_AN_AMOUNT.matcher(column.name()).matches()) {
+            if (column.type() != TextRows.Type.NUMBER
+                    || NOT_AN_AMOUNT.matcher(column.name()).matches()) {
                 labels.add(i);
             } else if (rows.values().stream().anyMatch(row -> row.get(index) != null)) {
                 amounts++;
@@ -32,7 +33,8 @@ final class AutomaticChart {
         }
         // A view or a table may hold totals already. Each row then has its own name, or its own cell of a cross table.
         int count = rows.values().size();
-        boolean hasIds = labels.stream().anyMatch(i -> ID.matcher(rows.columns().get(i).name()).matches());
+        boolean hasIds = labels.stream()
+                .anyMatch(i -> ID.matcher(rows.columns().get(i).name()).matches());
         return !hasIds
                 && amounts <= 2
                 && countDistinct(rows, labels) == count

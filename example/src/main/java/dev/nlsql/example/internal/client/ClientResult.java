@@ -1,5 +1,6 @@
 package dev.nlsql.example.internal.client;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -12,7 +13,11 @@ import org.jspecify.annotations.Nullable;
  * @param chart for a forecast or anomalies, their chart in Vega-Lite
  */
 public record ClientResult(
-        @Nullable AnalysisName analysis, String argument, TextRows rows, AnswerDetails details, @Nullable String chart) {
+        @Nullable AnalysisName analysis,
+        String argument,
+        TextRows rows,
+        AnswerDetails details,
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String chart) {
     public String sql() {
         return details.sql();
     }

@@ -101,7 +101,12 @@ public final class ClientSession implements AutoCloseable {
         return read(sql, texts, limit, rows -> {
             Answer answer = rows.unwrap(Answer.class);
             TextRows values = TextRows.read(rows, limit, analysis != null);
-            return new ClientResult(analysis, argument, values, AnswerDetails.from(answer), answer.chart().orElse(null));
+            return new ClientResult(
+                    analysis,
+                    argument,
+                    values,
+                    AnswerDetails.from(answer),
+                    answer.chart().orElse(null));
         });
     }
 

@@ -4,7 +4,7 @@
  * @typedef {{columns: {name: string, type: string}[], values: (string | null)[][], cut: boolean}} Rows
  * @typedef {{sql: string, explanation: string, source: string | null, checks: string[], warnings: string[],
  *   lineage: {column: string, sources: string[]}[], confidence: number | null, confidence_reasons: string[]}} Details
- * @typedef {{analysis: string | null, argument: string, rows: Rows, details: Details, chart: string | null}} Result
+ * @typedef {{analysis: string | null, argument: string, rows: Rows, details: Details, chart?: string}} Result
  * @typedef {{sql: string, explanation: string, confidence: number, reasons: string[]}} Held
  * @typedef {{sql_state: string | null, message: string, readings: {question: string, choices: string[]} | null,
  *   held: Held | null}} Problem

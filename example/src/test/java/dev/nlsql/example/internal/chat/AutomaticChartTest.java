@@ -31,7 +31,8 @@ class AutomaticChartTest {
     void amountsGetAChartAndRecordsDoNot(boolean suits, String sql) throws SQLException {
         try (Connection connection = DriverManager.getConnection("jdbc:sqlite::memory:");
                 Statement statement = connection.createStatement()) {
-            statement.execute("CREATE TABLE staff (id int, name text, team text, hire_year int, salary int, bonus int)");
+            statement.execute(
+                    "CREATE TABLE staff (id int, name text, team text, hire_year int, salary int, bonus int)");
             statement.execute("""
                     INSERT INTO staff VALUES (1, 'Ana', 'a', 2020, 10, NULL), (2, 'Bo', 'a', 2021, 20, NULL),
                       (3, 'Cy', 'b', 2020, 30, NULL), (4, 'Di', 'b', 2021, 40, NULL)""");

@@ -1,6 +1,5 @@
 package dev.nlsql.engine.internal.analysis.chart;
 
-import dev.nlsql.engine.internal.analysis.series.SeriesColumns;
 import static java.util.stream.Collectors.toMap;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
@@ -8,6 +7,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.math.IntMath;
 import dev.nlsql.engine.internal.analysis.anomaly.AnomalyDetector.ScoredPoint;
 import dev.nlsql.engine.internal.analysis.forecast.Forecast;
+import dev.nlsql.engine.internal.analysis.series.SeriesColumns;
 import dev.nlsql.engine.internal.analysis.series.TimeSeries;
 import dev.nlsql.engine.internal.warehouse.grid.Grid;
 import java.math.RoundingMode;
@@ -54,7 +54,11 @@ public final class SeriesChart {
         if (panels.stream().allMatch(panel -> panel.group().isEmpty())) {
             encodeLayers(spec.put("width", 600), isForecast);
         } else {
-            spec.put("columns", 3).putObject("facet").put("field", "series").putNull("title").putNull("sort");
+            spec.put("columns", 3)
+                    .putObject("facet")
+                    .put("field", "series")
+                    .putNull("title")
+                    .putNull("sort");
             spec.putObject("resolve").putObject("scale").put("x", "independent").put("y", "independent");
             encodeLayers(spec.putObject("spec").put("width", 300).put("height", 150), isForecast);
         }
@@ -62,7 +66,8 @@ public final class SeriesChart {
             spec.put(
                     "description",
                     "The chart shows %d of %d groups: the largest%s."
-                            .formatted(MAX_PANELS, panels.size(), isForecast ? "" : ", and first those with anomalies"));
+                            .formatted(
+                                    MAX_PANELS, panels.size(), isForecast ? "" : ", and first those with anomalies"));
         }
         ArrayNode values = spec.putObject("data").putArray("values");
         List<Panel> shown = panels.stream()

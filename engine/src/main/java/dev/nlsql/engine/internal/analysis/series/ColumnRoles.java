@@ -50,7 +50,8 @@ public record ColumnRoles(
         }
         try {
             // The choice reads only the labels, and not the time.
-            int named = MeasureChoice.choose(SeriesSource.of(grid, LocalDateTime.MIN).withQuestion(question), measures);
+            int named = MeasureChoice.choose(
+                    SeriesSource.of(grid, LocalDateTime.MIN).withQuestion(question), measures);
             List<Integer> ordered = measures.stream()
                     .sorted(Comparator.comparing(measure -> measure == named))
                     .toList();
