@@ -12,4 +12,10 @@ public final class Progress extends SQLWarning {
     public Progress(String message) {
         super(message, "01000");
     }
+
+    /** It has no stack trace, which would take longer to record than the step that it reports. */
+    @Override
+    public synchronized Throwable fillInStackTrace() {
+        return this;
+    }
 }

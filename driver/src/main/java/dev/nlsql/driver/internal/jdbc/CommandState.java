@@ -23,8 +23,6 @@ import org.jspecify.annotations.Nullable;
  * <p>Any thread may cancel it, end it, and read or clear its warnings. Reading them never blocks.
  */
 final class CommandState implements ResultOwner {
-    private static final String WARNING = "01000";
-
     private final StatementWrapper statement;
     private final FetchOptions fetch;
     private final Execution execution;
@@ -67,8 +65,7 @@ final class CommandState implements ResultOwner {
 
     @Override
     public void warn(String message) {
-        SQLWarning warning = new SQLWarning(message, WARNING);
-        warning.setStackTrace(new StackTraceElement[0]); // sqlline would print it under every answer.
+        SQLWarning warning = new CommandWarning(message);
         SQLWarning first = warnings;
         if (first == null) {
             warnings = warning;

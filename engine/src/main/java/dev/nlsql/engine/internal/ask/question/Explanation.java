@@ -1,7 +1,5 @@
 package dev.nlsql.engine.internal.ask.question;
 
-import static java.util.stream.Collectors.joining;
-
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -46,7 +44,8 @@ public record Explanation(
 
     /** The model's words come last, so that nothing in them can pass for ours. */
     public String text() {
-        return Stream.concat(Stream.of(ofQuery), remarks.stream()).collect(joining(" "))
+        return ofQuery
+                + (remarks.isEmpty() ? "" : " " + String.join(" ", remarks))
                 + (paraphrase == null ? "" : " In the model's words: " + paraphrase)
                 + (assumption == null ? "" : " The model assumed: " + assumption);
     }

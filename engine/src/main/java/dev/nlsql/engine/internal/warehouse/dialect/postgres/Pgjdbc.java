@@ -2,11 +2,14 @@ package dev.nlsql.engine.internal.warehouse.dialect.postgres;
 
 import dev.nlsql.engine.ErrorCode;
 import java.lang.reflect.Field;
+import java.lang.reflect.Method;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** The calls that nlsql needs of pgjdbc beyond JDBC. They use reflection, since the user supplies that driver. */
@@ -17,6 +20,15 @@ final class Pgjdbc {
     /** {@code QUERY_ONESHOT}, {@code QUERY_SUPPRESS_BEGIN} and {@code QUERY_DESCRIBE_ONLY} of its query executor. */
     private static final int DESCRIBE_ONCE = 1 | 16 | 32;
 
+    /** By the connection's class, since lookups are slow. The values have no class of ours, so a host can unload us. */
+    private static final ClassValue<Map<String, Method>> METHODS = new ClassValue<>() {
+        @Override
+        protected Map<String, Method> computeValue(Class<?> implementation) {
+            return new ConcurrentHashMap<>();
+        }
+    };
+
+    private final Class<?> implementation;
     private final Class<?> type;
     private final Object connection;
 
@@ -28,8 +40,8 @@ final class Pgjdbc {
     }
 
     Pgjdbc(Connection wrapped) throws SQLException {
-        ClassLoader loader = wrapped.unwrap(Connection.class).getClass().getClassLoader();
-        this.type = reflect(() -> Class.forName(CONNECTION, false, loader));
+        this.implementation = wrapped.unwrap(Connection.class).getClass();
+        this.type = findMethod(implementation, "getTransactionState").getDeclaringClass();
         this.connection = wrapped.unwrap(type);
     }
 
@@ -105,7 +117,19 @@ final class Pgjdbc {
     }
 
     private Object call(String method) throws SQLException {
-        return reflect(() -> type.getMethod(method).invoke(connection));
+        return reflect(() -> findMethod(implementation, method).invoke(connection));
+    }
+
+    /** Finds a method of {@link #CONNECTION} that has no parameters. */
+    private static Method findMethod(Class<?> implementation, String name) throws SQLException {
+        Map<String, Method> known = METHODS.get(implementation);
+        Method method = known.get(name);
+        if (method == null) {
+            method = reflect(() -> Class.forName(CONNECTION, false, implementation.getClassLoader())
+                    .getMethod(name));
+            known.put(name, method);
+        }
+        return method;
     }
 
     private interface ReflectiveCall<T> {

@@ -44,6 +44,10 @@ final class PostgresQueries {
 
     /** Returns an array column's elements, or none for NULL. */
     static List<String> stringList(ResultSet row, String column) throws SQLException {
+        return stringList(row, row.findColumn(column));
+    }
+
+    static List<String> stringList(ResultSet row, int column) throws SQLException {
         String text = row.getString(column);
         if (text == null || text.equals("{}")) {
             return List.of();

@@ -58,17 +58,17 @@ final class PostgresScanner implements SchemaScanner {
             String database,
             String role,
             List<String> searchPath,
-            LocalDate today,
+            String today,
             @Nullable List<Object> versionKey) {
         static StateRow read(ResultSet row) throws SQLException {
             row.next();
-            String database = row.getString("database");
-            String role = row.getString("role");
-            List<String> searchPath = stringList(row, "search_path");
+            // By position, since pgjdbc would index the labels anew for each question.
+            String database = row.getString(1);
+            String role = row.getString(2);
+            List<String> searchPath = stringList(row, 3);
             // The search path tells whose temporary tables count.
-            List<Object> key = List.of(row.getString("snapshot"), row.getString("started"), database, role, searchPath);
-            LocalDate today = row.getObject("today", LocalDate.class);
-            return new StateRow(database, role, searchPath, today, row.getString("writing") == null ? key : null);
+            List<Object> key = List.of(row.getString(5), row.getString(6), database, role, searchPath);
+            return new StateRow(database, role, searchPath, row.getString(4), row.getString(7) == null ? key : null);
         }
 
         SessionState toState(Version version, TenantFilters filters, Server server) throws SQLException {
@@ -76,7 +76,12 @@ final class PostgresScanner implements SchemaScanner {
             Map<String, String> values =
                     query.isPresent() ? MetadataQueries.toMap(server.query(query.get())) : Map.of();
             return new SessionState(
-                    database, role, searchPath, version, today, filters.tenant(role, searchPath, values));
+                    database,
+                    role,
+                    searchPath,
+                    version,
+                    LocalDate.parse(today),
+                    filters.tenant(role, searchPath, values));
         }
     }
 
@@ -110,6 +115,7 @@ final class PostgresScanner implements SchemaScanner {
             return Optional.empty();
         }
         try (Statement query = connection.createStatement()) {
+            query.setEscapeProcessing(false);
             return withCachedVersion(StateRow.read(query.executeQuery(PostgresQueries.STATE)), query::executeQuery);
         }
     }
@@ -122,8 +128,8 @@ final class PostgresScanner implements SchemaScanner {
         // Only the day, and the settings that policies read, can differ under the same key.
         SessionState last = cached.state();
         return Optional.of(
-                last.today().equals(row.today())
-                                && cached.filters().valuesQuery().isEmpty()
+                last.today().toString().equals(row.today())
+                                && cached.filters().settings().isEmpty()
                         ? last
                         : row.toState(last.schemaVersion(), cached.filters(), server));
     }

@@ -2,6 +2,7 @@ package dev.nlsql.engine.internal.warehouse.dialect.postgres;
 
 import static dev.nlsql.engine.internal.warehouse.readonly.ReadOnlyTransaction.columnLabels;
 
+import com.google.common.collect.MapMaker;
 import dev.nlsql.engine.ErrorCode;
 import dev.nlsql.engine.internal.warehouse.dialect.SqlLanguage;
 import dev.nlsql.engine.internal.warehouse.dialect.common.JdbcCalls;
@@ -13,6 +14,7 @@ import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -33,7 +35,6 @@ import org.jspecify.annotations.Nullable;
 final class PostgresTransaction implements ReadOnlyTransaction, ReadOnlyTransaction.CursorSyntax {
     private static final String SAVEPOINT = "nlsql_read_only";
     private static final String CURSOR = "nlsql_rows";
-    private static final String TOO_LARGE = "nlsql: too large to hold, at byte ";
     private static final SqlLanguage LANGUAGE = new PostgresLanguage();
 
     private static final String READ_ONLY = "SET LOCAL transaction_read_only = on";
@@ -42,6 +43,15 @@ final class PostgresTransaction implements ReadOnlyTransaction, ReadOnlyTransact
     private static final String BYTES_SO_FAR = "pg_catalog.sum(pg_catalog.octet_length(pg_catalog.replace("
             + "pg_catalog.concat(ROW(nlsql.*), ',,,'), ',', '" + " ".repeat(24)
             + "'))) OVER (ROWS UNBOUNDED PRECEDING)";
+
+    /** Every row counts as more than this many bytes, so sums in this unit never tie. */
+    private static final int SIZE_UNIT = 64;
+
+    private static final long MAX_OID = 0xFFFF_FFFFL;
+
+    /** The texts that were found to be one query, by identity. A cached question brings the same one each time. */
+    private static final Set<String> SINGLE_QUERIES =
+            Collections.newSetFromMap(new MapMaker().weakKeys().makeMap());
 
     private final Connection connection;
     private final Pgjdbc driver;
@@ -98,7 +108,10 @@ final class PostgresTransaction implements ReadOnlyTransaction, ReadOnlyTransact
     /** One query cannot end the transaction. It has to be one both to the server and to pgjdbc, which splits scripts. */
     @Override
     public void requireSafeQuery(String sql) throws SQLException {
-        SingleQueryCheck.require(LANGUAGE, sql);
+        if (!SINGLE_QUERIES.contains(sql)) {
+            SingleQueryCheck.require(LANGUAGE, sql);
+            SINGLE_QUERIES.add(sql);
+        }
         if (sql.contains(";") && driver.splits(sql)) {
             throw SingleQueryCheck.refusal();
         }
@@ -184,18 +197,22 @@ final class PostgresTransaction implements ReadOnlyTransaction, ReadOnlyTransact
     /**
      * A cursor gets no parallel workers, and without one pgjdbc reads all that it is sent. So the server adds the rows'
      * sizes up, in the one clause that adds no column. The sum only grows, so sorting by it keeps the order.
+     *
+     * <p>The sum is offset so that it overflows an OID at the limit. A {@code CASE} could raise an error in our own
+     * words, but needs the sum more than once, and the server takes as long to analyse that as to run a small query.
      */
     @Override
     public String withSizeLimit(String sql, long rows, long bytes) {
-        return "SELECT * FROM (" + withRowLimit(sql, rows).orElseThrow() + ") nlsql ORDER BY CASE WHEN " + BYTES_SO_FAR
-                + " OPERATOR(pg_catalog.<=) " + bytes + " THEN " + BYTES_SO_FAR
-                + " ELSE pg_catalog.concat('" + TOO_LARGE + "', " + BYTES_SO_FAR + ")::pg_catalog.int8 END";
+        return "SELECT * FROM (" + withRowLimit(sql, rows).orElseThrow() + ") nlsql"
+                + " ORDER BY /* fails if too large to hold */ pg_catalog.oid(pg_catalog.int8pl(pg_catalog.int84div("
+                + BYTES_SO_FAR + ", " + SIZE_UNIT + "), " + Math.max(0, MAX_OID - bytes / SIZE_UNIT) + "))";
     }
 
+    /** The message is "OID out of range", in the server's language. */
     @Override
     public boolean isTooLarge(SQLException failure) {
-        return "22P02".equals(failure.getSQLState())
-                && String.valueOf(failure.getMessage()).contains(TOO_LARGE);
+        return "22003".equals(failure.getSQLState())
+                && String.valueOf(failure.getMessage()).lines().limit(1).anyMatch(line -> line.contains("OID"));
     }
 
     /** The search path is the effective one, since {@code "$user"} would mean another schema to another login. */
