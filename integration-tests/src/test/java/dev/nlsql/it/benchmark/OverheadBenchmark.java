@@ -27,12 +27,11 @@ import org.openjdk.jmh.runner.options.TimeValue;
 import org.openjdk.jmh.runner.options.VerboseMode;
 
 /**
- * What the wrapper costs, in about seven minutes. A round is one 40 ms iteration of each of the {@link RawAndWrapped}, and each
+ * What the wrapper costs, in about six minutes. A round is one 40 ms iteration of each of the {@link RawAndWrapped}, and each
  * figure is the median over the rounds of all forks, with its 95% interval. {@code -Dbenchmark.forks} and
  * {@code -Dbenchmark.cycles}, of six rounds each, change the effort.
  */
 class OverheadBenchmark {
-    private static final int FORKS = Integer.getInteger("benchmark.forks", 3);
     private static final int CYCLES = Integer.getInteger("benchmark.cycles", 11);
     private static final List<String> PLAIN = List.of("point", "scan", "batch");
 
@@ -85,14 +84,17 @@ class OverheadBenchmark {
     }
 
     private static List<Round> run(String url, String work) throws RunnerException {
-        int warmingCycles = Math.min(CYCLES, 4) * (work.equals("ask") ? 12 : 1);
+        // A question runs much more code, and takes some 15,000 calls to reach its speed. One fork leaves time for
+        // that.
+        boolean asks = work.equals("ask");
+        int warmingCycles = Math.min(CYCLES, 4) * (asks ? 16 : 1);
         var options = new OptionsBuilder()
                 .include(RawAndWrapped.class.getName())
                 .param("url", url)
                 .param("work", work)
                 .mode(Mode.AverageTime)
                 .timeUnit(TimeUnit.MICROSECONDS)
-                .forks(FORKS)
+                .forks(Integer.getInteger("benchmark.forks", asks ? 1 : 3))
                 .warmupIterations(warmingCycles * TURNS.size())
                 .warmupTime(TimeValue.milliseconds(40))
                 .measurementIterations(CYCLES * TURNS.size())

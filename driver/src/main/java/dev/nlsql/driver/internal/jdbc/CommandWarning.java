@@ -16,6 +16,7 @@ final class CommandWarning extends SQLWarning {
     }
 
     @Override
+    @SuppressWarnings("OverrideThrowableToString") // Users print warnings, and this class is internal.
     public String toString() {
         return SQLWarning.class.getName() + ": " + getMessage();
     }

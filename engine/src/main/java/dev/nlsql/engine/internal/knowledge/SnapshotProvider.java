@@ -197,7 +197,7 @@ public final class SnapshotProvider implements AutoCloseable {
             Optional<SessionView> unchanged = warehouse.callDirectly(execution, shared::findUnchangedView);
             return unchanged.isPresent() ? unchanged.get() : warehouse.readAsCaller(execution, shared::readView);
         }
-        CatalogRepository.preloadClasses();
+        catalog.preload();
         DatabaseFingerprint server =
                 warehouse.readAsCaller(execution, session -> shared.scanner().fingerprint(session, catalog.schema()));
         SessionView view = warehouse.readAsCaller(execution, shared::readView);

@@ -39,8 +39,10 @@ record NotesFingerprint(List<String> texts, String digest) {
             ResolvedNotes notes = snapshot.notes();
             Texts texts = new Texts();
             texts.add("", notes.introduction(), notes.instructions()).add("", notes.rules());
-            for (var term : NoteSearch.findTerms(SearchQuery.parse(String.join("\n", steps)), notes)) {
-                texts.add(term.item().term(), term.item().definition());
+            if (!notes.glossary().isEmpty()) { // A process's first search takes a while to load its stemmer.
+                for (var term : NoteSearch.findTerms(SearchQuery.parse(String.join("\n", steps)), notes)) {
+                    texts.add(term.item().term(), term.item().definition());
+                }
             }
             for (TableName name : tables) {
                 snapshot.schema().visible().findTable(name).ifPresent(table -> texts.addTable(table, notes));

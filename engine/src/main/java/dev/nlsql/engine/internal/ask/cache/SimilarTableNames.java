@@ -2,6 +2,7 @@ package dev.nlsql.engine.internal.ask.cache;
 
 import static java.util.stream.Collectors.groupingBy;
 
+import com.google.common.base.Suppliers;
 import com.google.common.collect.Iterables;
 import dev.nlsql.catalog.internal.schema.DatabaseSchema;
 import dev.nlsql.catalog.internal.schema.Table;
@@ -14,47 +15,62 @@ import dev.nlsql.engine.internal.support.dates.StatedDates;
 import dev.nlsql.engine.internal.support.dates.TimeWords;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
  * The tables in scope, and the columns of a table, whose names differ only in a date or a number. SQL that reads some of
- * them has made a choice, which a later day or a new table may undo. Immutable.
+ * them has made a choice, which a later day or a new table may undo. Thread-safe.
  */
 final class SimilarTableNames {
-    private final Map<TableName, Group> groups = new HashMap<>();
+    private final DatabaseSchema scope;
+
+    /** Both are filled in as queries need them, since most queries need neither and a large schema has many names. */
+    private final Supplier<List<TableFamily>> families;
+
+    private final Map<TableName, Optional<Group>> groups = new ConcurrentHashMap<>();
 
     /** The tables are the oldest first if they are {@code dated}. */
     private record Group(List<TableName> tables, boolean dated) {}
 
     SimilarTableNames(DatabaseSchema scope) {
-        for (TableFamily family : TableFamily.findAll(scope.tables())) {
-            add(new Group(
-                    family.members().stream().map(TableFamily.Member::name).toList(), true));
-        }
-        // Only tables with the same columns are compared, which spares most names the patterns of shape().
-        Map<List<Object>, List<TableName>> byShape = new HashMap<>();
-        Stream<Table> undated = scope.tables().stream().filter(table -> !groups.containsKey(table.name()));
-        for (List<Table> alike : undated.collect(groupingBy(Table::columnNames)).values()) {
-            for (Table table : alike) {
-                TableName name = table.name();
-                if (alike.size() > 1 && !shape(name.name()).equals(name.name())) {
-                    List<Object> key = List.of(name.schema(), shape(name.name()), table.columnNames());
-                    byShape.computeIfAbsent(key, first -> new ArrayList<>()).add(name);
-                }
-            }
-        }
-        byShape.values().forEach(tables -> add(new Group(tables, false)));
+        this.scope = scope;
+        this.families = Suppliers.memoize(() -> TableFamily.findAll(scope.tables()));
     }
 
-    private void add(Group group) {
-        group.tables().forEach(table -> groups.put(table, group));
+    private Optional<Group> findGroup(Table table) {
+        TableName name = table.name();
+        if (TableFamily.dateOf(name).isPresent()) {
+            return families.get().stream()
+                    .map(family -> family.members().stream()
+                            .map(TableFamily.Member::name)
+                            .toList())
+                    .filter(members -> members.contains(name))
+                    .findFirst()
+                    .map(members -> new Group(members, true));
+        }
+        String shape = shape(name.name());
+        if (shape.equals(name.name())) {
+            return Optional.empty();
+        }
+        // The columns are compared first, which spares most names the patterns of shape().
+        List<TableName> alike = scope.tables().stream()
+                .filter(other -> other.columns().size() == table.columns().size()
+                        && other.columnNames().equals(table.columnNames()))
+                .map(Table::name)
+                .filter(other -> other.schema().equals(name.schema())
+                        && shape(other.name()).equals(shape)
+                        && TableFamily.dateOf(other).isEmpty())
+                .toList();
+        return Optional.of(new Group(alike, false));
     }
 
     private static String shape(String name) {
@@ -158,7 +174,12 @@ final class SimilarTableNames {
 
     private List<Group> groupsOf(Admitted query) {
         return query.tables().stream()
-                .flatMap(table -> Stream.ofNullable(groups.get(table.name())))
+                .flatMap(table ->
+                        groups
+                                .computeIfAbsent(
+                                        table.name(),
+                                        name -> scope.findTable(name).flatMap(this::findGroup))
+                                .stream())
                 .distinct()
                 .toList();
     }

@@ -91,9 +91,15 @@ public final class CatalogRepository implements AutoCloseable {
         return folderNames != null || login.isPrivate();
     }
 
-    /** Loads Jackson on another thread, which would otherwise be most of the time of a JVM's first {@link #locate}. */
-    public static void preloadClasses() {
-        Future<?> unused = BackgroundTask.start(KnownAddress::preloadClasses);
+    /**
+     * Works ahead on another thread while the schema is scanned. It loads Jackson, which is most of a JVM's first {@link
+     * #locate}, and parses the folder that {@code nlsql.catalog} names. The read that follows reports any fault.
+     */
+    public void preload() {
+        Future<?> unused = BackgroundTask.start(() -> {
+            KnownAddress.preloadClasses();
+            return configured && !inDatabase ? store().read() : CatalogContents.EMPTY;
+        });
     }
 
     /** Finds the warehouse's folders, under whichever address they were made. Only the first result is used. */

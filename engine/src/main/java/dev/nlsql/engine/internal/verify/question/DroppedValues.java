@@ -1,7 +1,9 @@
 package dev.nlsql.engine.internal.verify.question;
 
+import com.google.common.collect.Iterables;
 import dev.nlsql.catalog.internal.sampling.ColumnProfiles.Match;
 import dev.nlsql.catalog.internal.sampling.NameWords;
+import dev.nlsql.catalog.internal.sampling.ValueKind;
 import dev.nlsql.catalog.internal.schema.Column;
 import dev.nlsql.catalog.internal.schema.Table;
 import dev.nlsql.catalog.internal.schema.Word;
@@ -123,7 +125,8 @@ final class DroppedValues {
         String lowerCase = question.toLowerCase(Locale.ROOT);
         List<Match> found = new ArrayList<>();
         for (Table table : query.checked().admitted().tables()) {
-            for (Column column : table.columns()) {
+            // After a restart a profile must be waited for, so none is asked of a column that cannot hold a word.
+            for (Column column : Iterables.filter(table.columns(), one -> isText(one, query))) {
                 query.profiles().findProfile(table.name(), column.name()).stream()
                         .flatMap(profile -> profile.typical().stream())
                         .filter(value -> lowerCase.contains(value.toLowerCase(Locale.ROOT))
@@ -138,6 +141,10 @@ final class DroppedValues {
             }
         }
         return found.stream();
+    }
+
+    private static boolean isText(Column column, QueryUnderReview query) {
+        return query.dialect().sampler().valueKind(column) == ValueKind.TEXT;
     }
 
     /** As in "refunded orders", "status refunded" and "that were refunded". */
