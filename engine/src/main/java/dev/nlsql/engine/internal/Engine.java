@@ -1,5 +1,9 @@
 package dev.nlsql.engine.internal;
 
+import dev.nlsql.engine.internal.analysis.series.ColumnMeaning;
+import dev.nlsql.engine.internal.warehouse.readonly.ReadOnlyTransaction;
+import java.sql.ResultSetMetaData;
+import dev.nlsql.engine.internal.analysis.SeriesTable;
 import com.google.common.base.Preconditions;
 import dev.nlsql.catalog.internal.schema.DatabaseSchema;
 import dev.nlsql.engine.ErrorCode;
@@ -214,9 +218,12 @@ public final class Engine implements QueryService, AutoCloseable {
         if (embedded == null) {
             return new Listing(analysis.columns(JDBCType.VARCHAR), List.of());
         }
+        Snapshot snapshot = snapshot(execution);
         try (Rows empty = describe(embedded.query(), execution)) {
-            JDBCType period = AnalysisTable.guessPeriodType(empty.page().getMetaData(), language());
-            return new Listing(analysis.columns(period), List.of());
+            ResultSetMetaData described = empty.page().getMetaData();
+            List<ColumnMeaning> meanings = ColumnMeaning.readAll(
+                    ReadOnlyTransaction.columnLabels(described), embedded.translation().query(), snapshot);
+            return new Listing(SeriesTable.guessColumns(analysis, described, meanings, language()), List.of());
         }
     }
 

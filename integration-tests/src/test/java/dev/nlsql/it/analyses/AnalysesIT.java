@@ -92,6 +92,9 @@ public class AnalysesIT {
             assertThat(cause).hasSize(2);
             assertThat(table(connection, "SELECT count(*) AS n FROM takings WHERE amount = 0 AND " + cause.get(1)))
                     .endsWith("1");
+            assertThat(table(connection, "SELECT period, city FROM (" + run(BY_CITY, "ANOMALIES") + ") a"))
+                    .endsWith("2025-02-28 | Porto")
+                    .hasSize(2);
             try (Statement statement = connection.createStatement();
                     ResultSet chart = statement.executeQuery("SELECT png FROM (" + run(DAILY, "CHART") + ") c")) {
                 assertThat(chart.next()).isTrue();
@@ -115,6 +118,9 @@ public class AnalysesIT {
             assertThat(Results.labels(rows))
                     .containsExactly("period", "forecast", "low", "high", "method", "nlsql_sql", "nlsql_explanation");
             assertThat(Results.rows(rows)).hasSize(2).first().asString().startsWith("2025-03-03 | ");
+
+            statement.setString(1, BY_CITY);
+            assertThat(statement.getMetaData().getColumnLabel(6)).isEqualToIgnoringCase("city");
         }
     }
 
@@ -138,6 +144,7 @@ public class AnalysesIT {
     @ParameterizedTest
     @CsvSource(delimiterString = "=>", quoteCharacter = '"', textBlock = """
             SELECT city, sum(amount) FROM takings GROUP BY 1                          => FORECAST  => has no time column
+            SELECT amount AS customer_id, count(*) FROM takings GROUP BY 1            => FORECAST  => has no time column
             SELECT sold, amount FROM takings                                          => FORECAST  => duplicate periods are not merged
             SELECT sold, sum(amount) FROM takings GROUP BY 1 ORDER BY 1 LIMIT 3       => FORECAST  => too few finished periods
             SELECT DISTINCT sold, CAST(NULL AS integer) AS v FROM takings             => ANOMALIES => Every value of v is NULL
@@ -269,6 +276,24 @@ public class AnalysesIT {
             assertThat(table(connection, ask)).hasSize(1 + 56);
             assertThat(table(connection, ask + " FOR FORECAST")).hasSize(1 + 14);
             assertThat(model.prompts()).singleElement().asString().contains("return the whole history");
+        }
+    }
+
+    @Test
+    void asksWhichMeasureAndTakesTheAnswerWithNoModelCall() throws SQLException {
+        String ask = "ASK 'how is trade'";
+        try (ScriptedModel model = new ScriptedModel()
+                        .reply("SELECT sold, sum(amount) AS total, count(*) AS cities FROM takings GROUP BY 1");
+                Connection connection = takings(TestWarehouse.POSTGRESQL).nlsql(model.options())) {
+            String answer = ask + " THEN 'use the measure total' FOR FORECAST 1";
+
+            assertFails("38003", () -> table(connection, ask + " FOR FORECAST 1"))
+                    .withMessageContaining(answer);
+            assertThat(table(connection, "SELECT forecast > 800, nlsql_explanation FROM (" + answer + ") f")
+                            .get(1))
+                    .startsWith("t | ")
+                    .contains("Of several columns of numbers, total was analysed.");
+            assertThat(model.prompts()).hasSize(1);
         }
     }
 

@@ -137,7 +137,7 @@ class ShopIT {
                     AnalysesIT.run("SELECT month, city, category, sum(revenue)" + finished + ", 2, 3", "CAUSES");
 
             assertThat(Results.table(connection, "SELECT period, direction FROM (" + months + ") a"))
-                    .endsWith(fall + " | down");
+                    .containsExactly("period | direction", fall + " | down");
             assertThat(Results.table(connection, "SELECT to_char(period, 'YYYY-MM') FROM (" + days + ") a"))
                     .hasSizeLessThan(40)
                     .filteredOn(fall.toString()::equals)

@@ -69,7 +69,8 @@ public enum Analysis {
     }
 
     private static String series(int minPeriods) {
-        return "(time, value), with one row for each of " + minPeriods + " or more evenly spaced periods";
+        return "(time, value) or (time, groups..., value), with one row for each of " + minPeriods
+ + " or more evenly spaced periods";
     }
 
     private static TypedColumn text(String name) {

@@ -34,19 +34,6 @@ public record AnalysisTable(
         return of(analysis, List.of(row(values)));
     }
 
-    /** Returns the type that the time column will most likely turn out to have. SQLite keeps dates as text. */
-    public static JDBCType guessPeriodType(ResultSetMetaData columns, SqlLanguage language) throws SQLException {
-        boolean hasDates = !language.typeName(JDBCType.DATE).equals(language.typeName(JDBCType.VARCHAR));
-        for (int column = 1; hasDates && column <= columns.getColumnCount(); column++) {
-            int type = columns.getColumnType(column);
-            if (type == Types.DATE || type == Types.TIMESTAMP || type == Types.TIMESTAMP_WITH_TIMEZONE) {
-                return type == Types.DATE ? JDBCType.DATE : JDBCType.TIMESTAMP;
-            }
-        }
-        boolean whole = Set.of(Types.SMALLINT, Types.INTEGER, Types.BIGINT).contains(columns.getColumnType(1));
-        return whole || (hasDates && columns.isSigned(1)) ? JDBCType.BIGINT : JDBCType.VARCHAR;
-    }
-
     public static List<@Nullable Object> row(@Nullable Object... values) {
         return Arrays.asList(values);
     }

@@ -136,9 +136,9 @@ public record Analyst(
             case SUMMARY ->
                 AnalysisTable.ofRow(analysis, ResultSummary.write(input.withRatio(), requireNonNull(model), warn));
             case CHART -> Chart.draw(input.withRatio(), model, warn);
-            case FORECAST -> new NumericAnalyses(source(input), warn).forecast(request.periods(), input.steps());
-            case ANOMALIES -> new NumericAnalyses(source(input), warn).anomalies();
-            case CAUSES -> new NumericAnalyses(source(input), warn).causes(request.text(), queries.language());
+            case FORECAST -> new NumericAnalyses(source(input), execution, warn).forecast(request.periods());
+            case ANOMALIES -> new NumericAnalyses(source(input), execution, warn).anomalies();
+            case CAUSES -> new NumericAnalyses(source(input), execution, warn).causes(request.text(), queries.language());
             case PYTHON ->
                 new PythonAnalysis(settings, requireNonNull(model)).run(requireNonNull(request.text()), input.grid());
             case REPORT -> throw new IllegalArgumentException(analysis + " takes more than a result.");

@@ -1,56 +1,91 @@
 package dev.nlsql.engine.internal.analysis;
 
+import dev.nlsql.engine.internal.analysis.chart.SeriesChart;
+import java.util.Comparator;
+import dev.nlsql.engine.ErrorCode;
+import dev.nlsql.engine.internal.support.Execution;
+import dev.nlsql.engine.NlsqlException;
+import java.util.function.Predicate;
+import java.sql.SQLException;
+import dev.nlsql.engine.internal.analysis.series.SeriesColumns;
+import dev.nlsql.engine.internal.analysis.series.SeriesGroups;
 import dev.nlsql.engine.internal.analysis.anomaly.Anomalies;
 import dev.nlsql.engine.internal.analysis.anomaly.AnomalyDetector;
 import dev.nlsql.engine.internal.analysis.cause.Causes;
 import dev.nlsql.engine.internal.analysis.cause.Cube;
-import dev.nlsql.engine.internal.analysis.chart.SeriesChart;
 import dev.nlsql.engine.internal.analysis.forecast.Forecast;
 import dev.nlsql.engine.internal.analysis.series.ResultShapeException;
-import dev.nlsql.engine.internal.analysis.series.SeriesColumns;
 import dev.nlsql.engine.internal.analysis.series.SeriesSource;
 import dev.nlsql.engine.internal.analysis.series.TimeSeries;
 import dev.nlsql.engine.internal.warehouse.dialect.SqlLanguage;
 import dev.nlsql.engine.internal.warehouse.grid.Grid;
 import java.util.ArrayList;
 import java.util.List;
+import dev.nlsql.engine.internal.analysis.series.SeriesGroups.Group;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Runs the analyses that need no model, and returns their results as rows. */
-record NumericAnalyses(SeriesSource source, Consumer<String> warn) {
-    AnalysisTable forecast(@Nullable Long periods, List<String> steps) throws ResultShapeException {
-        TimeSeries series = readSeries(Forecast.MIN_PERIODS, "were filled by a straight line between their neighbours");
-        int history = series.values().length;
-        int horizon = periods == null ? ForecastHorizon.choose(series, steps, source.now()) : periods.intValue();
+/** Computes forecasts and anomalies, for each group of a result, and returns them as rows. */
+record NumericAnalyses(SeriesSource source, Execution execution, Consumer<String> warn) {
+    private static final int MAX_GROUPS = 200;
+    private static final int MAX_REMARKS = 3;
+
+    /** Every group's forecast covers the same periods, which start where the result ends. */
+    AnalysisTable forecast(@Nullable Long periods) throws ResultShapeException, SQLException {
+        SeriesGroups all = read(Forecast.MIN_PERIODS, "were filled in from the periods around them");
+        List<Group> groups = without(
+                all.groups(), group -> 3 * group.lag() > group.series().length(), "their values ended long ago");
+        Group longest = groups.stream()
+                .min(Comparator.comparingInt(Group::lag).thenComparingInt(group -> -group.series().length()))
+                .orElseThrow(() -> ResultShapeException.causedByData("No group has values up to the result's end."));
+        int history = longest.series().length();
+        int horizon = periods == null
+                ? ForecastHorizon.choose(longest.series(), source.question(), source.now())
+                : periods.intValue();
         if (horizon > history) {
             warn.accept("The forecast goes " + horizon + " periods ahead on a history of " + history
                     + ", so its end is a guess.");
         }
-        Forecast forecast = Forecast.compute(series, horizon);
-        List<List<@Nullable Object>> rows = new ArrayList<>();
-        for (Forecast.Point point : forecast.points()) {
-            rows.add(AnalysisTable.row(
-                    series.period(history + rows.size()), point.value(), point.low(), point.high(), forecast.method()));
+        SeriesTable table = new SeriesTable(Analysis.FORECAST, all);
+        SeriesChart chart = new SeriesChart(all.columns());
+        List<String> remarks = new ArrayList<>();
+        for (Group group : groups) {
+            execution.checkpoint();
+            TimeSeries series = group.series();
+            String prefix = all.groups().size() > 1 ? "For " + group.name() + ", " : "";
+            Forecast forecast = Forecast.compute(series, group.lag() + horizon, remark -> remarks.add(prefix + remark));
+            chart.addForecast(group.name(), series, forecast);
+            for (int step = group.lag(); step < forecast.points().size(); step++) {
+                Forecast.Point point = forecast.points().get(step);
+                table.add(group, series.length() + step, point.value(), point.low(), point.high(), forecast.method());
+            }
         }
-        SeriesChart chart = new SeriesChart(SeriesColumns.identify(source));
-        chart.addForecast("", series, forecast);
-        return new AnalysisTable(Analysis.FORECAST.columns(series.periodFormat().type()), rows, chart.toJson());
+        remarks.stream().limit(MAX_REMARKS).forEach(warn);
+        if (remarks.size() > MAX_REMARKS) {
+            warn.accept("Further unusual periods that the intervals allow for: " + (remarks.size() - MAX_REMARKS) + ".");
+        }
+        return table.build(chart);
     }
 
-    AnalysisTable anomalies() throws ResultShapeException {
-        TimeSeries series = readSeries(Anomalies.MIN_PERIODS, "were not judged");
-        List<List<@Nullable Object>> rows = new ArrayList<>();
-        List<AnomalyDetector.ScoredPoint> anomalies = Anomalies.findAll(series);
-        SeriesChart chart = new SeriesChart(SeriesColumns.identify(source));
-        chart.addAnomalies("", series, anomalies);
-        for (AnomalyDetector.ScoredPoint point : anomalies) {
-            String direction = point.actual() > point.expected() ? "up" : "down";
-            rows.add(AnalysisTable.row(
-                    series.period(point.index()), point.actual(), point.expected(), point.score(), direction));
+    AnalysisTable anomalies() throws ResultShapeException, SQLException {
+        SeriesGroups all = read(Anomalies.MIN_PERIODS, "were not judged");
+        boolean isGrouped = all.groups().size() > 1;
+        if (!isGrouped && Anomalies.isTooSparse(all.groups().get(0).series())) {
+            warn.accept("The series is nearly always 0, so its other values are too few to judge.");
         }
-        return new AnalysisTable(
-                Analysis.ANOMALIES.columns(series.periodFormat().type()), rows, chart.toJson());
+        SeriesTable table = new SeriesTable(Analysis.ANOMALIES, all);
+        SeriesChart chart = new SeriesChart(all.columns());
+        Predicate<Group> isSparse = group -> isGrouped && group.series().countNonZero() < Anomalies.MIN_PERIODS;
+        for (Group group : without(all.groups(), isSparse, "they are nearly always 0")) {
+            execution.checkpoint();
+            List<AnomalyDetector.ScoredPoint> anomalies = Anomalies.findAll(group.series());
+            chart.addAnomalies(group.name(), group.series(), anomalies);
+            for (AnomalyDetector.ScoredPoint point : anomalies) {
+                String direction = point.actual() > point.expected() ? "up" : "down";
+                table.add(group, point.index(), point.actual(), point.expected(), point.score(), direction);
+            }
+        }
+        return table.build(chart);
     }
 
     AnalysisTable causes(@Nullable String at, SqlLanguage language) throws ResultShapeException {
@@ -61,15 +96,35 @@ record NumericAnalyses(SeriesSource source, Consumer<String> warn) {
         return AnalysisTable.of(Analysis.CAUSES, rows);
     }
 
-    private TimeSeries readSeries(int minPeriods, String gapTreatment) throws ResultShapeException {
-        TimeSeries series = TimeSeries.read(source, minPeriods, warn);
-        if (series.gapCount() > 0) {
-            warn.accept("Gaps in the series (" + series.gapCount() + " of " + series.values().length + " periods) "
-                    + gapTreatment + ". If no row means 0, have the query return 0.");
+    private SeriesGroups read(int minPeriods, String gapTreatment) throws ResultShapeException, NlsqlException {
+        SeriesColumns columns = SeriesColumns.identify(source);
+        SeriesGroups all = SeriesGroups.read(columns, minPeriods, warn);
+        List<Group> groups = all.groups();
+        if (groups.size() > MAX_GROUPS) {
+            throw ErrorCode.LIMIT_EXCEEDED.error("The result has " + groups.size() + " groups, and at most " + MAX_GROUPS
+                    + " are analysed at once. Ask for the largest ones, or group by fewer columns.");
         }
-        if (series.isConstant()) {
-            warn.accept("The series is constant at " + Grid.toText(series.values()[0]) + ".");
+        if (columns.others().stream()
+                .anyMatch(column -> source.grid().isNumeric(column) && !all.dimensions().contains(column))) {
+            warn.accept("Of several columns of numbers, " + columns.meaning().label() + " was analysed.");
         }
-        return series;
+        long gaps = groups.stream().mapToLong(group -> group.series().gapCount()).sum();
+        if (gaps > 0) {
+            int periods = groups.stream().mapToInt(group -> group.series().length()).sum();
+            warn.accept("Gaps in the series (" + gaps + " of " + periods + " periods) " + gapTreatment
+                    + ". If no row means 0, have the query return 0.");
+        }
+        if (groups.size() == 1 && groups.get(0).series().isConstant()) {
+            warn.accept("The series is constant at " + Grid.toText(groups.get(0).series().values()[0]) + ".");
+        }
+        return all;
+    }
+
+    private List<Group> without(List<Group> groups, Predicate<Group> isUnfit, String reason) {
+        List<String> names = groups.stream().filter(isUnfit).map(Group::name).toList();
+        if (!names.isEmpty()) {
+            warn.accept("Groups left out since " + reason + ": " + SeriesGroups.list(names) + ".");
+        }
+        return groups.stream().filter(isUnfit.negate()).toList();
     }
 }

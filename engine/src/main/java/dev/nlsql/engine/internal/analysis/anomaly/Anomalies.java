@@ -1,5 +1,9 @@
 package dev.nlsql.engine.internal.analysis.anomaly;
 
+import java.util.NavigableMap;
+import java.util.Optional;
+import java.util.stream.Stream;
+import dev.nlsql.engine.internal.analysis.structural.StructuralModel;
 import com.google.common.primitives.Doubles;
 import dev.nlsql.engine.internal.analysis.anomaly.AnomalyDetector.ScoredPoint;
 import dev.nlsql.engine.internal.analysis.series.TimeSeries;
@@ -16,10 +20,56 @@ public final class Anomalies {
 
     /** Returns the single anomalous periods and the periods of level shifts, in time order. */
     public static List<ScoredPoint> findAll(TimeSeries series) {
+        if (StructuralModel.suits(series)) {
+            return findInShort(series);
+        }
         Map<Integer, ScoredPoint> all = new TreeMap<>();
         LevelShifts.find(series.values(), series.cycles()).forEach(point -> all.put(point.index(), point));
         findSudden(series).forEach(point -> all.put(point.index(), point));
-        return List.copyOf(all.values());
+        return withoutYearly(List.copyOf(all.values()), series);
+    }
+
+    /** A few years of days are too few to learn a yearly season from, but what recurs a year apart is no anomaly. */
+    private static List<ScoredPoint> withoutYearly(List<ScoredPoint> found, TimeSeries series) {
+        Optional<Integer> year = series.cadence().cycles().stream()
+                .filter(cycle -> cycle > 12)
+                .filter(series.cadence()::isYear)
+                .findFirst();
+        NavigableMap<Integer, Double> excesses = new TreeMap<>();
+        found.forEach(point -> excesses.put(point.index(), point.actual() - point.expected()));
+        return found.stream()
+                .filter(point -> year.stream()
+                        .flatMap(periods -> Stream.of(point.index() - periods, point.index() + periods))
+                        .flatMap(other -> excesses.subMap(other - 1, true, other + 1, true).values().stream())
+                        .map(excess -> excess / (point.actual() - point.expected()))
+                        .noneMatch(ratio -> ratio > 0.5 && ratio < 2))
+                .toList();
+    }
+
+    /** Whether a series is so seldom anything but 0 that no value of it can be called unusual. */
+    public static boolean isTooSparse(TimeSeries series) {
+        return StructuralModel.suits(series) && series.isIntermittent() && series.countNonZero() < MIN_PERIODS;
+    }
+
+    /** Where 0 is common, the other values are judged among themselves. */
+    private static List<ScoredPoint> findInShort(TimeSeries whole) {
+        double[] values = whole.values();
+        boolean intermittent = whole.isIntermittent();
+        TimeSeries series = intermittent ? whole.withoutZeros() : whole;
+        if (series.isConstant() || isTooSparse(whole)) {
+            return List.of();
+        }
+        int first = Doubles.indexOf(values, series.values()[0]);
+        StructuralModel model = new StructuralModel(series);
+        List<ScoredPoint> anomalies = new ArrayList<>();
+        for (int i = 0; i < series.length(); i++) {
+            StructuralModel.Judgement judged = model.judge(i);
+            if (judged.score() >= AnomalyDetector.THRESHOLD) {
+                double score = Math.min(judged.score(), AnomalyDetector.MAX_SCORE);
+                anomalies.add(new ScoredPoint(first + i, values[first + i], judged.expected(), score));
+            }
+        }
+        return anomalies;
     }
 
     /** Finds single anomalous periods. The first periods have too little history, so they are scored in reverse. */

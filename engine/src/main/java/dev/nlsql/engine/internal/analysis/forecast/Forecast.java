@@ -1,5 +1,7 @@
 package dev.nlsql.engine.internal.analysis.forecast;
 
+import java.util.function.Consumer;
+import dev.nlsql.engine.internal.analysis.structural.StructuralModel;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.Lists;
@@ -25,7 +27,7 @@ import org.hipparchus.util.MathArrays;
 /**
  * The forecast periods, each with a 95% interval, and the names of the blended methods and the seasons.
  *
- * <p>Every method is backtested from several origins, and weighted by its errors there. Those few errors show how the
+ * <p>A short series gets a {@link ShortForecast}. For a long one, every method is backtested from several origins, and weighted by its errors there. Those few errors show how the
  * blend compares with a naive forecast, but not how its error grows with distance. The interval therefore takes its
  * shape from the naive forecast's errors over the whole recent history.
  */
@@ -45,14 +47,37 @@ public record Forecast(List<Point> points, String method) {
 
     public record Point(double value, double low, double high) {}
 
-    public static Forecast compute(TimeSeries series, int horizon) {
+    public static Forecast compute(TimeSeries series, int horizon, Consumer<String> warn) {
+        double[] values = series.interpolated();
+        if (series.isConstant()) {
+            return new Forecast(Collections.nCopies(horizon, new Point(values[0], values[0], values[0])), "constant");
+        }
+        Forecast forecast = StructuralModel.suits(series)
+                ? new ShortForecast(series).compute(horizon, warn)
+                : blendMethods(series, horizon);
+        return StatUtils.min(Vectors.last(values, MAX_VALUES)) >= 0 ? forecast.withoutNegatives() : forecast;
+    }
+
+    private Forecast withoutNegatives() {
+        return new Forecast(
+                points.stream()
+                        .map(point -> new Point(
+                                Math.max(0, point.value),
+                                Math.max(0, point.low),
+                                point.high + Math.max(0, -point.value)))
+                        .toList(),
+                method);
+    }
+
+    static String describeOutliers(int setAside) {
+        return setAside == 0 ? "" : "; outliers set aside: " + setAside;
+    }
+
+    private static Forecast blendMethods(TimeSeries series, int horizon) {
         double[] all = series.interpolated();
         List<ScoredPoint> outliers = isolatedOutliers(series);
         outliers.forEach(outlier -> all[outlier.index()] = outlier.expected());
         double[] values = Vectors.last(all, MAX_VALUES);
-        if (series.isConstant()) {
-            return new Forecast(Collections.nCopies(horizon, new Point(all[0], all[0], all[0])), "constant");
-        }
         List<Integer> seasons = Seasons.detect(series.cycles(), values);
         Backtest backtest = Backtest.of(values, horizon, seasons.isEmpty() ? 1 : seasons.get(0), MAX_BACKTESTS);
         boolean logScale = StatUtils.min(values) > StatUtils.max(values) / 1000 && StatUtils.min(values) > 0;
@@ -63,21 +88,18 @@ public record Forecast(List<Point> points, String method) {
         double[] weights = weights(trials);
         double[] forecast = blend(trials, weights, Trial::forecast);
         double[] widths = backtest.intervalHalfWidths(blend(trials, weights, Trial::errors));
-        double floor = StatUtils.min(values) >= 0 ? 0 : Double.NEGATIVE_INFINITY;
         List<Point> points = new ArrayList<>();
         for (int i = 0; i < horizon; i++) {
-            double value = Math.max(floor, forecast[i]);
             double width = INTERVAL_INFLATION * widths[i];
-            points.add(new Point(value, Math.max(floor, forecast[i] - width), value + width));
+            points.add(new Point(forecast[i], forecast[i] - width, forecast[i] + width));
         }
-        String setAside = outliers.isEmpty() ? "" : "; outliers set aside: " + outliers.size();
-        return new Forecast(points, describe(trials, weights, seasons) + setAside);
+        return new Forecast(points, describe(trials, weights, seasons) + describeOutliers(outliers.size()));
     }
 
     /** Finds extreme anomalies that last one period, which a seasonal method would otherwise repeat. */
     private static List<ScoredPoint> isolatedOutliers(TimeSeries series) {
-        int length = series.values().length;
-        List<ScoredPoint> anomalies = length < Anomalies.MIN_PERIODS ? List.of() : Anomalies.findSudden(series);
+        int length = series.length();
+        List<ScoredPoint> anomalies = Anomalies.findSudden(series);
         Set<Integer> periods = Set.copyOf(Lists.transform(anomalies, ScoredPoint::index));
         return anomalies.stream()
                 .filter(anomaly -> anomaly.score() >= 2 * AnomalyDetector.THRESHOLD

@@ -41,7 +41,7 @@ public enum Additivity {
     }
 
     static Additivity ofExpression(Expr expression, Bindings bindings, Routines routines) {
-        Expr value = bindings.origin(expression);
+        Expr value = Outputs.trace(expression, bindings);
         if (value instanceof Expr.Call call && (call.over() != null || routines.isAggregate(call))) {
             return ofAggregate(call);
         }

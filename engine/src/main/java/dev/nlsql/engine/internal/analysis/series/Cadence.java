@@ -85,6 +85,13 @@ public record Cadence(LocalDateTime origin, Unit unit, long step, boolean calend
         return !time.isBefore(startOf(period)) && time.isBefore(endOf(period));
     }
 
+    /** Returns the period that contains a time. */
+    LocalDateTime periodOf(LocalDateTime time) {
+        long nearest = indexOf(time);
+        long index = time.isBefore(startOf(periodAt(nearest))) ? nearest - 1 : nearest;
+        return periodAt(time.isBefore(endOf(periodAt(index))) ? index : index + 1);
+    }
+
     LocalDateTime startOf(LocalDateTime period) {
         return unit == Unit.MONTH_ENDS ? period.plusDays(1).minusMonths(step) : period;
     }
@@ -108,10 +115,32 @@ public record Cadence(LocalDateTime origin, Unit unit, long step, boolean calend
 
     /** Returns how many periods make a day, a week and a year, where that is more than one. */
     public List<Integer> cycles() {
+        return exactCycles().mapToObj(periods -> (int) Math.round(periods)).toList();
+    }
+
+    /** A year has a fraction of a week or a day over, and any other cycle is whole. */
+    DoubleStream exactCycles() {
         return DoubleStream.of(DAY, 7 * DAY, meanSeconds() >= DAY ? YEAR : 0)
                 .map(cycle -> cycle / meanSeconds())
-                .filter(periods -> periods >= 2 && (periods > 50 || Math.abs(periods - Math.rint(periods)) < 0.1))
-                .mapToObj(periods -> (int) Math.round(periods))
-                .toList();
+                .map(periods -> Math.abs(periods - Math.rint(periods)) < 0.1 ? Math.rint(periods) : periods)
+                .filter(periods -> periods >= 2 && (periods > 50 || periods == Math.rint(periods)));
+    }
+
+    public boolean isYear(double periods) {
+        return calendar && Math.abs(periods * meanSeconds() / YEAR - 1) < 0.01;
+    }
+
+    public boolean isInMonths() {
+        return unit == Unit.MONTHS || unit == Unit.MONTH_ENDS;
+    }
+
+    /** Working days are Monday to Friday. */
+    public long countDays(int index, boolean workingDaysOnly) {
+        LocalDateTime period = periodAt(index);
+        return startOf(period)
+                .toLocalDate()
+                .datesUntil(endOf(period).toLocalDate())
+                .filter(day -> !workingDaysOnly || day.getDayOfWeek().getValue() <= 5)
+                .count();
     }
 }

@@ -45,14 +45,13 @@ public record ColumnMeaning(
         return new ColumnMeaning(label, Additivity.ofLabel(label), false, null, List.of(), List.of());
     }
 
-    /** Of a set operation, the first operand is read. */
     public static List<ColumnMeaning> readAll(List<String> labels, CheckedQuery query, Snapshot snapshot) {
         Guard.Admitted compiled = query.result().admitted();
         List<ColumnMeaning> meanings = new ArrayList<>();
         for (String label : labels) {
             int column = meanings.size();
-            Optional<Expr> value = findOutput(compiled, column);
-            Optional<Metric> metric = findOutput(query.written(), column)
+            Optional<Expr> value = Outputs.find(compiled, column);
+            Optional<Metric> metric = Outputs.find(query.written(), column)
                     .flatMap(written -> findMetricName(written, query.written().bindings()))
                     .flatMap(snapshot.metrics()::find);
             Additivity additivity = metric.map(Metric::cumulative).isPresent()
@@ -64,7 +63,7 @@ public record ColumnMeaning(
             meanings.add(new ColumnMeaning(
                     label,
                     additivity,
-                    firstSelect(compiled.query())
+                    Outputs.selects(compiled.query()).findFirst()
                             .filter(select -> isGroupKey(select, column, compiled.bindings()))
                             .isPresent(),
                     metric.map(Metric::name).orElse(null),
@@ -78,21 +77,6 @@ public record ColumnMeaning(
                             .toList()));
         }
         return meanings;
-    }
-
-    static Optional<Query.Select> firstSelect(Query query) {
-        return query.body() instanceof Query.SetOperation combination
-                ? firstSelect(combination.operands().get(0))
-                : Optional.of(query.body())
-                        .filter(Query.Select.class::isInstance)
-                        .map(Query.Select.class::cast);
-    }
-
-    static Optional<Expr> findOutput(Guard.Admitted query, int column) {
-        return firstSelect(query.query()).stream()
-                .flatMap(select -> query.bindings().outputValues(select).stream())
-                .skip(column)
-                .findFirst();
     }
 
     /** Looks through rounding, casts and a default for NULL. */

@@ -32,7 +32,7 @@ public final class MeasureChoice {
                 .filter(column -> meanings.get(column).metric() != null)
                 .toList();
         if (candidates.size() == 1 || source.question().isEmpty()) {
-            return Iterables.getLast(metrics.size() == 1 ? metrics : candidates);
+            return metrics.size() == 1 ? metrics.get(0) : candidates.get(candidates.size() - 1);
         }
         List<String> labels = source.grid().distinctLabels();
         List<Integer> possible = candidates;

@@ -31,36 +31,33 @@ public record PeriodCoverage(List<Extent> fromStart, List<Extent> fromEnd) {
     static final PeriodCoverage UNKNOWN = new PeriodCoverage(List.of(), List.of());
 
     /** The times of the first and the last row in one period. */
-    record Extent(LocalDateTime period, LocalDateTime first, LocalDateTime last) {}
+    record Extent(LocalDateTime first, LocalDateTime last) {}
 
-    /** It is known where the time column is computed from one other column, as by truncating it. */
-    static PeriodCoverage probe(Guard.Admitted query, int timeColumn, Prober prober) throws SQLException {
+    /** It is known where the period's columns are grouped by, and computed from one other column, as by truncating it. */
+    static PeriodCoverage probe(Guard.Admitted query, List<Integer> periodColumns, Prober prober) throws SQLException {
         Bindings bindings = query.bindings();
-        Expr period = ColumnMeaning.findOutput(query, timeColumn)
-                .map(bindings::origin)
+        List<Expr> period = periodColumns.stream()
+                .flatMap(column -> Outputs.find(query, column).stream())
+                .map(value -> Outputs.trace(value, bindings))
                 .filter(value -> !(value instanceof Expr.Reference))
-                .orElse(null);
+                .toList();
         List<Expr> times =
-                period == null ? List.of() : columnsIn(period, bindings).toList();
-        Optional<Query.Select> block = bindings.selects()
-                .filter(select -> bindings.outputValues(select).contains(period)
-                        && !select.from().isEmpty()
-                        && !select.groupBy().isEmpty())
-                .findFirst();
-        if (period == null
-                || block.isEmpty()
+                period.stream().flatMap(part -> columnsIn(part, bindings)).toList();
+        Query.Select select = bindings.selects()
+                .filter(any -> bindings.outputValues(any).containsAll(period) && !any.groupBy().isEmpty())
+                .findFirst()
+                .orElse(null);
+        if (select == null
                 || times.stream().map(time -> time.span().text()).distinct().count() != 1) {
             return UNKNOWN;
         }
-        Query.Select select = block.get();
         Expr time = times.get(0);
-        String start = "%1$s SELECT %2$s, min(%3$s), max(%3$s) FROM %4$s WHERE %3$s IS NOT NULL"
+        String start = "%1$s SELECT min(%2$s), max(%2$s) FROM %3$s WHERE %2$s IS NOT NULL"
                 .formatted(
-                        withClause(query.query(), period),
-                        period.span().text(),
+                        withClause(query.query(), time),
                         time.span().text(),
                         select.from().stream().map(item -> item.span().text()).collect(joining(", ")));
-        String end = " GROUP BY " + period.span().text() + " ORDER BY 1";
+        String end = period.stream().map(part -> part.span().text()).collect(joining(", ", " GROUP BY ", " ORDER BY 1"));
         // Where one segment's rows stop early and the table's go on, that is a fall, and no unfinished period.
         Stream<Expr> ofAllSegments = Expr.conjuncts(select.where())
                 .filter(condition -> reads(condition, time, bindings) || joins(condition, bindings));
@@ -94,19 +91,19 @@ public record PeriodCoverage(List<Extent> fromStart, List<Extent> fromEnd) {
     }
 
     /** Returns the text up to the end of the last CTE that stands before the expression. */
-    private static String withClause(Query query, Expr period) {
+    private static String withClause(Query query, Expr inside) {
         List<Span> before = query.with().stream()
                 .map(cte -> cte.query().span().withParentheses())
-                .filter(span -> span.end() <= period.span().start())
+                .filter(span -> span.end() <= inside.span().start())
                 .toList();
         return before.isEmpty()
                 ? ""
-                : query.span().sql().substring(0, Iterables.getLast(before).end());
+                : query.span().sql().substring(0, before.get(before.size() - 1).end());
     }
 
     private static List<Extent> extents(Optional<Grid> probed) {
         List<List<LocalDateTime>> columns = new ArrayList<>();
-        for (int column = 0; probed.isPresent() && column < 3; column++) {
+        for (int column = 0; probed.isPresent() && column < 2; column++) {
             List<@Nullable Object> values = probed.get().column(column);
             Optional<PeriodFormat> format = PeriodFormat.detect(values).filter(PeriodFormat::isCalendar);
             if (format.isEmpty() || values.stream().anyMatch(Objects::isNull)) {
@@ -117,10 +114,7 @@ public record PeriodCoverage(List<Extent> fromStart, List<Extent> fromEnd) {
                     .toList());
         }
         return IntStream.range(0, columns.isEmpty() ? 0 : columns.get(0).size())
-                .mapToObj(i -> new Extent(
-                        columns.get(0).get(i),
-                        columns.get(1).get(i),
-                        columns.get(2).get(i)))
+                .mapToObj(i -> new Extent(columns.get(0).get(i), columns.get(1).get(i)))
                 .toList();
     }
 }

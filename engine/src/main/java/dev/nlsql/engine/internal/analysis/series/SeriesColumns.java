@@ -46,7 +46,7 @@ public record SeriesColumns(
         boolean ratio = labels.contains("numerator") && labels.contains("denominator");
         int denominator = ratio ? labels.indexOf("denominator") : -1;
         List<Integer> others = IntStream.range(0, grid.width()).boxed().collect(Collectors.toList());
-        others.removeAll(List.of(time.index(), time.part()));
+        others.removeAll(time.indexes());
         int value = ratio ? labels.indexOf("numerator") : findMeasure(source, others);
         for (int column : ratio ? List.of(value, denominator) : List.of(value)) {
             if (grid.column(column).stream().allMatch(Objects::isNull)) {

@@ -33,15 +33,12 @@ public record SeriesSource(
             Grid grid, CheckedQuery query, List<String> question, Snapshot snapshot, Prober prober)
             throws SQLException {
         List<ColumnMeaning> meanings = ColumnMeaning.readAll(grid.labels(), query, snapshot);
-        int time = TimeColumn.find(grid, meanings).map(TimeColumn::index).orElse(-1);
-        return new SeriesSource(
-                grid,
-                meanings,
-                question,
-                nowOn(snapshot.session().today()),
-                time < 0
-                        ? PeriodCoverage.UNKNOWN
-                        : PeriodCoverage.probe(query.result().admitted(), time, prober));
+        List<Integer> time = TimeColumn.find(grid, meanings)
+                .filter(found -> found.format().isCalendar())
+                .map(TimeColumn::indexes)
+                .orElse(List.of());
+        PeriodCoverage coverage = PeriodCoverage.probe(query.result().admitted(), time, prober);
+        return new SeriesSource(grid, meanings, question, nowOn(snapshot.session().today()), coverage);
     }
 
     /** The warehouse gives its date alone, so this is the moment of that day that is nearest to this machine's time. */

@@ -42,6 +42,10 @@ record TimeColumn(int index, PeriodFormat format, int part) {
                 : Optional.empty();
     }
 
+    List<Integer> indexes() {
+        return part < 0 ? List.of(index) : List.of(index, part);
+    }
+
     private int rank() {
         if (!format.isCalendar()) {
             return 4;

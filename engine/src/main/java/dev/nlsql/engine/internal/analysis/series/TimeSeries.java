@@ -1,5 +1,6 @@
 package dev.nlsql.engine.internal.analysis.series;
 
+import java.util.stream.IntStream;
 import dev.nlsql.engine.internal.warehouse.grid.Grid;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
@@ -25,13 +26,19 @@ public record TimeSeries(
         Cadence cadence, PeriodFormat periodFormat, double[] values, Map<Integer, LocalDateTime> irregularTimes) {
     private static final int MAX_PERIODS = 500_000;
 
-    /** Unfinished periods are left out. */
+    /** Reads a result that has no groups, or else its largest group. */
     public static TimeSeries read(SeriesSource source, int minPeriods, Consumer<String> warn)
             throws ResultShapeException {
-        Grid grid = source.grid();
-        SeriesColumns columns = SeriesColumns.identify(source);
-        PeriodFormat periodFormat = columns.periodFormat();
-        NavigableMap<LocalDateTime, Double> known = measuresByPeriod(columns, warn);
+        return SeriesGroups.read(SeriesColumns.identify(source), minPeriods, warn)
+                .groups()
+                .get(0)
+                .series();
+    }
+
+    static TimeSeries of(
+            NavigableMap<LocalDateTime, Double> known, PeriodFormat periodFormat, int minPeriods, Consumer<String> warn)
+            throws ResultShapeException {
+        known.values().removeIf(value -> value.isNaN());
         requireAtLeast(minPeriods, known.size());
         Cadence cadence = Cadence.infer(List.copyOf(known.keySet()), periodFormat.isCalendar());
         long span = cadence.indexOf(known.lastKey()) + 1;
@@ -56,39 +63,7 @@ public record TimeSeries(
             warn.accept("Times that are off the series' even spacing, and were taken as the nearest period: "
                     + irregularTimes.size() + ".");
         }
-        if (columns.others().stream().anyMatch(grid::isNumeric)) {
-            warn.accept("Of several columns of numbers, " + grid.labels().get(columns.value()) + " was analysed.");
-        }
         return new TimeSeries(cadence, periodFormat, values, irregularTimes);
-    }
-
-    private static NavigableMap<LocalDateTime, Double> measuresByPeriod(SeriesColumns columns, Consumer<String> warn)
-            throws ResultShapeException {
-        NavigableMap<LocalDateTime, Double> known = new TreeMap<>();
-        for (var period : columns.finishedPeriods(warn).entrySet()) {
-            List<List<@Nullable Object>> rows = period.getValue();
-            if (rows.size() > 1) {
-                String shown = columns.periodFormat().toText(period.getKey());
-                if (rows.size() > 2 || !followsChangeOfClocks(period.getKey())) {
-                    throw ResultShapeException.causedByQuery("The period " + shown + " has " + rows.size()
-                            + " rows, and duplicate periods are not merged.");
-                }
-                warn.accept("The clocks changed at " + shown + ", so its two rows were averaged.");
-            }
-            rows.stream()
-                    .mapToDouble(columns::measure)
-                    .filter(Double::isFinite)
-                    .average()
-                    .ifPresent(measure -> known.put(period.getKey(), measure));
-        }
-        return known;
-    }
-
-    /** Drivers give timestamps in the JVM's zone, where daylight saving repeats one hour a year and skips another. */
-    private static boolean followsChangeOfClocks(LocalDateTime time) {
-        ZoneRules rules = ZoneId.systemDefault().getRules();
-        return rules.getTransition(time) != null
-                || rules.getValidOffsets(time.minusHours(1)).isEmpty();
     }
 
     private static void requireAtLeast(int minPeriods, int periods) throws ResultShapeException {
@@ -110,6 +85,49 @@ public record TimeSeries(
     @Override
     public double[] values() {
         return values.clone();
+    }
+
+    /** Returns a series of other values for the periods from {@code first} on, without any gaps at its ends. */
+    TimeSeries withValues(int first, double[] others) {
+        int[] known = IntStream.range(0, others.length)
+                .filter(i -> !Double.isNaN(others[i]))
+                .toArray();
+        int start = first + known[0];
+        Map<Integer, LocalDateTime> shifted = new HashMap<>();
+        irregularTimes.forEach((index, time) -> shifted.put(index - start, time));
+        return new TimeSeries(
+                new Cadence(cadence.periodAt(start), cadence.unit(), cadence.step(), cadence.calendar()),
+                periodFormat,
+                Arrays.copyOfRange(others, known[0], known[known.length - 1] + 1),
+                shifted);
+    }
+
+    /** Makes each 0 a gap. The result starts at the first other value. */
+    public TimeSeries withoutZeros() {
+        return withValues(0, Vectors.of(values.length, i -> values[i] == 0 ? Double.NaN : values[i]));
+    }
+
+    public int length() {
+        return values.length;
+    }
+
+    public long countNonZero() {
+        return Arrays.stream(values).filter(value -> Math.abs(value) > 0).count();
+    }
+
+    /** Whether it is often 0, and comes back from that again and again, as the sales of a rare product do. */
+    public boolean isIntermittent() {
+        long returns = IntStream.range(0, values.length)
+                .filter(i -> Math.abs(values[i]) > 0 && (i == 0 || values[i - 1] == 0))
+                .count();
+        return returns >= 3 && 4 * countNonZero() <= 3 * (values.length - gapCount());
+    }
+
+    /** Returns the calendar's shortest cycle, however little of it the series covers; else a guess; else 0. */
+    public double shortestCycle() {
+        return (cadence.calendar() ? cadence.exactCycles() : cycles().stream().mapToDouble(cycle -> cycle))
+                .findFirst()
+                .orElse(0);
     }
 
     public long gapCount() {

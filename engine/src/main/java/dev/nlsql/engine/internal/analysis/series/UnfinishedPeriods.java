@@ -77,7 +77,7 @@ final class UnfinishedPeriods {
                 && isPartial(
                         periods.lastKey(),
                         extents,
-                        extent -> fraction(extent.last(), cadence.endOf(extent.period())))) {
+                        extent -> fraction(extent.last(), cadence.endOf(cadence.periodOf(extent.first()))))) {
             warn.accept("The last period, %s, was left out, since its rows end on %s."
                     .formatted(
                             show(periods.pollLastEntry().getKey()),
@@ -91,7 +91,7 @@ final class UnfinishedPeriods {
             return;
         }
         LocalDateTime first = periods.firstKey();
-        if (isPartial(first, extents, extent -> fraction(cadence.startOf(extent.period()), extent.first()))) {
+        if (isPartial(first, extents, extent -> fraction(cadence.startOf(cadence.periodOf(extent.first())), extent.first()))) {
             warn.accept("The first period, %s, was left out, since its rows only start on %s."
                     .formatted(show(first), Grid.toText(extents.get(0).first())));
             periods.remove(first);
@@ -103,8 +103,8 @@ final class UnfinishedPeriods {
     }
 
     /** Compares with the other periods, so that weekends, rare rows and rows dated once a month make none partial. */
-    private static boolean isPartial(LocalDateTime period, List<Extent> extents, ToDoubleFunction<Extent> missing) {
-        if (extents.size() < 2 || !extents.get(0).period().equals(period)) {
+    private boolean isPartial(LocalDateTime period, List<Extent> extents, ToDoubleFunction<Extent> missing) {
+        if (extents.size() < 2 || cadence.unit() == Cadence.Unit.WEEKDAYS || !cadence.contains(period, extents.get(0).first())) {
             return false;
         }
         double[] others = extents.stream()

@@ -9,11 +9,21 @@ public final class Vectors {
     private Vectors() {}
 
     public static double[] of(int length, IntToDoubleFunction term) {
-        return IntStream.range(0, length).mapToDouble(term).toArray();
+        double[] values = new double[length];
+        Arrays.setAll(values, term);
+        return values;
     }
 
     public static double sum(int length, IntToDoubleFunction term) {
         return IntStream.range(0, length).mapToDouble(term).sum();
+    }
+
+    public static double dot(double[] first, double[] second) {
+        double sum = 0;
+        for (int i = 0; i < first.length; i++) {
+            sum += first[i] * second[i];
+        }
+        return sum;
     }
 
     public static double[] last(double[] values, int maxLength) {
