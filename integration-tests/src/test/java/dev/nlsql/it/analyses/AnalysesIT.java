@@ -118,9 +118,9 @@ public class AnalysesIT {
             assertThat(Results.labels(rows))
                     .containsExactly("period", "forecast", "low", "high", "method", "nlsql_sql", "nlsql_explanation");
             assertThat(Results.rows(rows)).hasSize(2).first().asString().startsWith("2025-03-03 | ");
-
-            statement.setString(1, BY_CITY);
-            assertThat(statement.getMetaData().getColumnLabel(6)).isEqualToIgnoringCase("city");
+            try (PreparedStatement grouped = connection.prepareStatement(run(BY_CITY, "FORECAST"))) {
+                assertThat(grouped.getMetaData().getColumnLabel(6)).isEqualToIgnoringCase("city");
+            }
         }
     }
 

@@ -1,5 +1,9 @@
 package dev.nlsql.engine.internal.analysis;
 
+import dev.nlsql.engine.internal.support.Execution;
+import java.sql.SQLException;
+import dev.nlsql.engine.internal.analysis.series.SeriesSource;
+import dev.nlsql.engine.internal.knowledge.Snapshot;
 import dev.nlsql.engine.internal.ask.question.Translation;
 import dev.nlsql.engine.internal.warehouse.grid.Grid;
 import java.util.ArrayList;
@@ -17,6 +21,11 @@ public record AnalysisInput(List<String> steps, Translation translation, Grid gr
 
     public String sql() {
         return translation.checked().sql();
+    }
+
+    public SeriesSource toSource(QueryService queries, Execution execution) throws SQLException {
+        Snapshot snapshot = queries.snapshot(execution);
+        return SeriesSource.read(grid, translation.query(), steps, snapshot, queries.prober(snapshot, execution));
     }
 
     AnalysisInput withWarnings(List<String> warnings) {

@@ -134,7 +134,7 @@ public record Analyst(
         }
         return switch (analysis) {
             case SUMMARY ->
-                AnalysisTable.ofRow(analysis, ResultSummary.write(input.withRatio(), requireNonNull(model), warn));
+                AnalysisTable.ofRow(analysis, ResultSummary.write(input.withRatio(), source(input).findUnfinishedRows(), requireNonNull(model), warn));
             case CHART -> Chart.draw(input.withRatio(), model, warn);
             case FORECAST -> new NumericAnalyses(source(input), execution, warn).forecast(request.periods());
             case ANOMALIES -> new NumericAnalyses(source(input), execution, warn).anomalies();
@@ -146,13 +146,7 @@ public record Analyst(
     }
 
     private SeriesSource source(AnalysisInput input) throws SQLException {
-        Snapshot snapshot = queries.snapshot(execution);
-        return SeriesSource.read(
-                input.grid(),
-                input.translation().query(),
-                input.steps(),
-                snapshot,
-                queries.prober(snapshot, execution));
+        return input.toSource(queries, execution);
     }
 
     private AnalysisInput askWithRequiredShape(AnalysisInput input, Analysis analysis, NlsqlException fault)

@@ -1,5 +1,6 @@
 package dev.nlsql.engine.internal.analysis;
 
+import dev.nlsql.engine.internal.analysis.summary.ResultFacts;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -211,6 +212,17 @@ class NumericAnalysesTest {
         today = LocalDate.of(2023, 5, 31);
 
         assertThat(finishedPeriods(BY_PRODUCT)).isEqualTo("2022-02-01 2023-04-01");
+    }
+
+    @Test
+    void aSummaryTakesNoUnfinishedPeriodForALowOrAFall() throws Exception {
+        SeriesSource source = source(MONTH + "count(*) AS n FROM sales WHERE product = 'tea' GROUP BY 1");
+
+        assertThat(ResultFacts.describe(source.grid(), source.findUnfinishedRows()))
+                .contains(
+                        "n is highest at 31 (2022-03) and lowest at 28 (2022-02).",
+                        "n went from 28 (2022-02) to 29 (2024-02), a change of 3.571%.",
+                        "These periods are unfinished, and cannot be compared with the others: 2022-01, 2024-03.");
     }
 
     @Test

@@ -1,5 +1,7 @@
 package dev.nlsql.engine.internal.analysis.report;
 
+import java.util.ArrayList;
+import java.util.Set;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.Strings;
@@ -61,7 +63,10 @@ record ReportTools(ReportContext context, McpTools mcpTools, int tokenBudget, Ex
             }
             case "correlate" -> {
                 AnalysisInput input = context.ask(argument, null).input();
-                yield Optional.of(step(action, input, input.grid(), Correlations.describe(input.grid()), null));
+                List<List<@Nullable Object>> finished = new ArrayList<>(input.grid().rows());
+                finished.removeAll(unfinishedRows(input));
+                List<String> facts = Correlations.describe(new Grid(input.grid().labels(), finished));
+                yield Optional.of(step(action, input, input.grid(), facts, null));
             }
             case "search" -> Optional.of(search(action, argument));
             default ->
@@ -82,8 +87,12 @@ record ReportTools(ReportContext context, McpTools mcpTools, int tokenBudget, Ex
         return ReportStep.ofText(action, shown, finding);
     }
 
-    ReportStep queryStep(String action, AnalysisInput input, byte @Nullable [] png) {
-        return step(action, input, input.grid(), ResultFacts.describe(input.grid()), png);
+    ReportStep queryStep(String action, AnalysisInput input, byte @Nullable [] png) throws SQLException {
+        return step(action, input, input.grid(), ResultFacts.describe(input.grid(), unfinishedRows(input)), png);
+    }
+
+    private Set<List<@Nullable Object>> unfinishedRows(AnalysisInput input) throws SQLException {
+        return input.toSource(context.queries(), execution).findUnfinishedRows();
     }
 
     private ReportStep step(String action, AnalysisInput input, Grid rows, List<String> facts, byte @Nullable [] png) {

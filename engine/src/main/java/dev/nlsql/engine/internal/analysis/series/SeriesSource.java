@@ -1,5 +1,10 @@
 package dev.nlsql.engine.internal.analysis.series;
 
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+import java.util.Set;
 import dev.nlsql.engine.internal.compile.CheckedQuery;
 import dev.nlsql.engine.internal.knowledge.Snapshot;
 import dev.nlsql.engine.internal.verify.Prober;
@@ -46,6 +51,26 @@ public record SeriesSource(
         LocalDateTime here = LocalDateTime.now(ZoneId.systemDefault());
         int order = here.toLocalDate().compareTo(today);
         return order == 0 ? here : today.atTime(order < 0 ? LocalTime.MIN : LocalTime.MAX);
+    }
+
+    /** Returns the rows whose periods are unfinished, if the result is one of totals by period, and otherwise none. */
+    public Set<List<@Nullable Object>> findUnfinishedRows() {
+        try {
+            SeriesColumns columns = SeriesColumns.identify(withQuestion(List.of()));
+            if (!columns.additivity().isTotal()) {
+                return Set.of();
+            }
+            Set<LocalDateTime> finished = columns.finishedPeriods(any -> {}).keySet();
+            List<@Nullable Object> periods = columns.grid().column(columns.time());
+            return IntStream.range(0, periods.size())
+                    .filter(row -> Optional.ofNullable(columns.periodFormat().read(periods.get(row)))
+                            .filter(period -> !finished.contains(period))
+                            .isPresent())
+                    .mapToObj(grid.rows()::get)
+                    .collect(Collectors.toSet());
+        } catch (ResultShapeException noSeries) {
+            return Set.of();
+        }
     }
 
     public SeriesSource withQuestion(List<String> steps) {

@@ -23,9 +23,6 @@ final class UnfinishedPeriods {
     /** A period is partial if its rows miss this much more of it than the rows of other periods do. */
     private static final double MIN_MISSING = 0.06;
 
-    /** Where its rows cannot be seen, a first period is partial if it is under this fraction of each of the next few. */
-    private static final double MAX_FIRST_SHARE = 0.5;
-
     private static final int PERIODS_COMPARED = 12;
 
     private final SeriesColumns columns;
@@ -135,14 +132,17 @@ final class UnfinishedPeriods {
                 .toArray();
     }
 
-    /** Fast growth from a small start is no sign, so the step to the second value must be much the steepest. */
+    /**
+     * Where its rows cannot be seen, a first period is partial if it is well under each of the next ones, and the fewer
+     * those are, the further. Fast growth from a small start is no sign, so the first step must be much the steepest.
+     */
     static boolean startsFarTooLow(double[] values) {
         if (values.length < 4) {
             return false;
         }
         double[] next = Arrays.copyOfRange(values, 1, Math.min(values.length, PERIODS_COMPARED + 2));
         double growth = Math.max(1, next[1] / next[0]);
-        return values[0] >= 0 && values[0] * growth < MAX_FIRST_SHARE * StatUtils.min(next);
+        return values[0] >= 0 && values[0] * growth < (next.length < 8 ? 0.5 : 0.8) * StatUtils.min(next);
     }
 
     private String show(LocalDateTime period) {

@@ -1,5 +1,6 @@
 package dev.nlsql.engine.internal.analysis.summary;
 
+import java.util.Set;
 import static dev.nlsql.engine.internal.analysis.summary.ResultExcerpt.formatValue;
 import static java.util.stream.Collectors.joining;
 
@@ -24,15 +25,23 @@ public final class ResultFacts {
 
     private ResultFacts() {}
 
-    /** Returns one sentence for each fact, starting with the row count. */
-    public static List<String> describe(Grid grid) {
+    /** Returns one sentence for each fact, starting with the row count. No {@code unfinished} row is a low or a fall. */
+    public static List<String> describe(Grid grid, Set<List<@Nullable Object>> unfinished) {
         int count = grid.rows().size();
         List<String> facts = new ArrayList<>(List.of("The result has " + count + (count == 1 ? " row." : " rows.")));
         ColumnRoles roles = ColumnRoles.identify(grid);
         if (count == 1) {
             facts.add(describeRow(grid, 0));
         } else {
-            Iterables.limit(roles.measures(), MAX_MEASURES).forEach(one -> facts.addAll(describeMeasure(roles, one)));
+            Iterables.limit(roles.measures(), MAX_MEASURES).forEach(one -> facts.addAll(describeMeasure(roles, one, unfinished)));
+        }
+        if (!unfinished.isEmpty() && roles.hasTime()) {
+            facts.add(unfinished.stream()
+                    .map(row -> formatValue(row.get(roles.time())))
+                    .distinct()
+                    .sorted()
+                    .limit(MAX_MEASURES)
+                    .collect(joining(", ", "These periods are unfinished, and cannot be compared with the others: ", ".")));
         }
         return facts;
     }
@@ -46,7 +55,7 @@ public final class ResultFacts {
                 .collect(joining(", ", "", "."));
     }
 
-    private static List<String> describeMeasure(ColumnRoles roles, int column) {
+    private static List<String> describeMeasure(ColumnRoles roles, int column, Set<List<@Nullable Object>> unfinished) {
         ToDoubleFunction<List<@Nullable Object>> measure = row -> Grid.toDouble(row.get(column));
         List<List<@Nullable Object>> rows = roles.grid().rows().stream()
                 .filter(row -> !Double.isNaN(measure.applyAsDouble(row)))
@@ -54,17 +63,19 @@ public final class ResultFacts {
         if (rows.isEmpty()) {
             return List.of();
         }
+        List<List<@Nullable Object>> finished =
+                rows.stream().filter(row -> !unfinished.contains(row)).toList();
         Function<List<@Nullable Object>, String> named = row -> formatValue(row.get(column)) + describeKeys(roles, row);
         String label = formatValue(roles.grid().labels().get(column));
         DoubleSummaryStatistics all = rows.stream().mapToDouble(measure).summaryStatistics();
         List<String> facts = new ArrayList<>();
         String highest = named.apply(Collections.max(rows, Comparator.comparingDouble(measure)));
-        String lowest = named.apply(Collections.min(rows, Comparator.comparingDouble(measure)));
+        String lowest = named.apply(Collections.min(finished.isEmpty() ? rows : finished, Comparator.comparingDouble(measure)));
         facts.add("%s is highest at %s and lowest at %s.".formatted(label, highest, lowest));
         facts.add("The rows' %s adds up to %s, with a mean of %s."
                 .formatted(label, formatValue(all.getSum()), formatValue(all.getAverage())));
         if (roles.hasTime() && roles.categories().isEmpty()) {
-            List<List<@Nullable Object>> dated = rows.stream()
+            List<List<@Nullable Object>> dated = finished.stream()
                     .filter(row -> roles.time(row) != null)
                     .sorted(Comparator.comparing(row -> Objects.requireNonNull(roles.time(row))))
                     .toList();

@@ -1,5 +1,7 @@
 package dev.nlsql.engine.internal.analysis.summary;
 
+import org.jspecify.annotations.Nullable;
+import java.util.Set;
 import static java.util.stream.Collectors.joining;
 
 import dev.nlsql.engine.NlsqlException;
@@ -24,9 +26,9 @@ public final class ResultSummary {
 
     private ResultSummary() {}
 
-    public static String write(AnalysisInput input, AnalysisModel model, Consumer<String> warn) throws NlsqlException {
+    public static String write(AnalysisInput input, Set<List<@Nullable Object>> unfinished, AnalysisModel model, Consumer<String> warn) throws NlsqlException {
         Grid grid = input.grid();
-        List<String> facts = ResultFacts.describe(grid);
+        List<String> facts = ResultFacts.describe(grid, unfinished);
         ResultExcerpt excerpt = ResultExcerpt.of(grid, facts, model.tokenBudget() / 2);
         KnownNumbers numbers = excerpt.numbers().plus(KnownNumbers.inQuestion(input.topic()));
         String request = excerpt.text() + "\nQuestion: "

@@ -66,6 +66,16 @@ class TimeSeriesTest {
     }
 
     @Test
+    void leavesOutAFirstPeriodFarBelowTheRestButNoLowLastOneNorFastGrowth() throws ResultShapeException {
+        assertThat(read("2024-01", 1, "2024-02", 29, "2024-03", 31, "2024-04", 30).values())
+                .containsExactly(29, 31, 30);
+        assertThat(read("2024-01", 31, "2024-02", 29, "2024-03", 31, "2024-04", 1).length())
+                .isEqualTo(4);
+        assertThat(read("2024-01", 1, "2024-02", 3, "2024-03", 9, "2024-04", 27).length())
+                .isEqualTo(4);
+    }
+
+    @Test
     void dividesANumeratorByItsDenominator() throws ResultShapeException {
         Grid grid = new Grid(
                 List.of("denominator", "month", "numerator"),
