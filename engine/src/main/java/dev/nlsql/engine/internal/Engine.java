@@ -1,9 +1,5 @@
 package dev.nlsql.engine.internal;
 
-import dev.nlsql.engine.internal.analysis.series.ColumnMeaning;
-import dev.nlsql.engine.internal.warehouse.readonly.ReadOnlyTransaction;
-import java.sql.ResultSetMetaData;
-import dev.nlsql.engine.internal.analysis.SeriesTable;
 import com.google.common.base.Preconditions;
 import dev.nlsql.catalog.internal.schema.DatabaseSchema;
 import dev.nlsql.engine.ErrorCode;
@@ -13,6 +9,8 @@ import dev.nlsql.engine.internal.analysis.AnalysisResult;
 import dev.nlsql.engine.internal.analysis.AnalysisTable;
 import dev.nlsql.engine.internal.analysis.Analyst;
 import dev.nlsql.engine.internal.analysis.QueryService;
+import dev.nlsql.engine.internal.analysis.SeriesTable;
+import dev.nlsql.engine.internal.analysis.series.ColumnMeaning;
 import dev.nlsql.engine.internal.ask.AskEvent;
 import dev.nlsql.engine.internal.ask.AskPipeline;
 import dev.nlsql.engine.internal.ask.UsageTotals;
@@ -41,10 +39,12 @@ import dev.nlsql.engine.internal.warehouse.WarehouseLogin;
 import dev.nlsql.engine.internal.warehouse.dialect.Dialect;
 import dev.nlsql.engine.internal.warehouse.dialect.Dialects;
 import dev.nlsql.engine.internal.warehouse.dialect.SqlLanguage;
+import dev.nlsql.engine.internal.warehouse.readonly.ReadOnlyTransaction;
 import dev.nlsql.engine.internal.warehouse.rows.FetchOptions;
 import dev.nlsql.engine.internal.warehouse.rows.Rows;
 import java.sql.Connection;
 import java.sql.JDBCType;
+import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
@@ -222,7 +222,9 @@ public final class Engine implements QueryService, AutoCloseable {
         try (Rows empty = describe(embedded.query(), execution)) {
             ResultSetMetaData described = empty.page().getMetaData();
             List<ColumnMeaning> meanings = ColumnMeaning.readAll(
-                    ReadOnlyTransaction.columnLabels(described), embedded.translation().query(), snapshot);
+                    ReadOnlyTransaction.columnLabels(described),
+                    embedded.translation().query(),
+                    snapshot);
             return new Listing(SeriesTable.guessColumns(analysis, described, meanings, language()), List.of());
         }
     }

@@ -1,6 +1,5 @@
 package dev.nlsql.it.benchmark;
 
-import org.hipparchus.stat.StatUtils;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.nlsql.engine.internal.analysis.anomaly.Anomalies;
@@ -13,11 +12,13 @@ import java.time.LocalDateTime;
 import java.util.DoubleSummaryStatistics;
 import java.util.List;
 import java.util.Random;
+import org.hipparchus.stat.StatUtils;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** Forecasts and anomalies on seeded {@link BusinessSeries}, each as it is and with planted faults. */
 class BusinessBenchmark {
+    /** The constants were chosen with seed 1. */
     private static final int SEED = Integer.getInteger("benchmark.seed", 2);
 
     private static final class Scores {
@@ -55,8 +56,8 @@ class BusinessBenchmark {
     void measure(String cadence, boolean heldOut, int seriesPerShape) throws ResultShapeException {
         Scores all = new Scores();
         for (Shape shape : Shape.values()) {
-            if (shape.isHeldOut() == heldOut && !(heldOut && SEED == 1)) {
-                Random random = new Random(1000L * SEED + shape.ordinal());
+            if (shape.isHeldOut() == heldOut) {
+                Random random = new Random((long) SEED * shape.name().hashCode());
                 Scores scores = new Scores();
                 for (int i = 0; i < seriesPerShape; i++) {
                     BusinessSeries clean = BusinessSeries.generate(shape, cadence.equals("monthly"), random);
@@ -64,7 +65,8 @@ class BusinessBenchmark {
                     scoreForecast(i % 2 == 0 ? clean : faulty, scores);
                     scores.falseAlarms.accept(anomalies(clean).isEmpty() ? 0 : 1);
                     List<Integer> found = anomalies(faulty);
-                    found.forEach(period -> scores.precision.accept(faulty.faults().contains(period) ? 1 : 0));
+                    found.forEach(
+                            period -> scores.precision.accept(faulty.faults().contains(period) ? 1 : 0));
                     faulty.faults().forEach(period -> scores.recall.accept(found.contains(period) ? 1 : 0));
                 }
                 scores.print(shape.name());
@@ -80,7 +82,8 @@ class BusinessBenchmark {
         double[] values = series.values();
         double level = StatUtils.mean(values, series.history(), series.horizon());
         int period = series.history();
-        for (Forecast.Point point : Forecast.compute(read(series), series.horizon(), warning -> {}).points()) {
+        for (Forecast.Point point :
+                Forecast.compute(read(series), series.horizon(), warning -> {}).points()) {
             double actual = values[period];
             scores.error.accept(Math.abs(actual - point.value()) / level);
             scores.naiveError.accept(Math.abs(actual - values[period - series.season()]) / level);

@@ -40,7 +40,8 @@ class ForecastBenchmark {
                     SeriesSource.of(new Grid(List.of("time", "value"), rows), LocalDateTime.MAX),
                     Forecast.MIN_PERIODS,
                     warning -> {});
-            List<Forecast.Point> points = Forecast.compute(series, test.length, warning -> {}).points();
+            List<Forecast.Point> points =
+                    Forecast.compute(series, test.length, warning -> {}).points();
             for (int i = 0; i < test.length; i++) {
                 scaled.accept(Math.abs(test[i] - points.get(i).value()) / scale);
                 naive.accept(Math.abs(test[i] - train[train.length - season + i % season]) / scale);

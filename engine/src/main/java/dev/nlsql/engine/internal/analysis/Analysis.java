@@ -70,7 +70,7 @@ public enum Analysis {
 
     private static String series(int minPeriods) {
         return "(time, value) or (time, groups..., value), with one row for each of " + minPeriods
- + " or more evenly spaced periods";
+                + " or more evenly spaced periods";
     }
 
     private static TypedColumn text(String name) {

@@ -1,11 +1,11 @@
 package dev.nlsql.engine.internal.analysis;
 
-import dev.nlsql.engine.internal.support.Execution;
-import java.sql.SQLException;
 import dev.nlsql.engine.internal.analysis.series.SeriesSource;
-import dev.nlsql.engine.internal.knowledge.Snapshot;
 import dev.nlsql.engine.internal.ask.question.Translation;
+import dev.nlsql.engine.internal.knowledge.Snapshot;
+import dev.nlsql.engine.internal.support.Execution;
 import dev.nlsql.engine.internal.warehouse.grid.Grid;
+import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;

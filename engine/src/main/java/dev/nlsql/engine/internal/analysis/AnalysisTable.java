@@ -1,15 +1,10 @@
 package dev.nlsql.engine.internal.analysis;
 
-import dev.nlsql.engine.internal.warehouse.dialect.SqlLanguage;
 import dev.nlsql.engine.internal.warehouse.dialect.SqlLanguage.TypedColumn;
 import dev.nlsql.engine.internal.warehouse.grid.Grid;
 import java.sql.JDBCType;
-import java.sql.ResultSetMetaData;
-import java.sql.SQLException;
-import java.sql.Types;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -22,7 +22,6 @@ import dev.nlsql.engine.internal.check.SqlErrorMessages;
 import dev.nlsql.engine.internal.journal.Journal;
 import dev.nlsql.engine.internal.journal.JournalRequest;
 import dev.nlsql.engine.internal.journal.StatementRecord;
-import dev.nlsql.engine.internal.knowledge.Snapshot;
 import dev.nlsql.engine.internal.model.ModelSpec;
 import dev.nlsql.engine.internal.settings.Option;
 import dev.nlsql.engine.internal.settings.Settings;
@@ -134,11 +133,15 @@ public record Analyst(
         }
         return switch (analysis) {
             case SUMMARY ->
-                AnalysisTable.ofRow(analysis, ResultSummary.write(input.withRatio(), source(input).findUnfinishedRows(), requireNonNull(model), warn));
+                AnalysisTable.ofRow(
+                        analysis,
+                        ResultSummary.write(
+                                input.withRatio(), source(input).findUnfinishedRows(), requireNonNull(model), warn));
             case CHART -> Chart.draw(input.withRatio(), model, warn);
             case FORECAST -> new NumericAnalyses(source(input), execution, warn).forecast(request.periods());
             case ANOMALIES -> new NumericAnalyses(source(input), execution, warn).anomalies();
-            case CAUSES -> new NumericAnalyses(source(input), execution, warn).causes(request.text(), queries.language());
+            case CAUSES ->
+                new NumericAnalyses(source(input), execution, warn).causes(request.text(), queries.language());
             case PYTHON ->
                 new PythonAnalysis(settings, requireNonNull(model)).run(requireNonNull(request.text()), input.grid());
             case REPORT -> throw new IllegalArgumentException(analysis + " takes more than a result.");

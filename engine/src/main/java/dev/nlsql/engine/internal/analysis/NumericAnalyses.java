@@ -1,28 +1,28 @@
 package dev.nlsql.engine.internal.analysis;
 
-import dev.nlsql.engine.internal.analysis.chart.SeriesChart;
-import java.util.Comparator;
 import dev.nlsql.engine.ErrorCode;
-import dev.nlsql.engine.internal.support.Execution;
 import dev.nlsql.engine.NlsqlException;
-import java.util.function.Predicate;
-import java.sql.SQLException;
-import dev.nlsql.engine.internal.analysis.series.SeriesColumns;
-import dev.nlsql.engine.internal.analysis.series.SeriesGroups;
 import dev.nlsql.engine.internal.analysis.anomaly.Anomalies;
 import dev.nlsql.engine.internal.analysis.anomaly.AnomalyDetector;
 import dev.nlsql.engine.internal.analysis.cause.Causes;
 import dev.nlsql.engine.internal.analysis.cause.Cube;
+import dev.nlsql.engine.internal.analysis.chart.SeriesChart;
 import dev.nlsql.engine.internal.analysis.forecast.Forecast;
 import dev.nlsql.engine.internal.analysis.series.ResultShapeException;
+import dev.nlsql.engine.internal.analysis.series.SeriesColumns;
+import dev.nlsql.engine.internal.analysis.series.SeriesGroups;
+import dev.nlsql.engine.internal.analysis.series.SeriesGroups.Group;
 import dev.nlsql.engine.internal.analysis.series.SeriesSource;
 import dev.nlsql.engine.internal.analysis.series.TimeSeries;
+import dev.nlsql.engine.internal.support.Execution;
 import dev.nlsql.engine.internal.warehouse.dialect.SqlLanguage;
 import dev.nlsql.engine.internal.warehouse.grid.Grid;
+import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
-import dev.nlsql.engine.internal.analysis.series.SeriesGroups.Group;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Computes forecasts and anomalies, for each group of a result, and returns them as rows. */
@@ -36,7 +36,8 @@ record NumericAnalyses(SeriesSource source, Execution execution, Consumer<String
         List<Group> groups = without(
                 all.groups(), group -> 3 * group.lag() > group.series().length(), "their values ended long ago");
         Group longest = groups.stream()
-                .min(Comparator.comparingInt(Group::lag).thenComparingInt(group -> -group.series().length()))
+                .min(Comparator.comparingInt(Group::lag)
+                        .thenComparingInt(group -> -group.series().length()))
                 .orElseThrow(() -> ResultShapeException.causedByData("No group has values up to the result's end."));
         int history = longest.series().length();
         int horizon = periods == null
@@ -62,7 +63,8 @@ record NumericAnalyses(SeriesSource source, Execution execution, Consumer<String
         }
         remarks.stream().limit(MAX_REMARKS).forEach(warn);
         if (remarks.size() > MAX_REMARKS) {
-            warn.accept("Further unusual periods that the intervals allow for: " + (remarks.size() - MAX_REMARKS) + ".");
+            warn.accept(
+                    "Further unusual periods that the intervals allow for: " + (remarks.size() - MAX_REMARKS) + ".");
         }
         return table.build(chart);
     }
@@ -101,21 +103,25 @@ record NumericAnalyses(SeriesSource source, Execution execution, Consumer<String
         SeriesGroups all = SeriesGroups.read(columns, minPeriods, warn);
         List<Group> groups = all.groups();
         if (groups.size() > MAX_GROUPS) {
-            throw ErrorCode.LIMIT_EXCEEDED.error("The result has " + groups.size() + " groups, and at most " + MAX_GROUPS
-                    + " are analysed at once. Ask for the largest ones, or group by fewer columns.");
+            throw ErrorCode.LIMIT_EXCEEDED.error("The result has " + groups.size() + " groups, and at most "
+                    + MAX_GROUPS + " are analysed at once. Ask for the largest ones, or group by fewer columns.");
         }
         if (columns.others().stream()
-                .anyMatch(column -> source.grid().isNumeric(column) && !all.dimensions().contains(column))) {
+                .anyMatch(column ->
+                        source.grid().isNumeric(column) && !all.dimensions().contains(column))) {
             warn.accept("Of several columns of numbers, " + columns.meaning().label() + " was analysed.");
         }
-        long gaps = groups.stream().mapToLong(group -> group.series().gapCount()).sum();
+        long gaps =
+                groups.stream().mapToLong(group -> group.series().gapCount()).sum();
         if (gaps > 0) {
-            int periods = groups.stream().mapToInt(group -> group.series().length()).sum();
+            int periods =
+                    groups.stream().mapToInt(group -> group.series().length()).sum();
             warn.accept("Gaps in the series (" + gaps + " of " + periods + " periods) " + gapTreatment
                     + ". If no row means 0, have the query return 0.");
         }
         if (groups.size() == 1 && groups.get(0).series().isConstant()) {
-            warn.accept("The series is constant at " + Grid.toText(groups.get(0).series().values()[0]) + ".");
+            warn.accept("The series is constant at "
+                    + Grid.toText(groups.get(0).series().values()[0]) + ".");
         }
         return all;
     }

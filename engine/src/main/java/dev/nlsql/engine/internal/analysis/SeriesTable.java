@@ -1,22 +1,22 @@
 package dev.nlsql.engine.internal.analysis;
 
 import dev.nlsql.engine.internal.analysis.chart.SeriesChart;
-import java.util.ArrayList;
-import java.util.Collections;
 import dev.nlsql.engine.internal.analysis.series.ColumnMeaning;
+import dev.nlsql.engine.internal.analysis.series.SeriesGroups;
+import dev.nlsql.engine.internal.warehouse.dialect.SqlLanguage;
+import dev.nlsql.engine.internal.warehouse.dialect.SqlLanguage.TypedColumn;
 import dev.nlsql.engine.internal.warehouse.grid.Grid;
-import java.util.stream.IntStream;
 import java.sql.JDBCType;
-import java.util.List;
-import java.util.Locale;
-import org.jspecify.annotations.Nullable;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
-import dev.nlsql.engine.internal.analysis.series.SeriesGroups;
-import java.util.Set;
-import dev.nlsql.engine.internal.warehouse.dialect.SqlLanguage;
 import java.sql.Types;
-import dev.nlsql.engine.internal.warehouse.dialect.SqlLanguage.TypedColumn;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** Collects the rows of a forecast or of anomalies. The groups' columns come last, so that the others keep their places. */
 public final class SeriesTable {
@@ -30,7 +30,8 @@ public final class SeriesTable {
 
     SeriesTable(Analysis analysis, SeriesGroups groups) {
         Grid grid = groups.columns().grid();
-        this.columns = new ArrayList<>(analysis.columns(groups.columns().periodFormat().type()));
+        this.columns =
+                new ArrayList<>(analysis.columns(groups.columns().periodFormat().type()));
         for (int column : groups.dimensions()) {
             boolean whole = grid.column(column).stream()
                     .allMatch(value -> value == null
@@ -63,7 +64,8 @@ public final class SeriesTable {
         }
         int time = IntStream.concat(
                         IntStream.range(0, types.size()).filter(i -> DATE_TYPES.contains(types.get(i))),
-                        IntStream.range(0, types.size()).filter(i -> meanings.get(i).isNamedAsTime()))
+                        IntStream.range(0, types.size())
+                                .filter(i -> meanings.get(i).isNamedAsTime()))
                 .findFirst()
                 .orElse(0);
         int type = types.get(time);
@@ -76,7 +78,9 @@ public final class SeriesTable {
         List<TypedColumn> columns = new ArrayList<>(analysis.columns(period));
         for (int i = 0; i < types.size(); i++) {
             ColumnMeaning meaning = meanings.get(i);
-            if (i != time && !meaning.isNamedAsTime() && (meaning.isDimension() || LABEL_TYPES.contains(types.get(i)))) {
+            if (i != time
+                    && !meaning.isNamedAsTime()
+                    && (meaning.isDimension() || LABEL_TYPES.contains(types.get(i)))) {
                 addGroupColumn(columns, meaning.label(), WHOLE_TYPES.contains(types.get(i)));
             }
         }

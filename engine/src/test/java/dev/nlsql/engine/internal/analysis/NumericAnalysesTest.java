@@ -1,6 +1,5 @@
 package dev.nlsql.engine.internal.analysis;
 
-import dev.nlsql.engine.internal.analysis.summary.ResultFacts;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -10,6 +9,7 @@ import dev.nlsql.engine.internal.analysis.series.Additivity;
 import dev.nlsql.engine.internal.analysis.series.ResultShapeException;
 import dev.nlsql.engine.internal.analysis.series.SeriesColumns;
 import dev.nlsql.engine.internal.analysis.series.SeriesSource;
+import dev.nlsql.engine.internal.analysis.summary.ResultFacts;
 import dev.nlsql.engine.internal.compile.CheckedQuery;
 import dev.nlsql.engine.internal.compile.CompilingChecker;
 import dev.nlsql.engine.internal.knowledge.Snapshot;
@@ -247,7 +247,8 @@ class NumericAnalysesTest {
 
     @Test
     void aMissingAverageIsNoZero() throws Exception {
-        Grid forecast = analyses(BY_PRODUCT.replace("sum(", "avg(")).forecast(1L).toGrid();
+        Grid forecast =
+                analyses(BY_PRODUCT.replace("sum(", "avg(")).forecast(1L).toGrid();
 
         assertThat(forecast.column(0)).containsOnly("2024-03");
         assertThat(forecast.column(1).stream().mapToDouble(Grid::toDouble).toArray())
@@ -267,8 +268,8 @@ class NumericAnalysesTest {
 
     @Test
     void refusesTooManyGroups() {
-        String sql = "SELECT a.paid, b.id AS item_id, a.amount FROM costs a, costs b"
-                + " WHERE a.id <= 9 AND b.id <= 201";
+        String sql =
+                "SELECT a.paid, b.id AS item_id, a.amount FROM costs a, costs b" + " WHERE a.id <= 9 AND b.id <= 201";
 
         assertThatThrownBy(() -> analyses(sql).anomalies()).hasMessageContaining("201 groups, and at most 200");
     }

@@ -1,16 +1,16 @@
 package dev.nlsql.engine.internal.analysis.anomaly;
 
-import java.util.NavigableMap;
-import java.util.Optional;
-import java.util.stream.Stream;
-import dev.nlsql.engine.internal.analysis.structural.StructuralModel;
 import com.google.common.primitives.Doubles;
 import dev.nlsql.engine.internal.analysis.anomaly.AnomalyDetector.ScoredPoint;
 import dev.nlsql.engine.internal.analysis.series.TimeSeries;
+import dev.nlsql.engine.internal.analysis.structural.StructuralModel;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Optional;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 
 /** Finds the anomalous periods of a whole series. */
 public final class Anomalies {

@@ -1,7 +1,5 @@
 package dev.nlsql.engine.internal.analysis.forecast;
 
-import java.util.function.Consumer;
-import dev.nlsql.engine.internal.analysis.structural.StructuralModel;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.Lists;
@@ -12,6 +10,7 @@ import dev.nlsql.engine.internal.analysis.forecast.Backtest.Trial;
 import dev.nlsql.engine.internal.analysis.series.Seasons;
 import dev.nlsql.engine.internal.analysis.series.TimeSeries;
 import dev.nlsql.engine.internal.analysis.series.Vectors;
+import dev.nlsql.engine.internal.analysis.structural.StructuralModel;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -19,6 +18,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import org.apache.commons.lang3.StringUtils;
 import org.hipparchus.stat.StatUtils;

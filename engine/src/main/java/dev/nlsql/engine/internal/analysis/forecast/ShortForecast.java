@@ -1,9 +1,9 @@
 package dev.nlsql.engine.internal.analysis.forecast;
 
-import dev.nlsql.engine.internal.warehouse.grid.Grid;
 import dev.nlsql.engine.internal.analysis.anomaly.AnomalyDetector;
 import dev.nlsql.engine.internal.analysis.series.TimeSeries;
 import dev.nlsql.engine.internal.analysis.structural.StructuralModel;
+import dev.nlsql.engine.internal.warehouse.grid.Grid;
 import java.time.Month;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,7 +1,5 @@
 package dev.nlsql.engine.internal.analysis.report;
 
-import java.util.ArrayList;
-import java.util.Set;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.Strings;
@@ -17,9 +15,11 @@ import dev.nlsql.engine.internal.model.TokenEstimator;
 import dev.nlsql.engine.internal.support.Execution;
 import dev.nlsql.engine.internal.warehouse.grid.Grid;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -63,7 +63,8 @@ record ReportTools(ReportContext context, McpTools mcpTools, int tokenBudget, Ex
             }
             case "correlate" -> {
                 AnalysisInput input = context.ask(argument, null).input();
-                List<List<@Nullable Object>> finished = new ArrayList<>(input.grid().rows());
+                List<List<@Nullable Object>> finished =
+                        new ArrayList<>(input.grid().rows());
                 finished.removeAll(unfinishedRows(input));
                 List<String> facts = Correlations.describe(new Grid(input.grid().labels(), finished));
                 yield Optional.of(step(action, input, input.grid(), facts, null));

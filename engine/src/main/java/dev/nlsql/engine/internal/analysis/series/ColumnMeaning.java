@@ -63,7 +63,8 @@ public record ColumnMeaning(
             meanings.add(new ColumnMeaning(
                     label,
                     additivity,
-                    Outputs.selects(compiled.query()).findFirst()
+                    Outputs.selects(compiled.query())
+                            .findFirst()
                             .filter(select -> isGroupKey(select, column, compiled.bindings()))
                             .isPresent(),
                     metric.map(Metric::name).orElse(null),

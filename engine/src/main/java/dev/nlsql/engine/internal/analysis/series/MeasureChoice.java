@@ -1,6 +1,5 @@
 package dev.nlsql.engine.internal.analysis.series;
 
-import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import dev.nlsql.catalog.internal.sampling.NameWords;
 import java.util.Collections;

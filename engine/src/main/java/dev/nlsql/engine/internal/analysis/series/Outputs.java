@@ -1,12 +1,12 @@
 package dev.nlsql.engine.internal.analysis.series;
 
-import java.util.List;
-import java.util.Optional;
-import java.util.stream.Stream;
 import dev.nlsql.engine.internal.check.guard.Bindings;
 import dev.nlsql.engine.internal.check.guard.Guard;
 import dev.nlsql.engine.internal.sql.Expr;
 import dev.nlsql.engine.internal.sql.Query;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
 
 /** Finds the expressions behind a result's columns. Of a set operation, the first operand stands for all. */
 final class Outputs {
@@ -31,12 +31,17 @@ final class Outputs {
                 .flatMap(read -> Stream.ofNullable(read.source().query())
                         .filter(query -> query.body() instanceof Query.SetOperation)
                         .flatMap(query -> values(query, read.index(), bindings)))
-                .filter(any -> !(any instanceof Expr.Cast ? any.operand(0) : any).span().text().equalsIgnoreCase("NULL"))
+                .filter(any -> !(any instanceof Expr.Cast ? any.operand(0) : any)
+                        .span()
+                        .text()
+                        .equalsIgnoreCase("NULL"))
                 .toList();
         return stacked.isEmpty() || (isMax && stacked.size() > 1) ? value : trace(stacked.get(0), bindings);
     }
 
     private static Stream<Expr> values(Query query, int column, Bindings bindings) {
-        return selects(query).flatMap(select -> bindings.outputValues(select).stream().skip(column).limit(1));
+        return selects(query)
+                .flatMap(select ->
+                        bindings.outputValues(select).stream().skip(column).limit(1));
     }
 }

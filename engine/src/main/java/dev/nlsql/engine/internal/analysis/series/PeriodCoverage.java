@@ -2,7 +2,6 @@ package dev.nlsql.engine.internal.analysis.series;
 
 import static java.util.stream.Collectors.joining;
 
-import com.google.common.collect.Iterables;
 import dev.nlsql.engine.internal.check.guard.Bindings;
 import dev.nlsql.engine.internal.check.guard.Guard;
 import dev.nlsql.engine.internal.sql.Expr;
@@ -44,7 +43,8 @@ public record PeriodCoverage(List<Extent> fromStart, List<Extent> fromEnd) {
         List<Expr> times =
                 period.stream().flatMap(part -> columnsIn(part, bindings)).toList();
         Query.Select select = bindings.selects()
-                .filter(any -> bindings.outputValues(any).containsAll(period) && !any.groupBy().isEmpty())
+                .filter(any -> bindings.outputValues(any).containsAll(period)
+                        && !any.groupBy().isEmpty())
                 .findFirst()
                 .orElse(null);
         if (select == null
@@ -57,7 +57,8 @@ public record PeriodCoverage(List<Extent> fromStart, List<Extent> fromEnd) {
                         withClause(query.query(), time),
                         time.span().text(),
                         select.from().stream().map(item -> item.span().text()).collect(joining(", ")));
-        String end = period.stream().map(part -> part.span().text()).collect(joining(", ", " GROUP BY ", " ORDER BY 1"));
+        String end =
+                period.stream().map(part -> part.span().text()).collect(joining(", ", " GROUP BY ", " ORDER BY 1"));
         // Where one segment's rows stop early and the table's go on, that is a fall, and no unfinished period.
         Stream<Expr> ofAllSegments = Expr.conjuncts(select.where())
                 .filter(condition -> reads(condition, time, bindings) || joins(condition, bindings));

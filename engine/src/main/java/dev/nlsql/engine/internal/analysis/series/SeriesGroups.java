@@ -1,24 +1,24 @@
 package dev.nlsql.engine.internal.analysis.series;
 
-import java.util.Collection;
-import com.google.common.collect.Maps;
-import java.util.Objects;
-import java.util.function.Predicate;
-import java.time.ZoneId;
-import java.time.zone.ZoneRules;
 import static java.util.stream.Collectors.joining;
 
+import com.google.common.collect.Maps;
 import dev.nlsql.engine.internal.warehouse.grid.Grid;
 import java.time.LocalDateTime;
+import java.time.ZoneId;
+import java.time.zone.ZoneRules;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.Objects;
 import java.util.TreeMap;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -54,7 +54,10 @@ public record SeriesGroups(SeriesColumns columns, List<Integer> dimensions, List
         if (byKey.size() <= 1) {
             var known = byKey.values().stream().findFirst().orElse(new TreeMap<>());
             TimeSeries only = TimeSeries.of(known, columns.periodFormat(), minPeriods, warn);
-            return new SeriesGroups(columns, dimensions, List.of(new Group(byKey.keySet().iterator().next(), only, 0)));
+            return new SeriesGroups(
+                    columns,
+                    dimensions,
+                    List.of(new Group(byKey.keySet().iterator().next(), only, 0)));
         }
         NavigableMap<LocalDateTime, Double> anyValues = new TreeMap<>(Maps.transformValues(periods, any -> 0.0));
         TimeSeries whole = TimeSeries.of(anyValues, columns.periodFormat(), minPeriods, warn);
@@ -68,12 +71,15 @@ public record SeriesGroups(SeriesColumns columns, List<Integer> dimensions, List
     private static List<Integer> findDimensions(
             SeriesColumns columns, Collection<List<List<@Nullable Object>>> periods) {
         Grid grid = columns.grid();
-        Predicate<Integer> variesInAPeriod =
-                column -> periods.stream().anyMatch(rows -> split(rows, List.of(column)).size() > 1);
+        Predicate<Integer> variesInAPeriod = column ->
+                periods.stream().anyMatch(rows -> split(rows, List.of(column)).size() > 1);
         List<Integer> dimensions = new ArrayList<>(columns.groups());
         dimensions.removeIf(column -> !variesInAPeriod.test(column) && countDistinct(grid, column) > 1);
         for (int column : columns.others()) {
-            boolean repeats = periods.stream().filter(rows -> split(rows, dimensions).size() < rows.size()).count() > 1;
+            boolean repeats = periods.stream()
+                            .filter(rows -> split(rows, dimensions).size() < rows.size())
+                            .count()
+                    > 1;
             if (repeats
                     && !columns.groups().contains(column)
                     && 4 * countDistinct(grid, column) <= grid.rows().size()
@@ -159,18 +165,14 @@ public record SeriesGroups(SeriesColumns columns, List<Integer> dimensions, List
 
     /** A group starts with its first row. From then on, a total is 0 in each period in which only others have rows. */
     private static Group toGroup(
-            List<@Nullable Object> key,
-            NavigableMap<LocalDateTime, Double> known,
-            TimeSeries whole,
-            boolean isTotal) {
+            List<@Nullable Object> key, NavigableMap<LocalDateTime, Double> known, TimeSeries whole, boolean isTotal) {
         double[] values = whole.values();
         Arrays.setAll(values, i -> isTotal ? values[i] : Double.NaN);
         known.forEach((period, value) -> values[(int) whole.cadence().indexOf(period)] = value);
         int first = (int) whole.cadence().indexOf(known.firstKey());
         int end = isTotal ? values.length : (int) whole.cadence().indexOf(known.lastKey()) + 1;
-        boolean startsMidway = isTotal
-                && first > 0
-                && UnfinishedPeriods.startsFarTooLow(Arrays.copyOfRange(values, first, end));
+        boolean startsMidway =
+                isTotal && first > 0 && UnfinishedPeriods.startsFarTooLow(Arrays.copyOfRange(values, first, end));
         if (startsMidway) {
             first = (int) whole.cadence().indexOf(Objects.requireNonNull(known.higherKey(known.firstKey())));
         }

@@ -1,10 +1,5 @@
 package dev.nlsql.engine.internal.analysis.series;
 
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import java.util.Set;
 import dev.nlsql.engine.internal.compile.CheckedQuery;
 import dev.nlsql.engine.internal.knowledge.Snapshot;
 import dev.nlsql.engine.internal.verify.Prober;
@@ -15,6 +10,11 @@ import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.ZoneId;
 import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A result that is to be read as a series, with what its query, its question and the warehouse say of it.
@@ -43,7 +43,8 @@ public record SeriesSource(
                 .map(TimeColumn::indexes)
                 .orElse(List.of());
         PeriodCoverage coverage = PeriodCoverage.probe(query.result().admitted(), time, prober);
-        return new SeriesSource(grid, meanings, question, nowOn(snapshot.session().today()), coverage);
+        return new SeriesSource(
+                grid, meanings, question, nowOn(snapshot.session().today()), coverage);
     }
 
     /** The warehouse gives its date alone, so this is the moment of that day that is nearest to this machine's time. */

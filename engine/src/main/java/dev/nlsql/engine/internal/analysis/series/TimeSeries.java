@@ -1,18 +1,13 @@
 package dev.nlsql.engine.internal.analysis.series;
 
-import java.util.stream.IntStream;
-import dev.nlsql.engine.internal.warehouse.grid.Grid;
 import java.time.LocalDateTime;
-import java.time.ZoneId;
-import java.time.zone.ZoneRules;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
-import java.util.TreeMap;
 import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
+import java.util.stream.IntStream;
 
 /**
  * One value for each of a run of evenly spaced periods.

@@ -88,7 +88,10 @@ final class UnfinishedPeriods {
             return;
         }
         LocalDateTime first = periods.firstKey();
-        if (isPartial(first, extents, extent -> fraction(cadence.startOf(cadence.periodOf(extent.first())), extent.first()))) {
+        if (isPartial(
+                first,
+                extents,
+                extent -> fraction(cadence.startOf(cadence.periodOf(extent.first())), extent.first()))) {
             warn.accept("The first period, %s, was left out, since its rows only start on %s."
                     .formatted(show(first), Grid.toText(extents.get(0).first())));
             periods.remove(first);
@@ -101,7 +104,9 @@ final class UnfinishedPeriods {
 
     /** Compares with the other periods, so that weekends, rare rows and rows dated once a month make none partial. */
     private boolean isPartial(LocalDateTime period, List<Extent> extents, ToDoubleFunction<Extent> missing) {
-        if (extents.size() < 2 || cadence.unit() == Cadence.Unit.WEEKDAYS || !cadence.contains(period, extents.get(0).first())) {
+        if (extents.size() < 2
+                || cadence.unit() == Cadence.Unit.WEEKDAYS
+                || !cadence.contains(period, extents.get(0).first())) {
             return false;
         }
         double[] others = extents.stream()

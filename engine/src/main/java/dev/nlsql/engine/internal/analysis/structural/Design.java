@@ -1,11 +1,11 @@
 package dev.nlsql.engine.internal.analysis.structural;
 
-import java.util.Arrays;
-import com.google.common.primitives.Ints;
 import com.google.common.cache.CacheBuilder;
 import com.google.common.cache.CacheLoader;
 import com.google.common.cache.LoadingCache;
+import com.google.common.primitives.Ints;
 import dev.nlsql.engine.internal.analysis.series.Vectors;
+import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.hipparchus.linear.Array2DRowRealMatrix;
@@ -59,8 +59,9 @@ final class Design {
         this.cycle = key.cycle;
         this.effects = Effect.candidates(observed, key.cycle);
         this.bounds = effects.stream().map(effect -> effect.bounds(periods)).toArray(int[][]::new);
-        this.precisions =
-                Dynamics.candidates(periods, key.cycle).stream().map(this::invert).toList();
+        this.precisions = Dynamics.candidates(periods, key.cycle).stream()
+                .map(this::invert)
+                .toList();
     }
 
     private Precision invert(Dynamics dynamics) {

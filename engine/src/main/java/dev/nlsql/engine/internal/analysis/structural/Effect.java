@@ -1,8 +1,8 @@
 package dev.nlsql.engine.internal.analysis.structural;
 
-import java.util.Arrays;
 import com.google.common.primitives.Ints;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;

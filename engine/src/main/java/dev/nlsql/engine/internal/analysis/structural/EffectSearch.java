@@ -1,11 +1,12 @@
 package dev.nlsql.engine.internal.analysis.structural;
 
-import java.util.Comparator;
-import org.jspecify.annotations.Nullable;
 import dev.nlsql.engine.internal.analysis.series.Vectors;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.EnumMap;
 import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Adds effects to one hypothesis, always the one that explains most of what is left, and keeps as many as make the
@@ -99,38 +100,36 @@ final class EffectSearch {
         return length * length;
     }
 
+    /** A kind's penalty counts as a factor on the squares that an effect of it leaves. */
     private @Nullable Effect findNext(boolean peaksOnly) {
-        Effect.Kind[] kinds = Effect.Kind.values();
-        Effect[] best = new Effect[kinds.length];
-        double[] gains = new double[kinds.length];
+        Map<Effect.Kind, Double> factors = new EnumMap<>(Effect.Kind.class);
+        for (Effect.Kind kind : Effect.Kind.values()) {
+            factors.put(kind, Math.exp(2 * kind.penalty / freedom()));
+        }
+        Effect best = null;
+        double lowest = Double.MAX_VALUE;
         for (int i = 0; i < information.length; i++) {
             Effect effect = design.effects.get(i);
-            int kind = effect.kind().ordinal();
             // An effect that the earlier ones add up to has no information left but rounding errors.
-            if (information[i] > 1e-6 && evidence[i] * evidence[i] > gains[kind] * information[i] * (1 + 1e-9)) {
-                gains[kind] = evidence[i] * evidence[i] / information[i];
-                best[kind] = effect;
+            if (information[i] > 1e-6 && (!peaksOnly || effect.kind() == Effect.Kind.PEAK)) {
+                double left = Math.max(1e-9 * squares, squares - evidence[i] * evidence[i] / information[i]);
+                double cost = left * factors.getOrDefault(effect.kind(), 1.0);
+                if (cost < lowest * (1 - 1e-9)) {
+                    lowest = cost;
+                    best = effect;
+                }
             }
         }
-        return Arrays.stream(kinds)
-                .filter(kind -> best[kind.ordinal()] != null && (!peaksOnly || kind == Effect.Kind.PEAK))
-                .min(Comparator.comparingDouble(kind ->
-                        kind.penalty + freedom() / 2.0 * Math.log(variance(squares - gains[kind.ordinal()]))))
-                .map(kind -> best[kind.ordinal()])
-                .orElse(null);
+        return best;
     }
 
     private int freedom() {
         return design.observed.length - basis.size();
     }
 
-    private double variance(double ofSquares) {
-        return Math.max(minVariance, ofSquares / freedom());
-    }
-
     /** A term's size is taken to be of any magnitude, so it costs the logarithm of that size. */
     private Result result(List<Effect> effects) {
-        double variance = variance(squares);
+        double variance = Math.max(minVariance, squares / freedom());
         double deviance = freedom() * Math.log(variance) + Math.max(0, squares) / variance + explained.size();
         for (double gain : explained) {
             deviance += Math.log(gain + variance);

@@ -55,8 +55,8 @@ final class Fit {
     /** Refits without the effects that only tell one cycle's peak from another's, so that the peak is their mean. */
     Fit withPeaksAveraged() {
         List<Effect> kept = effects.stream()
-                .filter(effect -> !effect.isTransient()
-                        || Math.abs(size(effect)) > 3 * peakDeviation((int) effect.start()))
+                .filter(effect ->
+                        !effect.isTransient() || Math.abs(size(effect)) > 3 * peakDeviation((int) effect.start()))
                 .toList();
         return kept.size() == effects.size() ? this : new Fit(hypothesis, kept);
     }
@@ -87,7 +87,8 @@ final class Fit {
         Dynamics dynamics = hypothesis.precision().dynamics();
         double reach = reach(period);
         double[] related = Vectors.of(
-                periods, i -> dynamics.trendCovariance(i, i, period, reach) + dynamics.stationaryCovariance(period - i));
+                periods,
+                i -> dynamics.trendCovariance(i, i, period, reach) + dynamics.stationaryCovariance(period - i));
         double[] accounted = weigh(related);
         double[] open = Vectors.of(terms.size(), i -> terms.get(i).applyAsDouble(period) - accounted[i]);
         double variance = dynamics.trendCovariance(period, reach, period, reach)

@@ -1,10 +1,10 @@
 package dev.nlsql.engine.internal.analysis.structural;
 
-import org.hipparchus.stat.StatUtils;
 import dev.nlsql.engine.internal.analysis.series.Vectors;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import org.hipparchus.stat.StatUtils;
 
 /**
  * One account of a series, and how likely it makes the values.

@@ -3,7 +3,6 @@ package dev.nlsql.engine.internal.analysis.structural;
 import dev.nlsql.engine.internal.analysis.series.Cadence;
 import dev.nlsql.engine.internal.analysis.series.Vectors;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.function.IntToDoubleFunction;
 import org.hipparchus.stat.StatUtils;

@@ -1,8 +1,8 @@
 package dev.nlsql.engine.internal.analysis.structural;
 
-import java.time.Duration;
 import dev.nlsql.engine.internal.analysis.series.TimeSeries;
 import dev.nlsql.engine.internal.analysis.series.Vectors;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -32,7 +32,6 @@ public final class StructuralModel {
     /** The hypotheses are chosen on the same values that measure their noise, so that noise is too small. */
     private static final double INTERVAL_INFLATION = 1.05;
 
-    private final TimeSeries series;
     private final double[] values;
     private final double cycle;
     private final double rounding;
@@ -52,13 +51,13 @@ public final class StructuralModel {
     public record Prediction(double value, double low, double high) {}
 
     public static boolean suits(TimeSeries series) {
-        boolean weeksOrLonger = series.cadence().meanSeconds() >= Duration.ofDays(7).toSeconds();
+        boolean weeksOrLonger =
+                series.cadence().meanSeconds() >= Duration.ofDays(7).toSeconds();
         return series.length() <= (weeksOrLonger ? MAX_PERIODS : MAX_BRIEF_PERIODS);
     }
 
     /** The series must not be constant. In an intermittent one, no period counts as a fault. */
     public StructuralModel(TimeSeries series) {
-        this.series = series;
         this.values = series.values();
         this.cycle = series.shortestCycle();
         double[] known = Arrays.stream(values).filter(Double::isFinite).toArray();
@@ -73,13 +72,15 @@ public final class StructuralModel {
                 .limit(MAX_AVERAGED)
                 .toList();
         double[] weights = likeliest.stream()
-                .mapToDouble(any -> Math.exp(any.logLikelihood() - likeliest.get(0).logLikelihood()))
+                .mapToDouble(
+                        any -> Math.exp(any.logLikelihood() - likeliest.get(0).logLikelihood()))
                 .filter(weight -> weight >= MIN_WEIGHT)
                 .toArray();
         for (int i = 0; i < weights.length; i++) {
             Hypothesis hypothesis = likeliest.get(i);
             Fit fit = new Fit(hypothesis, hypothesis.found().effects()).withPeaksAveraged();
-            double quantile = new TDistribution(hypothesis.found().degreesOfFreedom()).inverseCumulativeProbability(0.975);
+            double quantile =
+                    new TDistribution(hypothesis.found().degreesOfFreedom()).inverseCumulativeProbability(0.975);
             accounts.add(new Account(hypothesis, fit, weights[i] / StatUtils.sum(weights), quantile));
         }
     }
@@ -135,9 +136,10 @@ public final class StructuralModel {
     }
 
     public String describe() {
-        boolean seasonal = share(account -> account.hypothesis.precision().dynamics().hasSeason()
-                        || account.fit.effects().stream().anyMatch(effect -> effect.kind() == Effect.Kind.PEAK))
-                >= 0.5;
+        boolean seasonal =
+                share(account -> account.hypothesis.precision().dynamics().hasSeason()
+                                || account.fit.effects().stream().anyMatch(effect -> effect.kind() == Effect.Kind.PEAK))
+                        >= 0.5;
         boolean byDays = share(account -> account.hypothesis.scale().exposure() != Scale.Exposure.PERIOD) >= 0.8;
         return "structural model"
                 + (byDays ? "; adjusted for the days in each period" : "")

@@ -1,6 +1,5 @@
 package dev.nlsql.engine.internal.analysis.summary;
 
-import java.util.Set;
 import static dev.nlsql.engine.internal.analysis.summary.ResultExcerpt.formatValue;
 import static java.util.stream.Collectors.joining;
 
@@ -13,6 +12,7 @@ import java.util.Comparator;
 import java.util.DoubleSummaryStatistics;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.IntStream;
@@ -33,7 +33,8 @@ public final class ResultFacts {
         if (count == 1) {
             facts.add(describeRow(grid, 0));
         } else {
-            Iterables.limit(roles.measures(), MAX_MEASURES).forEach(one -> facts.addAll(describeMeasure(roles, one, unfinished)));
+            Iterables.limit(roles.measures(), MAX_MEASURES)
+                    .forEach(one -> facts.addAll(describeMeasure(roles, one, unfinished)));
         }
         if (!unfinished.isEmpty() && roles.hasTime()) {
             facts.add(unfinished.stream()
@@ -41,7 +42,8 @@ public final class ResultFacts {
                     .distinct()
                     .sorted()
                     .limit(MAX_MEASURES)
-                    .collect(joining(", ", "These periods are unfinished, and cannot be compared with the others: ", ".")));
+                    .collect(joining(
+                            ", ", "These periods are unfinished, and cannot be compared with the others: ", ".")));
         }
         return facts;
     }
@@ -70,7 +72,8 @@ public final class ResultFacts {
         DoubleSummaryStatistics all = rows.stream().mapToDouble(measure).summaryStatistics();
         List<String> facts = new ArrayList<>();
         String highest = named.apply(Collections.max(rows, Comparator.comparingDouble(measure)));
-        String lowest = named.apply(Collections.min(finished.isEmpty() ? rows : finished, Comparator.comparingDouble(measure)));
+        String lowest =
+                named.apply(Collections.min(finished.isEmpty() ? rows : finished, Comparator.comparingDouble(measure)));
         facts.add("%s is highest at %s and lowest at %s.".formatted(label, highest, lowest));
         facts.add("The rows' %s adds up to %s, with a mean of %s."
                 .formatted(label, formatValue(all.getSum()), formatValue(all.getAverage())));

@@ -1,7 +1,5 @@
 package dev.nlsql.engine.internal.analysis.summary;
 
-import org.jspecify.annotations.Nullable;
-import java.util.Set;
 import static java.util.stream.Collectors.joining;
 
 import dev.nlsql.engine.NlsqlException;
@@ -12,7 +10,9 @@ import dev.nlsql.engine.internal.model.TokenEstimator;
 import dev.nlsql.engine.internal.warehouse.grid.Grid;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** Has the model summarize a result. Its text is used only if every number in it comes from the result. */
 public final class ResultSummary {
@@ -26,7 +26,9 @@ public final class ResultSummary {
 
     private ResultSummary() {}
 
-    public static String write(AnalysisInput input, Set<List<@Nullable Object>> unfinished, AnalysisModel model, Consumer<String> warn) throws NlsqlException {
+    public static String write(
+            AnalysisInput input, Set<List<@Nullable Object>> unfinished, AnalysisModel model, Consumer<String> warn)
+            throws NlsqlException {
         Grid grid = input.grid();
         List<String> facts = ResultFacts.describe(grid, unfinished);
         ResultExcerpt excerpt = ResultExcerpt.of(grid, facts, model.tokenBudget() / 2);

@@ -1,6 +1,5 @@
 package dev.nlsql.engine.internal.analysis.anomaly;
 
-import org.junit.jupiter.params.provider.ValueSource;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.nlsql.engine.internal.analysis.series.ResultShapeException;
@@ -17,6 +16,7 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class AnomaliesTest {
     private static final LocalDate MONDAY = LocalDate.of(2001, 1, 1);

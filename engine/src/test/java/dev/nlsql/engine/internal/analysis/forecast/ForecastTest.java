@@ -1,11 +1,5 @@
 package dev.nlsql.engine.internal.analysis.forecast;
 
-import java.util.ArrayList;
-import java.time.temporal.ChronoUnit;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.util.Set;
-import org.junit.jupiter.params.provider.ValueSource;
-import java.time.YearMonth;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
@@ -15,11 +9,17 @@ import dev.nlsql.engine.internal.analysis.series.TimeSeries;
 import dev.nlsql.engine.internal.warehouse.grid.Grid;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
+import java.time.YearMonth;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
+import java.util.Set;
 import java.util.function.IntToDoubleFunction;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ForecastTest {
     private static final double[] WEEK = {100, 120, 130, 125, 160, 60, 40};
@@ -39,7 +39,8 @@ class ForecastTest {
         Grid grid = new Grid(List.of("day", "value"), rows);
         return Forecast.compute(
                 TimeSeries.read(SeriesSource.of(grid, LocalDateTime.MAX), Forecast.MIN_PERIODS, warning -> {}),
-                horizon, warnings::add);
+                horizon,
+                warnings::add);
     }
 
     private static double[] values(Forecast forecast) {
@@ -139,7 +140,11 @@ class ForecastTest {
 
     @Test
     void forecastsTheMeanOfRareSales() throws ResultShapeException {
-        assertThat(values(forecast(30, ChronoUnit.MONTHS, 2, i -> Set.of(0, 5, 9, 16, 22, 27).contains(i) ? 500 : 0)))
+        assertThat(values(forecast(
+                        30,
+                        ChronoUnit.MONTHS,
+                        2,
+                        i -> Set.of(0, 5, 9, 16, 22, 27).contains(i) ? 500 : 0)))
                 .containsExactly(new double[] {100, 100}, within(40.0));
     }
 

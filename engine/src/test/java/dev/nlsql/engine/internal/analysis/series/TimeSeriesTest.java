@@ -67,9 +67,11 @@ class TimeSeriesTest {
 
     @Test
     void leavesOutAFirstPeriodFarBelowTheRestButNoLowLastOneNorFastGrowth() throws ResultShapeException {
-        assertThat(read("2024-01", 1, "2024-02", 29, "2024-03", 31, "2024-04", 30).values())
+        assertThat(read("2024-01", 1, "2024-02", 29, "2024-03", 31, "2024-04", 30)
+                        .values())
                 .containsExactly(29, 31, 30);
-        assertThat(read("2024-01", 31, "2024-02", 29, "2024-03", 31, "2024-04", 1).length())
+        assertThat(read("2024-01", 31, "2024-02", 29, "2024-03", 31, "2024-04", 1)
+                        .length())
                 .isEqualTo(4);
         assertThat(read("2024-01", 1, "2024-02", 3, "2024-03", 9, "2024-04", 27).length())
                 .isEqualTo(4);
