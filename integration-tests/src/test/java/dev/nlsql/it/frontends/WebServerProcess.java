@@ -1,5 +1,6 @@
 package dev.nlsql.it.frontends;
 
+import java.util.Map;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.nlsql.it.support.CommandRun;
@@ -9,7 +10,11 @@ import java.net.URI;
 /** The packaged command's web server, on a free port. */
 record WebServerProcess(CommandRun run, URI page) implements AutoCloseable {
     static WebServerProcess start(String url) throws Exception {
-        CommandRun run = CommandRun.nlsql("serve", "--port", "0", "--url", url);
+        return start(url, Map.of());
+    }
+
+    static WebServerProcess start(String url, Map<String, String> environment) throws Exception {
+        CommandRun run = CommandRun.nlsql(environment, "serve", "--port", "0", "--url", url);
         CommandRun.await(
                 "it serves", () -> run.out().endsWith("\n") || !run.process().isAlive());
         assertThat(run.out()).as(run.err()).startsWith("http://127.0.0.1:");

@@ -1,10 +1,9 @@
 package dev.nlsql.example.internal.chat;
 
-import static java.util.stream.Collectors.joining;
-
-import dev.nlsql.engine.Doubt;
+import dev.nlsql.example.internal.client.AnswerDetails;
+import java.util.Optional;
 import dev.nlsql.engine.ErrorCode;
-import dev.nlsql.engine.NlsqlException;
+import dev.nlsql.example.internal.chat.TurnProblem.Analysis;
 import dev.nlsql.example.internal.client.AnalysisName;
 import dev.nlsql.example.internal.client.ClientResult;
 import dev.nlsql.example.internal.client.ClientSession;
@@ -12,7 +11,6 @@ import dev.nlsql.example.internal.client.ClientSettings;
 import dev.nlsql.example.internal.client.UserQuery;
 import java.sql.SQLException;
 import java.util.List;
-import java.util.Locale;
 import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -42,63 +40,69 @@ public record Chat(
         this(session, ClientSettings.read(session), conversation, listener, illustrates);
     }
 
-    /** Asks a question, which may follow up an earlier turn or answer its clarifying question. */
-    public ChatTurn ask(String text, @Nullable Integer follows) throws SQLException {
-        UserQuery fresh = UserQuery.ofQuestion(text);
-        if (follows == null) {
-            return addTurn(text, fresh, null, TurnBuilder::answer);
-        }
-        ChatTurn earlier = turn(follows);
-        Doubt.Readings readings =
-                earlier.problem() == null ? null : earlier.problem().readings();
-        if (readings != null) {
-            String choice = resolveChoice(text, readings.choices());
-            return addTurn(choice, earlier.query().withFollowUp(choice), null, TurnBuilder::answer);
-        }
-        Matcher about = ANALYSIS_REQUEST.matcher(text);
-        if (about.matches()) {
-            AnalysisName analysis = about.group("chart") != null
-                    ? AnalysisName.CHART
-                    : about.group("summary") != null ? AnalysisName.SUMMARY : AnalysisName.FORECAST;
-            return analyse(text, follows, analysis, "");
-        }
-        return addTurn(
-                text, isNewQuestion(fresh) ? fresh : earlier.query().withFollowUp(text), null, TurnBuilder::answer);
+    /** Asks a question on its own. */
+    public ChatTurn ask(String text) throws SQLException {
+        return addTurn(text, UserQuery.ofQuestion(text), null, TurnBuilder::answer);
+    }
+
+    /** Asks a question that follows up an earlier turn, unless it stands on its own. */
+    public ChatTurn askAfter(String text, int turnNumber) throws SQLException {
+        return ask(text, turnNumber, true);
+    }
+
+    /** Follows up an earlier turn, or answers its clarifying question. */
+    public ChatTurn followUp(String text, int turnNumber) throws SQLException {
+        return ask(text, turnNumber, false);
     }
 
     public ChatTurn analyse(int turnNumber, AnalysisName analysis, String argument) throws SQLException {
-        return analyse((analysis.title() + " " + argument).strip(), turnNumber, analysis, argument);
+        return analyse((analysis.title() + " " + argument).strip(), turnNumber, new Analysis(analysis, argument), null);
     }
 
-    /** Saves the SQL that the person saw, which a later translation may differ from, and runs it if it was held back. */
+    /** Saves the SQL that the person saw, unless it has been overruled since, and runs it if it was held back. */
     public ChatTurn approve(int turnNumber) throws SQLException {
         String sql = shownSql(turnNumber);
-        boolean held = turn(conversation.origin(turnNumber)).answer().isEmpty();
-        return addTurn("Approve", question(turnNumber), conversation.origin(turnNumber), builder -> {
-            builder.teach(sql);
-            if (held) {
+        UserQuery query = question(turnNumber);
+        int origin = conversation.origin(turnNumber);
+        boolean verified = requireCurrent(query, sql).filter("verified"::equals).isPresent();
+        if (!settings.cachesTranslations() && isOverruled(query, sql)) {
+            throw otherSqlError();
+        }
+        return addTurn("Approve", query, origin, builder -> {
+            if (verified) {
+                builder.note("That SQL is verified already.");
+            } else if (turn(origin).answer().isEmpty()) {
+                builder.tryAndTeach(sql);
                 builder.answerWith(sql);
+            } else {
+                builder.teach(sql);
             }
         });
     }
 
-    /** Rejects a turn's SQL, with a reason that may be empty, and has the model try again. */
+    /** Rejects a turn's SQL or clarifying question, with a reason that may be empty, and has the model try again. */
     public ChatTurn reject(int turnNumber, String reason) throws SQLException {
-        String sql = shownSql(turnNumber);
         UserQuery query = question(turnNumber);
-        conversation.requireNotWithdrawn(conversation.origin(turnNumber));
-        // Somebody may have corrected it meanwhile.
-        if (settings.cachesTranslations() && !session.explain(query).sql().equals(sql)) {
-            throw ErrorCode.NOT_FOUND.error("The question has other SQL by now; ask it again to see that.");
+        if (turn(turnNumber).questionBack().isPresent()) {
+            return reason.isEmpty()
+                    ? addTurn("Reject", query, turnNumber, TurnBuilder::rejectQuestionBack)
+                    : followUp(reason, turnNumber);
         }
+        String sql = shownSql(turnNumber);
+        requireCurrent(query, sql);
         String said = reason.isEmpty() ? "Reject" : "Reject: " + reason;
         return addTurn(said, query, conversation.origin(turnNumber), builder -> builder.reject(sql, reason));
     }
 
-    /** Saves other SQL as the question's verified query, if it passes the checks, and runs it. The question may have failed. */
+    /** Saves other SQL as the question's verified query, if it runs. The question may have failed. */
     public ChatTurn edit(int turnNumber, String sql) throws SQLException {
         return addTurn(
-                "Edit the SQL", question(turnNumber), conversation.origin(turnNumber), builder -> builder.correct(sql));
+                "Edit the SQL", editable(turnNumber), conversation.origin(turnNumber), builder -> builder.correct(sql));
+    }
+
+    /** Removes all that is kept for a turn's question, and asks it again. */
+    public ChatTurn forget(int turnNumber) throws SQLException {
+        return addTurn("Forget", question(turnNumber), conversation.origin(turnNumber), TurnBuilder::forget);
     }
 
     /** Keeps the rows of plain SQL, so that they can be analysed and saved. */
@@ -116,18 +120,80 @@ public record Chat(
         return query;
     }
 
+    /** The question that an edit would correct. SQL that is meant to rescue an analysis must not replace its own. */
+    public UserQuery editable(int turnNumber) throws SQLException {
+        ChatTurn turn = turn(turnNumber);
+        if (turn.results().isEmpty() && turn.problem() != null && turn.problem().during() != null) {
+            throw ErrorCode.NOT_FOUND.error("An analysis has no SQL of its own to edit. Ask for the rows that it needs,"
+                    + " or ask the question again to edit its SQL.");
+        }
+        return question(turnNumber);
+    }
+
+    private ChatTurn ask(String text, int turnNumber, boolean mayStandAlone) throws SQLException {
+        ChatTurn earlier = turn(turnNumber);
+        TurnProblem problem = earlier.problem();
+        if (problem != null && problem.during() != null && problem.readings() != null) {
+            String choice = LineResolver.choose(text, problem.readings().choices());
+            if (problem.readings().choices().contains(choice)) {
+                return analyse(choice, turnNumber, problem.during(), choice);
+            }
+        }
+        Matcher about = ANALYSIS_REQUEST.matcher(text);
+        if (about.matches() && earlier.questionBack().isEmpty()) {
+            AnalysisName analysis = about.group("chart") != null
+                    ? AnalysisName.CHART
+                    : about.group("summary") != null ? AnalysisName.SUMMARY : AnalysisName.FORECAST;
+            return analyse(text, turnNumber, new Analysis(analysis, ""), null);
+        }
+        UserQuery query = new LineResolver(session, settings, conversation).resolve(text, earlier, mayStandAlone);
+        return addTurn(query.steps().get(query.steps().size() - 1), query, null, TurnBuilder::answer);
+    }
+
+    /** The SQL that a turn showed, which must not have been withdrawn. */
     private String shownSql(int turnNumber) throws SQLException {
         question(turnNumber);
-        return turn(conversation.origin(turnNumber))
+        int origin = conversation.origin(turnNumber);
+        conversation.requireNotWithdrawn(origin);
+        return turn(origin)
                 .sql()
                 .orElseThrow(() -> ErrorCode.NOT_FOUND.error("That question has no SQL to approve or reject."));
     }
 
-    private ChatTurn analyse(String said, int turnNumber, AnalysisName analysis, String argument) throws SQLException {
+    /** Somebody may have corrected the SQL meanwhile. Returns where it comes from now, if that can be told. */
+    private Optional<String> requireCurrent(UserQuery query, String sql) throws SQLException {
+        if (!settings.cachesTranslations()) {
+            return Optional.empty();
+        }
+        AnswerDetails current = session.explain(query);
+        if (!current.sql().equals(sql)) {
+            throw otherSqlError();
+        }
+        return Optional.ofNullable(current.source());
+    }
+
+    /** Without the cache, asking again proves nothing, so what was taught is looked up. */
+    private boolean isOverruled(UserQuery query, String sql) throws SQLException {
+        return taughtSql("SHOW REJECTED", query).anyMatch(sql::equals)
+                || taughtSql("SHOW VERIFIED", query).anyMatch(verified -> !verified.equals(sql));
+    }
+
+    private Stream<String> taughtSql(String listing, UserQuery query) throws SQLException {
+        return session.nlsql(listing).records().stream()
+                .filter(entry -> UserQuery.isSameText(entry.getOrDefault("question", ""), query.spell()))
+                .map(entry -> entry.getOrDefault("sql", ""));
+    }
+
+    private static SQLException otherSqlError() {
+        return ErrorCode.NOT_FOUND.error("The question has other SQL by now; ask it again to see that.");
+    }
+
+    /** {@code choice} answers what the analysis asked back. */
+    private ChatTurn analyse(String said, int turnNumber, Analysis analysis, @Nullable String choice)
+            throws SQLException {
         UserQuery query = turn(turnNumber).query();
         String sql = conversation.resultsOf(turnNumber).get(0).sql();
-        return addTurn(
-                said, query, conversation.origin(turnNumber), builder -> builder.analyse(sql, analysis, argument));
+        return addTurn(said, query, conversation.origin(turnNumber), builder -> builder.analyse(sql, analysis, choice));
     }
 
     private ChatTurn turn(int number) throws SQLException {
@@ -135,50 +201,6 @@ public record Chat(
             throw ErrorCode.NOT_FOUND.error("The conversation has no turn " + number + ".");
         }
         return conversation.turns().get(number);
-    }
-
-    /** Replaces a choice's number by its words, which stay right if the model ever orders the choices otherwise. */
-    private static String resolveChoice(String text, List<String> choices) throws SQLException {
-        if (!text.matches("0|[1-9][0-9]?") || choices.isEmpty() || choices.contains(text)) {
-            return text;
-        }
-        int number = Integer.parseInt(text);
-        if (number >= 1 && number <= choices.size()) {
-            return choices.get(number - 1);
-        }
-        // Among "the top 5" and "the top 10", 20 is an answer.
-        if (choices.stream().allMatch(choice -> choice.matches("(?s).*[0-9].*"))) {
-            return text;
-        }
-        throw ErrorCode.NOT_FOUND.error("There is no choice " + number + "; give a number from 1 to " + choices.size()
-                + ", or your own words.");
-    }
-
-    /**
-     * A verified question starts afresh, since as a follow-up it would go to the model. If a line resembles one, the
-     * driver decides whether it is.
-     */
-    private boolean isNewQuestion(UserQuery line) throws SQLException {
-        if (settings.verifiedOnly()) {
-            return true;
-        }
-        String words = words(line.steps().get(0));
-        boolean alike = session.nlsql("SHOW VERIFIED").records().stream()
-                .map(verified -> Stream.of(verified.getOrDefault("question", "").split("\\{[^}]*}", -1))
-                        .map(Chat::words)
-                        .collect(joining(".+")))
-                .anyMatch(words::matches);
-        try {
-            return alike
-                    && settings.usesVerified()
-                    && "verified".equals(session.explain(line).source());
-        } catch (NlsqlException notOnItsOwn) {
-            return false;
-        }
-    }
-
-    private static String words(String text) {
-        return text.replaceAll("[^\\p{L}\\p{N}]", "").toLowerCase(Locale.ROOT);
     }
 
     private ChatTurn addTurn(String said, UserQuery query, @Nullable Integer about, TurnAction action)
@@ -192,7 +214,7 @@ public record Chat(
             action.run(builder);
             return conversation.add(builder.build(said, about, null));
         } catch (SQLException failure) {
-            return conversation.add(builder.build(said, about, TurnProblem.from(failure)));
+            return conversation.add(builder.build(said, about, failure));
         }
     }
 

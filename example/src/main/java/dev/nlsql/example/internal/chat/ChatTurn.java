@@ -42,6 +42,11 @@ public record ChatTurn(
                 .or(() -> Optional.ofNullable(problem).map(TurnProblem::held).map(Doubt.LowConfidence::sql));
     }
 
+    /** The clarifying question that stands in the place of the query's rows. */
+    public Optional<Doubt.Readings> questionBack() {
+        return Optional.ofNullable(problem).filter(one -> one.during() == null).map(TurnProblem::readings);
+    }
+
     ChatTurn withNote(String note, List<ClientResult> newResults) {
         List<String> newNotes = Stream.concat(notes.stream(), Stream.of(note)).toList();
         return new ChatTurn(said, query, about, withdraws, newNotes, newResults, problem);

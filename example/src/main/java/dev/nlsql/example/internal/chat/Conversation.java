@@ -1,5 +1,8 @@
 package dev.nlsql.example.internal.chat;
 
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import dev.nlsql.example.internal.client.UserQuery;
 import dev.nlsql.engine.ErrorCode;
 import dev.nlsql.example.internal.client.ClientResult;
 import dev.nlsql.example.internal.client.LocalFiles;
@@ -8,7 +11,6 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.IntStream;
 
@@ -34,10 +36,33 @@ public final class Conversation {
 
     /** Returns the number of the turn that the next line would follow up. */
     public Optional<Integer> latest() {
-        return IntStream.range(0, turns.size())
-                .filter(i -> turns.get(i).allowsFollowUp())
-                .boxed()
-                .reduce((first, next) -> next);
+        return findLast(turns.size(), ChatTurn::allowsFollowUp);
+    }
+
+    /** Returns the number of the latest turn in which a question was typed. */
+    public Optional<Integer> latestQuestion() {
+        return findLast(turns.size(), turn -> turn.about() == null && turn.query().hasQuestion());
+    }
+
+    /** Returns the number of the turn that a question follows up, or would if it did not stand on its own. */
+    public Optional<Integer> before(int question) {
+        String said = turns.get(question).said();
+        return findLast(
+                question,
+                turn -> turn.allowsFollowUp()
+                        && turn.query().hasQuestion()
+                        && !UserQuery.isSameText(said, turn.query().steps().get(0)));
+    }
+
+    /** Whether the line has had an answer as a question of its own. */
+    boolean hasAnswered(String line) {
+        return turns.stream()
+                .filter(turn -> turn.allowsFollowUp() && turn.query().steps().size() == 1)
+                .anyMatch(turn -> UserQuery.isSameText(line, turn.query().steps().get(0)));
+    }
+
+    private Optional<Integer> findLast(int end, Predicate<ChatTurn> test) {
+        return IntStream.range(0, end).filter(i -> test.test(turns.get(i))).boxed().reduce((first, next) -> next);
     }
 
     /** The number of the turn that showed this one's SQL: its own, unless it is an analysis or feedback. */
@@ -65,11 +90,33 @@ public final class Conversation {
                 .toList();
     }
 
+    /** Returns the numbers of the turns that show SQL which was later rejected or corrected, or an analysis of it. */
+    public List<Integer> withdrawn() {
+        return IntStream.range(0, turns.size())
+                .filter(i -> (origin(i) == i || !turns.get(i).results().isEmpty()) && isWithdrawn(origin(i)))
+                .boxed()
+                .toList();
+    }
+
     void requireNotWithdrawn(int origin) throws SQLException {
-        if (turns.stream().anyMatch(later -> later.withdraws() && Objects.equals(later.about(), origin))) {
+        if (isWithdrawn(origin)) {
             throw ErrorCode.NOT_FOUND.error(
                     "That answer has been rejected or corrected; use a later one, or give the right SQL.");
         }
+    }
+
+    /** A question that was asked twice showed its SQL twice, and feedback on either withdraws both. */
+    private boolean isWithdrawn(int origin) {
+        ChatTurn shown = turns.get(origin);
+        return shown.sql().isPresent()
+                && turns.stream()
+                        .skip(origin + 1L)
+                        .filter(ChatTurn::withdraws)
+                        .flatMap(later -> Stream.ofNullable(later.about()))
+                        .filter(about -> about >= 0 && about < turns.size())
+                        .map(turns::get)
+                        .anyMatch(wrong -> wrong.sql().equals(shown.sql())
+                                && UserQuery.isSameText(wrong.query().spell(), shown.query().spell()));
     }
 
     /** Returns the turn, with a note if it could not be saved. */

@@ -149,7 +149,7 @@ public record ConversationStore(Path folder, long maxBytes) {
     }
 
     private ChatTurn damagedTurn(String id) {
-        TurnProblem problem = new TurnProblem(null, "This turn is damaged in " + file(id) + ".", null, null);
+        TurnProblem problem = TurnProblem.of("This turn is damaged in " + file(id) + ".");
         return new ChatTurn("(damaged)", UserQuery.ofSql(""), null, false, List.of(), List.of(), problem);
     }
 

@@ -1,6 +1,10 @@
 package dev.nlsql.example.internal.chat;
 
+import dev.nlsql.engine.Doubt;
+import java.util.stream.Stream;
+import java.util.function.UnaryOperator;
 import dev.nlsql.engine.NlsqlException;
+import dev.nlsql.example.internal.chat.TurnProblem.Analysis;
 import dev.nlsql.example.internal.client.AnalysisName;
 import dev.nlsql.example.internal.client.ClientResult;
 import dev.nlsql.example.internal.client.ClientSession;
@@ -28,6 +32,9 @@ final class TurnBuilder {
     private final List<ClientResult> results = new ArrayList<>();
     private boolean withdraws;
 
+    /** Says what a failure means at the point that the turn has reached. */
+    private UnaryOperator<TurnProblem> explainFailure = problem -> problem;
+
     TurnBuilder(Chat chat, UserQuery query) {
         this.chat = chat;
         this.session = chat.session();
@@ -36,7 +43,15 @@ final class TurnBuilder {
     }
 
     void answer() throws SQLException {
+        explainFailure = problem -> WriteRequests.explain(query, problem);
         answerFrom(query);
+        if (WriteRequests.asksToWrite(query)) {
+            notes.add(WriteRequests.ONLY_READS);
+        }
+    }
+
+    void note(String note) {
+        notes.add(note);
     }
 
     /** Answers with SQL that has just been taught. */
@@ -51,15 +66,26 @@ final class TurnBuilder {
                     + " would stand for any value. To save it, ask without the braces.");
             return;
         }
-        session.teach(query, sql);
+        TextRows taught = session.teach(query, sql);
         notes.add(
                 settings.usesVerified()
                         ? "Saved as verified. This question will not need a model again."
                         : "Saved as verified, though with nlsql.reuse=none this connection will still ask the model.");
+        taught.records().stream().flatMap(row -> Stream.ofNullable(row.get("detail"))).forEach(notes::add);
+    }
+
+    /** Teaches SQL that has not run yet. The checks cannot tell whether it fails on the data. */
+    void tryAndTeach(String sql) throws SQLException {
+        explainFailure = problem -> problem.withMessage("Nothing was saved. " + problem.message());
+        if (settings.allowsTeaching()) {
+            session.tryOut(sql);
+        }
+        teach(sql);
+        explainFailure = problem -> problem;
     }
 
     void correct(String sql) throws SQLException {
-        teach(sql);
+        tryAndTeach(sql);
         withdraws = true;
         answerWith(sql);
     }
@@ -71,12 +97,39 @@ final class TurnBuilder {
         answer();
     }
 
-    /** Analyses the rows of SQL that an earlier turn showed. The question may have other SQL by now. */
-    void analyse(String sql, AnalysisName analysis, String argument) throws SQLException {
-        addAnalysis(stillTranslatesTo(sql) ? query : UserQuery.ofSql(sql), analysis, argument);
+    /** Drops the clarifying question that is cached, if there still is one, and asks again. */
+    void rejectQuestionBack() throws SQLException {
+        try {
+            if (settings.cachesTranslations()) {
+                session.explain(query);
+            }
+        } catch (NlsqlException failure) {
+            if (!(failure.doubt().orElse(null) instanceof Doubt.Readings asked)) {
+                throw failure;
+            }
+            session.reject(query, asked.question(), "");
+        }
+        answer();
     }
 
-    ChatTurn build(String said, @Nullable Integer about, @Nullable TurnProblem problem) {
+    void forget() throws SQLException {
+        session.forget(query);
+        notes.add("What was kept for this question is forgotten.");
+        answer();
+    }
+
+    /** Analyses the rows of SQL that an earlier turn showed. The question may have other SQL by now. */
+    void analyse(String sql, Analysis analysis, @Nullable String choice) throws SQLException {
+        explainFailure = problem -> problem.in(analysis);
+        UserQuery source = session.sourceOf(sql, query);
+        addAnalysis(
+                choice != null && source.hasQuestion() ? source.withFollowUp(choice) : source,
+                analysis.analysis(),
+                analysis.argument());
+    }
+
+    ChatTurn build(String said, @Nullable Integer about, @Nullable SQLException failure) {
+        TurnProblem problem = failure == null ? null : explainFailure.apply(TurnProblem.from(failure));
         return new ChatTurn(said, query, about, withdraws, notes, results, problem);
     }
 
@@ -105,23 +158,9 @@ final class TurnBuilder {
         return slot.find() ? Optional.of(slot.group()) : Optional.empty();
     }
 
-    private boolean stillTranslatesTo(String sql) throws SQLException {
-        try {
-            return query.hasQuestion()
-                    && settings.cachesTranslations()
-                    && session.explain(query).sql().equals(sql);
-        } catch (NlsqlException untranslatable) {
-            return false;
-        }
-    }
-
     private void addAnalysis(UserQuery source, AnalysisName analysis, String argument) throws SQLException {
-        try {
-            add(session.analyse(source, analysis, argument, TextRows.Limit.SCREEN));
-        } catch (NlsqlException failure) {
-            // The doubt is about the driver's own follow-up, whose SQL must not be taught as this question's.
-            throw failure.doubt().isPresent() ? failure.code().error(failure.getMessage()) : failure;
-        }
+        explainFailure = problem -> problem.in(new Analysis(analysis, argument));
+        add(session.analyse(source, analysis, argument, TextRows.Limit.SCREEN));
     }
 
     private ClientResult add(ClientResult result) {

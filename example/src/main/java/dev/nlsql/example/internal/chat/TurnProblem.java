@@ -1,17 +1,32 @@
 package dev.nlsql.example.internal.chat;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.nlsql.engine.Doubt;
 import dev.nlsql.engine.NlsqlException;
+import dev.nlsql.example.internal.client.AnalysisName;
 import dev.nlsql.example.internal.client.Database;
 import java.sql.SQLException;
 import org.jspecify.annotations.Nullable;
 
-/** Why a turn ended early. {@code readings} come with a clarifying question, and {@code held} with low confidence. */
+/**
+ * Why a turn ended early.
+ *
+ * @param readings come with a clarifying question
+ * @param held comes with low confidence
+ * @param during the analysis that failed or asks back, where the question's own SQL is not at fault
+ */
 public record TurnProblem(
         @Nullable String sqlState,
         String message,
         Doubt.@Nullable Readings readings,
-        Doubt.@Nullable LowConfidence held) {
+        Doubt.@Nullable LowConfidence held,
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Analysis during) {
+
+    public record Analysis(AnalysisName analysis, String argument) {}
+
+    public static TurnProblem of(String message) {
+        return new TurnProblem(null, message, null, null, null);
+    }
 
     public static TurnProblem from(SQLException failure) {
         Doubt doubt = failure instanceof NlsqlException ours ? ours.doubt().orElse(null) : null;
@@ -19,10 +34,23 @@ public record TurnProblem(
                 failure.getSQLState(),
                 Database.hideSecrets(String.valueOf(failure.getMessage())),
                 doubt instanceof Doubt.Readings readings ? readings : null,
-                doubt instanceof Doubt.LowConfidence held ? held : null);
+                doubt instanceof Doubt.LowConfidence held ? held : null,
+                null);
     }
 
     public boolean needsUserInput() {
         return readings != null || held != null;
+    }
+
+    TurnProblem withMessage(String other) {
+        return new TurnProblem(sqlState, other, readings, held, during);
+    }
+
+    /** SQL that an analysis holds back is the driver's own follow-up, and must not be taught as the question's. */
+    TurnProblem in(Analysis analysis) {
+        String text = held == null
+                ? message
+                : "This analysis needs other rows, whose SQL is held back for its low confidence. Ask for them first.";
+        return new TurnProblem(sqlState, text, readings, null, analysis);
     }
 }

@@ -1,5 +1,8 @@
 package dev.nlsql.example.internal.client;
 
+import java.io.IOException;
+import dev.nlsql.engine.NlsqlException;
+import java.io.UncheckedIOException;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import dev.nlsql.driver.Answer;
@@ -27,6 +30,7 @@ import org.jspecify.annotations.Nullable;
 public final class ClientSession implements AutoCloseable {
     private static final int TIMEOUT_SECONDS = 3;
     private static final Limit LISTING_LIMIT = new Limit(1_000_000, Long.MAX_VALUE);
+    private static final Limit TRIAL_LIMIT = new Limit(100_000, Long.MAX_VALUE);
     private static final Set<Running> ALL_RUNNING = ConcurrentHashMap.newKeySet();
 
     static {
@@ -46,6 +50,10 @@ public final class ClientSession implements AutoCloseable {
 
     private interface Work<I, T> {
         T run(I input) throws SQLException;
+    }
+
+    public interface RowConsumer<T> {
+        T accept(RowCursor rows) throws IOException, SQLException;
     }
 
     private final Database database;
@@ -110,6 +118,43 @@ public final class ClientSession implements AutoCloseable {
         });
     }
 
+    /** Checks and runs SQL, and hands over its rows as they come. {@code maxRows} replaces {@code nlsql.maxRows}. */
+    public <T> T stream(String sql, int maxRows, RowConsumer<T> consumer) throws IOException, SQLException {
+        try {
+            return read("NLSQL RUN ? WITHOUT METADATA", List.of(sql), new Limit(maxRows, Long.MAX_VALUE), rows -> {
+                try {
+                    return consumer.accept(TextRows.cursor(rows, false));
+                } catch (IOException e) {
+                    throw new UncheckedIOException(e);
+                }
+            });
+        } catch (UncheckedIOException e) {
+            throw e.getCause();
+        }
+    }
+
+    /** Checks and runs SQL only to see whether it fails, which it may do on any row. */
+    public void tryOut(String sql) throws SQLException {
+        read("NLSQL RUN ? WITHOUT METADATA", List.of(sql), TRIAL_LIMIT, rows -> {
+            while (rows.next()) {
+                // An embedded database computes a row only when it is read.
+            }
+            return true;
+        });
+    }
+
+    /** Returns the question if it still has this SQL, since an analysis also reads its words, and otherwise the SQL. */
+    public UserQuery sourceOf(String sql, UserQuery question) throws SQLException {
+        try {
+            boolean same = question.hasQuestion()
+                    && ClientSettings.read(this).cachesTranslations()
+                    && explain(question).sql().equals(sql);
+            return same ? question : UserQuery.ofSql(sql);
+        } catch (NlsqlException untranslatable) {
+            return UserQuery.ofSql(sql);
+        }
+    }
+
     /** Returns the SQL that a question currently has, without running it. */
     public AnswerDetails explain(UserQuery question) throws SQLException {
         String sql = "EXPLAIN ASK " + question.placeholders();
@@ -121,8 +166,8 @@ public final class ClientSession implements AutoCloseable {
         return read("NLSQL " + words, List.of(texts), LISTING_LIMIT, rows -> TextRows.read(rows, LISTING_LIMIT, false));
     }
 
-    public void teach(UserQuery question, String sql) throws SQLException {
-        nlsql("TEACH " + question.placeholders() + " AS ?", texts(question, sql));
+    public TextRows teach(UserQuery question, String sql) throws SQLException {
+        return nlsql("TEACH " + question.placeholders() + " AS ?", texts(question, sql));
     }
 
     /** The reason may be empty. */

@@ -1,5 +1,6 @@
 package dev.nlsql.example.internal.client;
 
+import java.util.Iterator;
 import com.fasterxml.jackson.annotation.JsonValue;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
@@ -76,30 +77,35 @@ public record TextRows(List<Column> columns, List<List<@Nullable String>> values
 
     /** {@code pictures} says that a column named png is the driver's own. */
     public static TextRows read(ResultSet result, Limit limit, boolean pictures) throws SQLException {
+        RowCursor rows = cursor(result, pictures);
+        List<List<@Nullable String>> values = new ArrayList<>();
+        long characters = 0;
+        for (List<@Nullable String> row; (row = rows.next()) != null; values.add(row)) {
+            for (int i = 0; i < row.size(); i++) {
+                String value = row.get(i);
+                characters += value == null || rows.columns().get(i).type() == Type.PNG ? 0 : value.length();
+            }
+            if (values.size() == limit.rows() || characters > limit.characters()) {
+                return new TextRows(rows.columns(), values, true);
+            }
+        }
+        return new TextRows(rows.columns(), values, false);
+    }
+
+    static RowCursor cursor(ResultSet result, boolean pictures) throws SQLException {
         ResultSetMetaData metadata = result.getMetaData();
         List<Column> columns = new ArrayList<>();
         for (int i = 1; i <= metadata.getColumnCount(); i++) {
             String name = metadata.getColumnLabel(i);
             columns.add(new Column(name, pictures && name.equals("png") ? Type.PNG : Type.of(metadata, i)));
         }
-        List<List<@Nullable String>> values = new ArrayList<>();
         boolean mixes = mixesTypes(result);
-        long characters = 0;
-        while (result.next()) {
-            List<@Nullable String> row = new ArrayList<>();
-            for (Column column : columns) {
-                int index = row.size() + 1;
-                Type type = mixes && column.type() != Type.PNG ? cellType(result, index, column.type()) : column.type();
-                String value = value(result, index, type);
-                characters += value == null || column.type() == Type.PNG ? 0 : value.length();
-                row.add(value);
-            }
-            if (values.size() == limit.rows() || characters > limit.characters()) {
-                return new TextRows(columns, values, true);
-            }
-            values.add(row);
-        }
-        return new TextRows(columns, values, false);
+        return new RowCursor(columns, () -> result.next() ? readRow(result, columns, mixes) : null);
+    }
+
+    public RowCursor cursor() {
+        Iterator<List<@Nullable String>> rows = values.iterator();
+        return new RowCursor(columns, () -> rows.hasNext() ? rows.next() : null);
     }
 
     /** Whether the text is a number to JSON and to a spreadsheet. A numeric column may also hold NaN or $1.50. */
@@ -121,6 +127,17 @@ public record TextRows(List<Column> columns, List<List<@Nullable String>> values
             records.add(named);
         }
         return records;
+    }
+
+    private static List<@Nullable String> readRow(ResultSet result, List<Column> columns, boolean mixes)
+            throws SQLException {
+        List<@Nullable String> row = new ArrayList<>();
+        for (Column column : columns) {
+            int index = row.size() + 1;
+            Type type = mixes && column.type() != Type.PNG ? cellType(result, index, column.type()) : column.type();
+            row.add(value(result, index, type));
+        }
+        return row;
     }
 
     /** In SQLite, any column may hold a blob in one row and text in the next. */

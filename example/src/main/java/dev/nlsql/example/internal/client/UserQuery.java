@@ -1,5 +1,6 @@
 package dev.nlsql.example.internal.client;
 
+import java.util.stream.Collectors;
 import java.util.Collections;
 import java.util.List;
 import java.util.stream.Stream;
@@ -31,6 +32,22 @@ public record UserQuery(List<String> steps, String sql) {
 
     public boolean hasQuestion() {
         return !steps.isEmpty();
+    }
+
+    /** Whether two steps differ at most in letter case, spacing and final punctuation. */
+    public static boolean isSameText(String one, String other) {
+        return bare(one).equalsIgnoreCase(bare(other));
+    }
+
+    private static String bare(String step) {
+        return step.strip().replaceAll("\\s+", " ").replaceFirst(" ?[.?!]{1,3}$", "");
+    }
+
+    /** The question as the listings of what was taught spell it. */
+    public String spell() {
+        return steps.size() == 1
+                ? steps.get(0)
+                : steps.stream().map(step -> "'" + step.replace("'", "''") + "'").collect(Collectors.joining(" THEN "));
     }
 
     /** A {@code ?} for each of {@link #texts}. */

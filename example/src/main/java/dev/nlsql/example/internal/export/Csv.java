@@ -1,5 +1,6 @@
 package dev.nlsql.example.internal.export;
 
+import java.util.List;
 import static java.util.stream.Collectors.joining;
 
 import dev.nlsql.example.internal.client.TextRows;
@@ -17,10 +18,15 @@ public final class Csv {
     private Csv() {}
 
     public static String render(TextRows rows) {
-        StringBuilder csv = new StringBuilder(
-                rows.columns().stream().map(column -> field(column.name())).collect(joining(",", "", "\r\n")));
-        rows.values().forEach(row -> csv.append(row.stream().map(Csv::field).collect(joining(",", "", "\r\n"))));
-        return csv.toString();
+        return rows.values().stream().map(Csv::line).collect(joining("", header(rows.columns()), ""));
+    }
+
+    static String header(List<TextRows.Column> columns) {
+        return columns.stream().map(column -> field(column.name())).collect(joining(",", "", "\r\n"));
+    }
+
+    static String line(List<@Nullable String> row) {
+        return row.stream().map(Csv::field).collect(joining(",", "", "\r\n"));
     }
 
     private static String field(@Nullable String value) {

@@ -1,5 +1,8 @@
 package dev.nlsql.example.internal.export;
 
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.nlsql.engine.ErrorCode;
@@ -43,30 +46,36 @@ public enum ExportFormat {
     }
 
     /** The session runs the SQL again, checked, where the turn holds only the first rows or no picture. */
-    public byte[] export(Conversation conversation, int turn, ClientSession session) throws SQLException {
+    public InputStream export(Conversation conversation, int turn, ClientSession session)
+            throws IOException, SQLException {
         List<ClientResult> results = conversation.resultsOf(turn);
         ChatTurn chosen = conversation.turns().get(turn);
         return switch (this) {
-            // Excel reads a file as UTF-8 only after a byte-order mark.
-            case CSV -> ("\uFEFF" + Csv.render(data(chosen, results, session))).getBytes(UTF_8);
-            case JSON -> JsonRows.render(data(chosen, results, session)).getBytes(UTF_8);
-            case PNG -> Base64.getDecoder().decode(picture(chosen, results, session));
+            case CSV, JSON -> data(chosen, results, session);
+            case PNG -> new ByteArrayInputStream(Base64.getDecoder().decode(picture(chosen, results, session)));
             case MD, HTML -> {
                 MarkupWriter markup = this == MD ? new MarkdownWriter() : new HtmlWriter();
-                yield AnswerDocument.render(chosen.query(), results, markup).getBytes(UTF_8);
+                yield new ByteArrayInputStream(AnswerDocument.render(chosen.query(), results, markup).getBytes(UTF_8));
             }
         };
     }
 
     /** Returns all the rows of the turn's forecast, anomalies or causes, or else of its query. */
-    private static TextRows data(ChatTurn turn, List<ClientResult> results, ClientSession session) throws SQLException {
+    private InputStream data(ChatTurn turn, List<ClientResult> results, ClientSession session)
+            throws IOException, SQLException {
         ClientResult result = turn.results().stream()
                 .filter(one -> one.analysis() != null && one.analysis().isTable())
                 .findFirst()
                 .orElse(results.get(0));
-        UserQuery again = UserQuery.ofSql(result.sql());
-        return (result.rows().cut() ? session.analyse(again, result.analysis(), result.argument(), Limit.NONE) : result)
-                .rows();
+        TextRows rows = result.rows();
+        if (rows.cut() && result.analysis() == null) {
+            return session.stream(result.sql(), RowFiles.MAX_ROWS, all -> RowFiles.write(all, this));
+        }
+        if (rows.cut()) {
+            UserQuery again = session.sourceOf(result.sql(), turn.query());
+            rows = session.analyse(again, result.analysis(), result.argument(), Limit.NONE).rows();
+        }
+        return RowFiles.write(rows.cursor(), this);
     }
 
     private static String picture(ChatTurn turn, List<ClientResult> results, ClientSession session)

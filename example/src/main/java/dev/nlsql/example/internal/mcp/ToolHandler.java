@@ -55,7 +55,7 @@ record ToolHandler(ClientSession session, JsonNode arguments) {
         Map<String, String> row =
                 session.nlsql("CHECK ?", text("sql")).records().get(0);
         return row.containsKey("problem")
-                ? error(new TurnProblem(null, row.get("problem"), null, null))
+                ? error(TurnProblem.of(row.get("problem")))
                 : success(row.entrySet().stream()
                         .map(entry -> entry.getKey() + ": " + entry.getValue())
                         .collect(joining("\n")));

@@ -9,6 +9,8 @@ enum BackslashCommand {
     QUIT("q quit", "", "leave; so does Ctrl-D"),
     CONNINFO("conninfo connection", "", "the database, the login and the model"),
     NEW("new", "[QUESTION]", "start a new conversation"),
+    ALONE("alone", "[QUESTION]", "ask it on its own; by default the last question"),
+    THEN("then", "[TEXT]", "ask it as a follow-up; by default the last question"),
     HISTORY("history s", "", "what has been asked in this conversation"),
     RESUME("resume", "[N]", "list earlier conversations, or go on with one"),
     TABLES("dt dt+ tables", "[PATTERN]", "the tables that questions may read"),
@@ -50,7 +52,7 @@ enum BackslashCommand {
 
     static StyledText help() {
         StyledText page = new StyledText()
-                .plain("Type a question. The next line follows it up, until \\new. Ctrl-C cancels.")
+                .plain("Type a question. The next line follows it up, unless it stands on its own. Ctrl-C cancels.")
                 .gap();
         Stream.of(values())
                 .forEach(command -> page.plain("  %-19s %s".formatted(command.usage(), command.description)));

@@ -1,5 +1,7 @@
 package dev.nlsql.example.internal.shell;
 
+import java.io.InputStream;
+import java.io.OutputStream;
 import dev.nlsql.engine.ErrorCode;
 import dev.nlsql.example.internal.chat.Chat;
 import dev.nlsql.example.internal.chat.ChatTurn;
@@ -75,7 +77,7 @@ public final class Shell implements AutoCloseable {
             } catch (SQLException failure) {
                 fail(TurnProblem.from(failure));
             } catch (IOException failure) {
-                fail(new TurnProblem(null, LocalFiles.describe(failure), null, null));
+                fail(TurnProblem.of(LocalFiles.describe(failure)));
             }
         }
         Optional<TurnProblem> open = latest().map(ChatTurn::problem).filter(TurnProblem::needsUserInput);
@@ -105,7 +107,8 @@ public final class Shell implements AutoCloseable {
             throw usageError(
                     "That looks like SQL, and nothing was done. Put \\sql before it to run it, or drop the ; to ask it.");
         } else if (!line.isEmpty()) {
-            showTurn(() -> chat().ask(line, conversation.latest().orElse(null)));
+            Optional<Integer> latest = conversation.latest();
+            showTurn(() -> latest.isPresent() ? chat().askAfter(line, latest.get()) : chat().ask(line));
         }
     }
 
@@ -118,6 +121,8 @@ public final class Shell implements AutoCloseable {
                 conversation = conversations.start();
                 execute(argument);
             }
+            case ALONE -> showTurn(() -> chat().ask(argument.isEmpty() ? said(lastQuestion()) : argument));
+            case THEN -> showTurn(() -> argument.isEmpty() ? followUpInstead() : chat().followUp(argument, lastAnswered()));
             case HISTORY -> screen.show(ShellListings.history(conversation));
             case RESUME -> resume(argument);
             case TABLES -> show(() -> ShellListings.tables(session, argument));
@@ -166,11 +171,13 @@ public final class Shell implements AutoCloseable {
         ChatTurn origin = conversation.turns().get(conversation.origin(lastAsked()));
         ClientResult earlier =
                 turn.answer().isPresent() ? null : origin.answer().orElse(null);
-        screen.show(new TurnView(new StyledText(), screen.width(), earlier).add(turn));
+        StyledText page = TurnView.howAsked(conversation, lastAsked());
+        screen.show(new TurnView(page, screen.width(), earlier).add(turn));
         TurnProblem problem = turn.problem();
         if (problem != null && !problem.needsUserInput()) {
             fail(problem);
-            if (turn.results().isEmpty() && ErrorCode.INVALID_SQL.sqlState().equals(problem.sqlState())) {
+            boolean lacksSql = turn.results().isEmpty() && (turn.about() == null || turn.withdraws());
+            if (lacksSql && ErrorCode.INVALID_SQL.sqlState().equals(problem.sqlState())) {
                 screen.tell("Here, \\edit gives it the right SQL, and \\new starts afresh.");
             }
         } else if (problem != null
@@ -187,6 +194,12 @@ public final class Shell implements AutoCloseable {
         }
     }
 
+    private ChatTurn followUpInstead() throws SQLException {
+        int question = lastQuestion();
+        int before = conversation.before(question).orElseThrow(() -> usageError("No question came before that one."));
+        return chat().followUp(said(question), before);
+    }
+
     private void edit(String given) throws IOException, SQLException {
         int asked = lastAsked();
         String sql = given.isEmpty() ? editInPlace(asked) : given;
@@ -197,7 +210,7 @@ public final class Shell implements AutoCloseable {
         if (!screen.isInteractive()) {
             throw usageError("Without a terminal, write it as: \\edit SQL");
         }
-        screen.tell("The SQL for: " + String.join(" → ", chat().question(asked).steps())
+        screen.tell("The SQL for: " + String.join(" → ", chat().editable(asked).steps())
                 + "\nEnter saves it as verified and runs it; Ctrl-C leaves it.");
         return screen.edit(
                 conversation.turns().get(conversation.origin(asked)).sql().orElse(""));
@@ -233,7 +246,10 @@ public final class Shell implements AutoCloseable {
         if (Files.exists(file) && !screen.confirm(file + " exists. Replace it?")) {
             throw usageError(file + " exists, and was left as it is.");
         }
-        Files.write(file, withProgress(() -> format.export(conversation, last, session)));
+        try (InputStream content = withProgress(() -> format.export(conversation, last, session));
+                OutputStream out = Files.newOutputStream(file)) {
+            content.transferTo(out);
+        }
         screen.tell("Saved " + file.toAbsolutePath());
     }
 
@@ -271,6 +287,14 @@ public final class Shell implements AutoCloseable {
             throw usageError("There is no question yet; ask one first.");
         }
         return conversation.turns().size() - 1;
+    }
+
+    private int lastQuestion() throws SQLException {
+        return conversation.latestQuestion().orElseThrow(() -> usageError("There is no question yet; ask one first."));
+    }
+
+    private String said(int turn) {
+        return conversation.turns().get(turn).said();
     }
 
     private int lastAnswered() throws SQLException {

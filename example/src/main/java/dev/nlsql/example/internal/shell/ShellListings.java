@@ -70,8 +70,10 @@ final class ShellListings {
 
     static StyledText history(Conversation conversation) {
         List<List<String>> values = new ArrayList<>();
+        List<Integer> withdrawn = conversation.withdrawn();
         for (ChatTurn turn : conversation.turns()) {
-            values.add(List.of(String.valueOf(values.size() + 1), turn.said(), outcome(turn)));
+            String outcome = withdrawn.contains(values.size()) ? "withdrawn" : outcome(turn);
+            values.add(List.of(String.valueOf(values.size() + 1), turn.said(), outcome));
         }
         return new StyledText().table(rows("# said outcome", values.stream()));
     }

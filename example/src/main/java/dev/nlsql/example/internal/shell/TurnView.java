@@ -1,5 +1,6 @@
 package dev.nlsql.example.internal.shell;
 
+import dev.nlsql.example.internal.chat.Conversation;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.nlsql.engine.Doubt;
@@ -51,6 +52,23 @@ final class TurnView {
         return page;
     }
 
+    /** Says whether a question was taken for a follow-up, where it could have been either, and how to change that. */
+    static StyledText howAsked(Conversation conversation, int number) {
+        StyledText page = new StyledText();
+        ChatTurn turn = conversation.turns().get(number);
+        List<String> steps = turn.query().steps();
+        if (turn.about() != null || steps.isEmpty()) {
+            return page;
+        }
+        if (steps.size() > 1) {
+            String earlier = String.join(" → ", steps.subList(0, steps.size() - 1));
+            return page.faint("Follows up: " + earlier + " (\\alone asks it on its own)");
+        }
+        return conversation.before(number).isPresent()
+                ? page.faint("Asked on its own (\\then makes it a follow-up)")
+                : page;
+    }
+
     /** Adds everything but a plain failure, which belongs on standard error. */
     StyledText add(ChatTurn turn) {
         turn.notes().forEach(page::plain);
@@ -60,7 +78,12 @@ final class TurnView {
             List<String> choices = problem.readings().choices();
             page.bold(problem.readings().question());
             IntStream.range(0, choices.size()).forEach(i -> page.plain("  " + (i + 1) + ". " + choices.get(i)));
-            page.faint(choices.isEmpty() ? "Answer in your own words." : "Answer with a number, or in your own words.");
+            if (problem.during() != null) {
+                page.faint("Answer with a number.");
+            } else {
+                page.faint(choices.isEmpty() ? "Answer in your own words." : "Answer with a number, or in your own words.");
+                page.faint("Or \\reject has the model try again, and \\edit gives it the SQL.");
+            }
         }
         if (problem != null && problem.held() != null) {
             Doubt.LowConfidence held = problem.held();

@@ -32,14 +32,22 @@ final class ConversationRoutes {
 
     record NewConversation(@Nullable String title) {}
 
-    /** Exactly one of {@code question}, {@code analysis} and {@code feedback}; {@code about} is a turn's number. */
+    /**
+     * Exactly one of {@code question}, {@code analysis} and {@code feedback}.
+     *
+     * @param about the number of the turn that it follows up, analyses or judges
+     * @param after in place of that, the turn that a question follows up unless it stands on its own
+     */
     record TurnRequest(
             @Nullable String question,
             @Nullable String analysis,
             @Nullable String feedback,
             @Nullable Integer about,
+            @Nullable Integer after,
             @Nullable String argument,
             @Nullable String model) {}
+
+    record TakenTurn(int number, ChatTurn turn, List<Integer> withdrawn) {}
 
     private interface TurnAction {
         ChatTurn run(Chat chat) throws SQLException;
@@ -63,7 +71,10 @@ final class ConversationRoutes {
                     required(JsonBodies.read(request, NewConversation.class).title(), "a title");
             send(request.status(201), Map.of("id", conversations.create(title).id()));
         });
-        routes.get(ONE, request -> send(request, Map.of("turns", find(request).turns())));
+        routes.get(ONE, request -> {
+            Conversation conversation = find(request);
+            send(request, Map.of("turns", conversation.turns(), "withdrawn", conversation.withdrawn()));
+        });
         routes.delete(ONE, request -> {
             if (busy.containsKey(request.pathParam("id"))) {
                 throw busyError();
@@ -97,7 +108,7 @@ final class ConversationRoutes {
                                 new Chat(session, conversation, result -> events.send("result", result), true));
                         // A client may send its next turn the moment that it has this one.
                         busy.remove(id, session);
-                        events.end(Map.of("number", conversation.turns().size() - 1, "turn", turn));
+                        events.end(new TakenTurn(conversation.turns().size() - 1, turn, conversation.withdrawn()));
                     } catch (SQLException failure) {
                         events.fail(failure);
                     }
@@ -113,9 +124,11 @@ final class ConversationRoutes {
         if (given.filter(Objects::nonNull).count() != 1) {
             throw new HttpResponseException(400, "The request needs one of question, analysis and feedback.");
         }
-        String question = asked.question();
-        if (question != null) {
-            return chat -> chat.ask(question.strip(), asked.about());
+        if (asked.after() != null && (asked.about() != null || asked.question() == null)) {
+            throw new HttpResponseException(400, "Only a question takes after, and in place of about.");
+        }
+        if (asked.question() != null) {
+            return actionFor(asked.question().strip(), asked.about(), asked.after());
         }
         int about = required(asked.about(), "about, the number of a turn");
         String argument = requireNonNullElse(asked.argument(), "").strip();
@@ -130,8 +143,16 @@ final class ConversationRoutes {
             case "approve" -> chat -> chat.approve(about);
             case "reject" -> chat -> chat.reject(about, argument);
             case "edit" -> chat -> chat.edit(about, argument);
-            default -> throw new HttpResponseException(400, "The feedback must be approve, reject or edit.");
+            case "forget" -> chat -> chat.forget(about);
+            default -> throw new HttpResponseException(400, "The feedback must be approve, reject, edit or forget.");
         };
+    }
+
+    private static TurnAction actionFor(String question, @Nullable Integer about, @Nullable Integer after) {
+        if (about != null) {
+            return chat -> chat.followUp(question, about);
+        }
+        return after != null ? chat -> chat.askAfter(question, after) : chat -> chat.ask(question);
     }
 
     private void download(Context request) throws IOException, SQLException {

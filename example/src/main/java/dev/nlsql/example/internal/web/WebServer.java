@@ -77,6 +77,6 @@ public final class WebServer {
     }
 
     private static void refuse(Context request, int status, String message) {
-        JsonBodies.send(request.status(status), new TurnProblem(null, message, null, null));
+        JsonBodies.send(request.status(status), TurnProblem.of(message));
     }
 }

@@ -7,14 +7,18 @@
  * @typedef {{analysis: string | null, argument: string, rows: Rows, details: Details, chart?: string}} Result
  * @typedef {{sql: string, explanation: string, confidence: number, reasons: string[]}} Held
  * @typedef {{sql_state: string | null, message: string, readings: {question: string, choices: string[]} | null,
- *   held: Held | null}} Problem
- * @typedef {{said: string, query: {steps: string[]}, notes: string[], results: Result[], problem: Problem | null}} Turn
- * @typedef {{question?: string, analysis?: string, feedback?: string, about?: number, argument?: string}} TurnRequest
+ *   held: Held | null, during?: {analysis: string}}} Problem
+ * @typedef {{said: string, query: {steps: string[]}, about: number | null, withdraws: boolean, notes: string[],
+ *   results: Result[], problem: Problem | null}} Turn
+ * @typedef {{question?: string, analysis?: string, feedback?: string, about?: number, after?: number,
+ *   argument?: string}} TurnRequest
  * @typedef {{database: string, models: string[], analyses: string[], teaches: boolean}} Info
  * @typedef {{name: string, type: string, nullable: boolean, keys: string, refers_to: string, labels: string,
  *   comment: string}} Column
  * @typedef {{schema: string, name: string, kind: string, comment: string, columns: Column[]}} Table
  */
+
+const MAX_NAME_LENGTH = 60;
 
 /** Moves a token out of the address, where it would be bookmarked and shared. Returns whether there was one. */
 export function takeToken() {
@@ -49,7 +53,7 @@ export async function get(path) {
  * @param {string} conversation
  * @param {TurnRequest & {model?: string}} request
  * @param {{stage: (stage: string, seconds: number) => void, result: (result: Result) => void}} watcher
- * @returns {Promise<{number: number, turn: Turn}>}
+ * @returns {Promise<{number: number, turn: Turn, withdrawn: number[]}>}
  */
 export async function takeTurn(conversation, request, watcher) {
   const response = await call("POST", `conversations/${conversation}/turns`, request, "text/event-stream");
@@ -71,12 +75,13 @@ export async function takeTurn(conversation, request, watcher) {
   }
 }
 
-/** @param {string} conversation @param {number} turn @param {string} format */
-export async function download(conversation, turn, format) {
+/** @param {string} conversation @param {number} turn @param {string} format @param {string} title */
+export async function download(conversation, turn, format, title) {
   const response = await call("GET", `conversations/${conversation}/turns/${turn}/${format}`);
   const link = document.createElement("a");
   link.href = URL.createObjectURL(await response.blob());
-  link.download = `answer.${format}`;
+  const words = title.toLowerCase().match(/[\p{L}\p{M}\p{N}]+/gu) ?? ["answer"];
+  link.download = `${[...words.join("-")].slice(0, MAX_NAME_LENGTH).join("").replace(/-$/, "")}.${format}`;
   link.click();
   URL.revokeObjectURL(link.href);
 }

@@ -1,13 +1,18 @@
 // The page's state: which conversation is open, and what the next question follows up.
 
 /** @import {Info, Table, Turn, TurnRequest} from "./api.js" */
+/** @import {Next} from "./drafts.js" */
+import { forPage } from "./advice.js";
 import { call, download, get, takeToken, takeTurn } from "./api.js";
 import { browseTables, browseTaught } from "./catalog.js";
 import { button, find, make, messageOf } from "./dom.js";
+import { changeDraft, dropDraft, keepForm, readDraft } from "./drafts.js";
+import { listConversations, showMenu } from "./menu.js";
 import { allowsFollowUp, pendingView, turnView } from "./turn.js";
 
 const question = find("#question", HTMLTextAreaElement);
 const composer = find("#composer", HTMLFormElement);
+const send = find("#send", HTMLButtonElement);
 const model = find("#model", HTMLSelectElement);
 const turnList = find("#turns", HTMLElement);
 const alertLine = find("#alert", HTMLElement);
@@ -19,57 +24,81 @@ let info = { database: "", models: [], analyses: [], teaches: false };
 let conversation = "";
 /** @type {Turn[]} */
 let turns = [];
-/** @type {number | undefined} */
-let following;
+/** @type {number[]} */
+let withdrawn = [];
+/** @type {Next} */
+let next = { turn: null, certain: false };
 let busy = false;
+let stopping = false;
 
 /** @param {unknown} failure */
 function warn(failure) {
-  alertLine.textContent = messageOf(failure);
-  alertLine.hidden = false;
+  alertLine.textContent = forPage(messageOf(failure));
 }
 
-/** @param {boolean} open */
-function showMenu(open) {
-  find("#menu", HTMLElement).ariaExpanded = String(open);
+function clearWarning() {
+  alertLine.textContent = "";
 }
 
-/** @param {boolean} now */
+/** Ask stays where it is, so that the second click of a double click does not land on Stop. @param {boolean} now */
 function setBusy(now) {
   busy = now;
-  find("#send", HTMLElement).hidden = now;
+  stopping = false;
+  send.disabled = now;
   find("#stop", HTMLElement).hidden = !now;
 }
 
 /** Refuses what cannot be done while a turn is running. */
 function isFree() {
-  alertLine.hidden = true;
+  clearWarning();
   if (busy) warn("A question is still at work. Wait for it, or stop it.");
   return !busy;
 }
 
-/** @param {number | undefined} number */
-function follow(number) {
-  following = number;
-  const turn = number === undefined ? undefined : turns[number];
-  find("#following", HTMLElement).hidden = !turn;
-  find("#following span", HTMLElement).textContent = `Following up: ${turn?.query.steps.join(" → ") || turn?.said}`;
-  question.placeholder = turn
-    ? turn.problem?.readings
-      ? "Your answer"
-      : "Refine it, or say “plot that”"
-    : "Ask a question";
+/** A turn that the server has not begun cannot be cancelled, so each of its stages calls this again. */
+function stop() {
+  stopping = true;
+  if (conversation) call("POST", `conversations/${conversation}/cancel`).catch(warn);
 }
 
-/** @param {Turn} turn @param {number} about */
-function view(turn, about) {
-  return turnView(turn, {
+/** @param {number | null} number @param {boolean} certain */
+function follow(number, certain = false) {
+  const turn = number === null ? undefined : turns[number];
+  next = { turn: turn ? number : null, certain };
+  const asksBack = Boolean(turn?.problem?.readings);
+  const how = asksBack ? "Answering" : certain ? "Following up" : "May follow up";
+  find("#following", HTMLElement).hidden = !turn;
+  find("#following span", HTMLElement).textContent = `${how}: ${turn?.query.steps.join(" → ") || turn?.said}`;
+  question.placeholder = !turn ? "Ask a question" : asksBack ? "Your answer" : "Refine it, or ask anew";
+}
+
+/** The user's own choice of what to follow up, which is kept. @param {number | null} number */
+function chooseToFollow(number) {
+  follow(number, true);
+  changeDraft(conversation, { next });
+  question.focus();
+}
+
+/** @param {string} text */
+function setQuestion(text) {
+  question.value = text;
+  changeDraft(conversation, { question: text });
+}
+
+/** @param {number} about */
+function view(about) {
+  const { results, query, said, about: origin } = turns[about];
+  return turnView(turns, about, withdrawn.includes(about), {
     info,
-    take: (said, request) => take(said, { ...request, about }),
-    download: (format) => download(conversation, about, format).catch(warn),
-    follow: () => {
-      follow(about);
-      question.focus();
+    rows: [...results, ...(turns[origin ?? about]?.results ?? [])].find((result) => !result.analysis)?.rows,
+    form: readDraft(conversation).forms[about],
+    keepForm: (form) => keepForm(conversation, about, form),
+    take: (words, request) => take(words, { ...request, about }),
+    ask: (text, follows) => take(text, { question: text, about: follows }),
+    follow: () => chooseToFollow(about),
+    download: (format) => {
+      const name = [...query.steps, results[0]?.analysis ? said : ""].join(" ");
+      return download(conversation, about, format, name).then(clearWarning, warn);
     },
   });
 }
@@ -82,78 +111,116 @@ async function take(said, request) {
   turnList.append(pending.element);
   pending.element.scrollIntoView();
   try {
-    conversation ||= (await (await call("POST", "conversations", { title: said })).json()).id;
-    history.replaceState(null, "", `#${conversation}`);
-    const { number, turn } = await takeTurn(
+    if (!conversation) {
+      conversation = (await (await call("POST", "conversations", { title: said })).json()).id;
+      history.pushState(null, "", `#${conversation}`);
+    }
+    const taken = await takeTurn(
       conversation,
       { ...request, model: model.value || undefined },
       {
         result: pending.showResult,
         stage: (stage, seconds) => {
+          if (stopping) stop();
           pending.showStage(`${stage} · ${seconds} s`);
           if (statusLine.textContent !== stage) statusLine.textContent = stage;
         },
       },
     );
-    turns[number] = turn;
-    const shown = view(turn, number);
-    pending.element.replaceWith(shown);
-    shown.scrollIntoView();
-    statusLine.textContent = turn.problem?.readings?.question ?? turn.problem?.message ?? "Answered";
-    if (allowsFollowUp(turn)) follow(number);
-    // The keyboard goes on from the new turn, and not from a button that has scrolled away.
-    if (document.activeElement !== question) Object.assign(shown, { tabIndex: -1 }).focus({ preventScroll: true });
-    return allowsFollowUp(turn);
+    pending.element.remove();
+    await showTaken(taken, request);
+    return allowsFollowUp(taken.turn);
   } catch (failure) {
     pending.element.remove();
     warn(failure);
     return false;
   } finally {
     setBusy(false);
-    listConversations().catch(warn);
+    refreshMenu().catch(warn);
   }
+}
+
+/** @param {{number: number, turn: Turn, withdrawn: number[]}} taken @param {TurnRequest} request */
+async function showTaken({ number, turn, withdrawn: nowWithdrawn }, { about, argument, feedback }) {
+  const changed = nowWithdrawn.filter((one) => !withdrawn.includes(one));
+  if (about !== undefined && argument !== undefined) {
+    keepForm(conversation, about, undefined);
+    changed.push(about);
+  }
+  // SQL that failed goes with its error, to be mended there.
+  if (feedback === "edit" && !turn.withdraws) keepForm(conversation, number, { kind: "edit", text: argument ?? "" });
+  withdrawn = nowWithdrawn;
+  if (number === turns.length) {
+    turns.push(turn);
+    for (const one of changed) turnList.children[one]?.replaceWith(view(one));
+    turnList.append(view(number));
+  } else {
+    // Another tab or the shell has added to the conversation.
+    showTurns(await get(`conversations/${conversation}`));
+  }
+  const shown = find(`#turns > :nth-child(${number + 1})`, HTMLElement);
+  shown.scrollIntoView();
+  clearWarning();
+  statusLine.textContent = turn.problem?.readings?.question ?? forPage(turn.problem?.message ?? "Answered");
+  if (allowsFollowUp(turn)) {
+    follow(number);
+    changeDraft(conversation, { next: undefined });
+  }
+  // The keyboard goes on from the new turn, and not from a button that has scrolled away.
+  if (document.activeElement !== question) {
+    (shown.querySelector("textarea") ?? Object.assign(shown, { tabIndex: -1 })).focus({ preventScroll: true });
+  }
+}
+
+/** @param {{turns: Turn[], withdrawn: number[]}} saved */
+function showTurns(saved) {
+  ({ turns, withdrawn } = saved);
+  turnList.replaceChildren(...turns.map((_, number) => view(number)));
+}
+
+/** Shows the conversation that the address names, or a new one. */
+async function showAddressed() {
+  const address = location.hash;
+  const id = address.slice(1);
+  const none = { turns: [], withdrawn: [] };
+  const saved = id ? await get(`conversations/${encodeURIComponent(id)}`).catch(warn) : none;
+  if (address !== location.hash || busy) return;
+  conversation = saved ? id : "";
+  if (!saved) history.replaceState(null, "", "/");
+  showMenu(false);
+  showTurns(saved ?? none);
+  turnList.lastElementChild?.scrollIntoView();
+  const draft = readDraft(conversation);
+  follow(draft.next ? draft.next.turn : turns.findLastIndex(allowsFollowUp), draft.next?.certain);
+  question.value = draft.question;
+  question.focus();
+  await refreshMenu();
 }
 
 /** @param {string} id empty for a new one */
 async function open(id) {
   if (!isFree()) return;
-  turns = id ? (await get(`conversations/${encodeURIComponent(id)}`)).turns : [];
-  conversation = id;
-  history.replaceState(null, "", id ? `#${id}` : "/");
-  turnList.replaceChildren(...turns.map(view));
-  turnList.lastElementChild?.scrollIntoView();
-  const last = turns.findLastIndex(allowsFollowUp);
-  follow(last < 0 ? undefined : last);
-  showMenu(false);
-  question.focus();
-  await listConversations();
+  if (id !== conversation) history.pushState(null, "", id ? `#${id}` : "/");
+  await showAddressed();
 }
 
 /** @param {string} id @param {string} title */
 async function remove(id, title) {
   if (!isFree() || !confirm(`Delete the conversation “${title}”?`)) return;
   await call("DELETE", `conversations/${id}`);
-  await open(id === conversation ? "" : conversation);
+  dropDraft(id);
+  if (id !== conversation) return refreshMenu();
+  history.replaceState(null, "", "/");
+  await showAddressed();
 }
 
-async function listConversations() {
-  /** @type {{id: string, title: string}[]} */
-  const saved = await get("conversations");
-  const items = saved.map(({ id, title }) =>
-    make(
-      "li",
-      { ariaCurrent: String(id === conversation) },
-      Object.assign(
-        button(title, () => open(id).catch(warn), "quiet"),
-        { title },
-      ),
-      Object.assign(
-        button("×", () => remove(id, title).catch(warn), "quiet"),
-        { ariaLabel: `Delete ${title}` },
-      ),
-    ),
+/** @returns {Promise<void>} */
+function refreshMenu() {
+  return listConversations(
+    conversation,
+    (id) => open(id).catch(warn),
+    (id, title) => remove(id, title).catch(warn),
   );
-  find("#conversations", HTMLElement).replaceChildren(...items);
 }
 
 async function offerStarters() {
@@ -175,7 +242,7 @@ async function start() {
   model.replaceChildren(...info.models.map((name) => make("option", { value: name }, name)));
   model.hidden = false;
   model.disabled = info.models.length < 2;
-  await open(location.hash.slice(1)).catch((failure) => open("").then(() => warn(failure)));
+  await showAddressed();
   await offerStarters();
 }
 
@@ -183,33 +250,54 @@ composer.onsubmit = async (event) => {
   event.preventDefault();
   const text = question.value.trim();
   if (!text || !isFree()) return;
-  question.value = "";
+  setQuestion("");
+  question.focus();
+  const follows = { [next.certain ? "about" : "after"]: next.turn ?? undefined };
   // A question that led nowhere comes back, to be reworded.
-  if (!(await take(text, { question: text, about: following })) && !question.value) {
-    question.value = text;
+  if (!(await take(text, { question: text, ...follows })) && !question.value) {
+    setQuestion(text);
     question.select();
   }
+};
+question.oninput = () => {
+  clearWarning();
+  changeDraft(conversation, { question: question.value });
 };
 question.onkeydown = (event) => {
   if (event.key === "Enter" && !event.shiftKey && !event.isComposing) {
     event.preventDefault();
     composer.requestSubmit();
   }
-  if (event.key === "Escape" && busy) find("#stop", HTMLElement).click();
 };
+// A question that fails at once is back in the field before the second click.
+send.onclick = (event) => (event.detail > 1 ? event.preventDefault() : undefined);
 find("#stop", HTMLElement).onclick = () => {
   question.focus();
-  call("POST", `conversations/${conversation}/cancel`).catch(warn);
+  stop();
 };
-find("#following button", HTMLElement).onclick = () => {
-  follow(undefined);
-  question.focus();
-};
+// Wherever the focus is, Escape stops a running turn before it closes a form.
+document.addEventListener(
+  "keydown",
+  (event) => {
+    if (event.key !== "Escape" || event.isComposing || document.querySelector("dialog[open]")) return;
+    clearWarning();
+    if (!busy) return;
+    event.stopPropagation();
+    stop();
+  },
+  { capture: true },
+);
+find("#following button", HTMLElement).onclick = () => chooseToFollow(null);
+find("#side", HTMLElement).addEventListener("click", clearWarning, { capture: true });
 find("#new", HTMLElement).onclick = () => open("").catch(warn);
 find("#open-tables", HTMLElement).onclick = browseTables;
 find("#open-taught", HTMLElement).onclick = () => browseTaught(info.teaches);
-find("#menu", HTMLElement).onclick = () => showMenu(find("#menu", HTMLElement).ariaExpanded !== "true");
-// A restarted server's address differs only after the #, which does not load the page again.
-window.onhashchange = () => takeToken() && location.reload();
+window.onpopstate = () => {
+  // A restarted server's address differs only after the #, which does not load the page again.
+  if (takeToken()) return location.reload();
+  document.querySelector("dialog")?.close();
+  if (isFree()) showAddressed().catch(warn);
+  else history.pushState(null, "", `#${conversation}`);
+};
 
 start().catch(warn);

@@ -16,8 +16,10 @@ export function make(tag, properties = {}, ...children) {
   return element;
 }
 
-/** @param {string} label @param {() => unknown} onclick */
-export function button(label, onclick, className = "") {
+/** A double click counts once. @param {string} label @param {() => unknown} action */
+export function button(label, action, className = "") {
+  /** @param {MouseEvent} event */
+  const onclick = (event) => (event.detail < 2 ? action() : undefined);
   return make("button", { type: "button", className, onclick }, label);
 }
 

@@ -1,17 +1,13 @@
-// Shows a turn, with what can be done next.
+// Shows a turn: how it was asked, what came of it, and what can be done next.
 
-/** @import {Held, Info, Result, Turn, TurnRequest} from "./api.js" */
+/** @import {Held, Problem, Result, Turn} from "./api.js" */
+/** @import {Actions} from "./toolbar.js" */
+import { forPage } from "./advice.js";
 import { button, make, paragraph } from "./dom.js";
-import { detailsView, percent, resultView, sqlBlock, titled, warningsOf } from "./result.js";
+import { detailsView, percent, resultView, sqlBlock, warningsOf } from "./result.js";
+import { toolbar } from "./toolbar.js";
 
-/**
- * What a turn's buttons do. Each is about that turn.
- * @typedef {{info: Info, take: (said: string, request: TurnRequest) => Promise<boolean>, follow: () => void,
- *   download: (format: string) => void}} Actions
- */
-
-const UNANSWERED = ["38002", "38004"];
-const FORMATS = { csv: "CSV", json: "JSON", png: "PNG", md: "Markdown report", html: "HTML report" };
+const GUESS = "Take the likeliest reading, and do not ask again";
 
 /** The same rule as the server's. @param {Turn} turn */
 export function allowsFollowUp(turn) {
@@ -31,52 +27,81 @@ export function pendingView(said) {
   };
 }
 
-/** @param {Turn} turn @param {Actions} actions */
-export function turnView(turn, actions) {
+/** @param {Turn[]} turns @param {number} number @param {boolean} withdrawn @param {Actions} actions */
+export function turnView(turns, number, withdrawn, actions) {
+  const turn = turns[number];
   const { results, problem } = turn;
-  const { steps } = turn.query;
   const warnings = new Set(results.flatMap(warningsOf));
   const queries = results
     .map((result) => result.details)
     .filter((one, i, all) => all.findIndex(({ sql }) => sql === one.sql) === i);
-  const answer = results.find((result) => !result.analysis);
   const behind = queries.map(detailsView);
-  for (const [i, view] of behind.entries()) view.open = i === 0 && Boolean(answer);
-  return frame(
+  for (const [i, view] of behind.entries()) view.open = i === 0 && !results[0].analysis && !withdrawn;
+  const view = frame(
     turn.said,
-    (steps.at(-1) === turn.said ? steps.slice(0, -1) : steps).join(" → "),
-    ...turn.notes.map((note) => paragraph(note, "note")),
+    howAsked(turns, number, actions),
+    withdrawn && paragraph("This answer is withdrawn, since its SQL was rejected or corrected.", "withdrawal"),
+    ...turn.notes.map((note) => paragraph(forPage(note), "note")),
     results.length > 0 && make("div", { className: "results" }, ...results.map(resultView)),
-    ...[...warnings].map((warning) => paragraph(warning, "warning")),
-    problem?.readings && choices(problem.readings, actions),
-    problem?.held && held(problem.held, actions),
-    problem &&
-      !problem.readings &&
-      !problem.held &&
-      paragraph(problem.message, problem.sql_state === "57014" ? "faint" : "problem"),
+    ...[...warnings].map((warning) => paragraph(forPage(warning), "warning")),
+    problem && problemView(problem, actions),
     ...behind,
-    results.length === 0 &&
-      UNANSWERED.includes(problem?.sql_state ?? "") &&
-      steps.length > 0 &&
-      actions.info.teaches &&
-      ownSql(actions),
-    results.length > 0 && toolbar(steps.length > 0 ? answer : undefined, actions),
+    !withdrawn && toolbar(turn, actions),
   );
+  view.classList.toggle("withdrawn", withdrawn);
+  return view;
 }
 
-/** @param {string} said @param {string | null} about @param {import("./dom.js").Child[]} content */
+/** @param {string} said @param {HTMLElement | null} about @param {import("./dom.js").Child[]} content */
 function frame(said, about, ...content) {
   return make(
     "article",
     { className: "turn" },
-    paragraph(about && `On: ${about}`, "about"),
     make("h2", { dir: "auto" }, said),
+    about,
     make("div", { className: "card" }, ...content),
   );
 }
 
-/** @param {{question: string, choices: string[]}} readings @param {Actions} actions */
-function choices(readings, actions) {
+/**
+ * Says which question a turn belongs to. Where a line could have been read either way, a button asks it the other.
+ * @param {Turn[]} turns @param {number} number @param {Actions} actions
+ */
+function howAsked(turns, number, actions) {
+  const { said, query, about, results } = turns[number];
+  /** @param {string} text @param {HTMLElement | false} other */
+  const line = (text, other) => make("p", { className: "about" }, make("span", { dir: "auto" }, text), other);
+  if (query.steps.length === 0) return null;
+  if (about !== null) return line(`On: ${query.steps.join(" → ")}`, false);
+  if (query.steps.length > 1) {
+    const alone = button("Ask on its own", () => actions.ask(said), "quiet");
+    return line(`A follow-up. On: ${query.steps.slice(0, -1).join(" → ")}`, alone);
+  }
+  const before = turns.findLastIndex(
+    (turn, i) => i < number && allowsFollowUp(turn) && bare(turn.query.steps[0] ?? said) !== bare(said),
+  );
+  if (before < 0) return null;
+  const followUp = button("Ask as a follow-up", () => actions.ask(said, before), "quiet");
+  followUp.title = `On: ${turns[before].query.steps.join(" → ")}`;
+  return line("Asked on its own.", results[0]?.details.source !== "verified" && followUp);
+}
+
+/** @param {string} question */
+function bare(question) {
+  return question.toLowerCase().replace(/[\s.?!]/g, "");
+}
+
+/** @param {Problem} problem @param {Actions} actions */
+function problemView(problem, actions) {
+  if (problem.readings) return choices(problem.readings, Boolean(problem.during), actions);
+  if (problem.held) return held(problem.held, actions);
+  return paragraph(forPage(problem.message), problem.sql_state === "57014" ? "faint" : "problem");
+}
+
+/** @param {{question: string, choices: string[]}} readings @param {boolean} ofAnalysis @param {Actions} actions */
+function choices(readings, ofAnalysis, actions) {
+  /** @param {string} label @param {string} question */
+  const answer = (label, question = label) => button(label, () => actions.take(question, { question }));
   return make(
     "div",
     { className: "readings" },
@@ -84,15 +109,15 @@ function choices(readings, actions) {
     make(
       "div",
       { className: "row" },
-      ...readings.choices.map((choice) => button(choice, () => actions.take(choice, { question: choice }))),
+      ...readings.choices.map((choice) => answer(choice)),
+      !ofAnalysis && answer("Let it choose", GUESS),
     ),
-    paragraph(readings.choices.length > 0 ? "Or answer below, in your own words." : "Answer below.", "faint"),
+    !ofAnalysis && paragraph("Or answer below, in your own words.", "faint"),
   );
 }
 
 /** @param {Held} answer @param {Actions} actions */
 function held(answer, actions) {
-  const slot = make("div");
   return make(
     "div",
     { className: "held" },
@@ -102,102 +127,7 @@ function held(answer, actions) {
     ),
     sqlBlock(answer.sql),
     paragraph(answer.explanation),
-    actions.info.teaches
-      ? make("div", { className: "row" }, ...feedback(answer.sql, slot, actions))
-      : paragraph("This connection is shared, so it cannot approve or correct an answer.", "faint"),
-    slot,
+    !actions.info.teaches &&
+      paragraph("This connection is shared, so it cannot approve or correct an answer.", "faint"),
   );
-}
-
-/** @param {Result | undefined} answer the rows of a question, if the turn has them @param {Actions} actions */
-function toolbar(answer, actions) {
-  const slot = make("div");
-  const analyses = actions.info.analyses.map((analysis) =>
-    button(titled(analysis), () =>
-      analysis === "python"
-        ? prompt(slot, "What should Python do with these rows?", "", "Run", (argument) =>
-            actions.take(`Python ${argument}`, { analysis, argument }),
-          )
-        : actions.take(titled(analysis), { analysis }),
-    ),
-  );
-  const downloads = Object.entries(FORMATS).map(([format, label]) => button(label, () => actions.download(format)));
-  const download = button("Download", () => {
-    slot.replaceChildren(make("div", { className: "row" }, ...downloads));
-    downloads[0].focus();
-  });
-  return make(
-    "div",
-    { className: "toolbar" },
-    make("div", { className: "row", role: "group", ariaLabel: "Analyses" }, ...analyses),
-    make(
-      "div",
-      { className: "row", role: "group", ariaLabel: "This answer" },
-      ...(answer && actions.info.teaches ? feedback(answer.details.sql, slot, actions) : []),
-      button("Follow up", actions.follow),
-      download,
-    ),
-    slot,
-  );
-}
-
-/** @param {string} sql @param {HTMLElement} slot @param {Actions} actions */
-function feedback(sql, slot, actions) {
-  return [
-    button("Approve", () => actions.take("Approve", { feedback: "approve" })),
-    button("Reject", () =>
-      prompt(slot, "What is wrong with it? The model is told, and tries again.", "", "Try again", (argument) =>
-        actions.take("Reject", { feedback: "reject", argument }),
-      ),
-    ),
-    editButton("Edit", sql, slot, actions),
-  ];
-}
-
-/** For a question that the model could not answer. @param {Actions} actions */
-function ownSql(actions) {
-  const slot = make("div");
-  return make("div", { className: "toolbar" }, editButton("Give it the SQL", "SELECT ", slot, actions), slot);
-}
-
-/** @param {string} label @param {string} sql @param {HTMLElement} slot @param {Actions} actions */
-function editButton(label, sql, slot, actions) {
-  return button(label, () =>
-    prompt(slot, "The right SQL. It is checked, saved as verified, and run.", sql, "Save and run", (argument) =>
-      actions.take("Edit the SQL", { feedback: "edit", argument }),
-    ),
-  );
-}
-
-/**
- * Asks for a text in place. The form stays after a failure, so that SQL which fails a check can be mended.
- * @param {HTMLElement} slot @param {string} label @param {string} value @param {string} verb
- * @param {(text: string) => Promise<boolean>} submit
- */
-function prompt(slot, label, value, verb, submit) {
-  const opener = document.activeElement;
-  const field = make("textarea", {
-    value,
-    rows: value ? value.split("\n").length + 2 : 2,
-    spellcheck: !value,
-    className: value ? "sql" : "",
-  });
-  const close = () => {
-    slot.replaceChildren();
-    if (opener instanceof HTMLElement) opener.focus();
-  };
-  slot.replaceChildren(
-    make(
-      "div",
-      { className: "prompt", onkeydown: (event) => (event.key === "Escape" ? close() : undefined) },
-      make("label", {}, label, field),
-      make(
-        "div",
-        { className: "row" },
-        button(verb, async () => (await submit(field.value)) && slot.replaceChildren(), "primary"),
-        button("Cancel", close),
-      ),
-    ),
-  );
-  field.focus();
 }
