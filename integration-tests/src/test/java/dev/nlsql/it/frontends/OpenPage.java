@@ -92,7 +92,8 @@ final class OpenPage implements AutoCloseable {
     }
 
     String value(String selector) {
-        return String.valueOf(browser.driver().findElement(By.cssSelector(selector)).getDomProperty("value"));
+        return String.valueOf(
+                browser.driver().findElement(By.cssSelector(selector)).getDomProperty("value"));
     }
 
     String lastPrompt() {

@@ -48,17 +48,24 @@ class PageIT {
         page.configure("nlsql.share=rows");
         model.reply(TeaShop.BY_TEA, "Assam leads with 40.", TeaShop.IN_STOCK, "Assam has 40.");
         assertThat(browser.driver().getCurrentUrl()).doesNotContain(page.server.token());
-        browser.driver().findElement(By.cssSelector("option[value='openai:other']")).click();
+        browser.driver()
+                .findElement(By.cssSelector("option[value='openai:other']"))
+                .click();
 
         assertThat(page.ask("stock by tea"))
-                .contains("抹茶", "Assam leads with 40.", TeaShop.BY_TEA, "✓ calcite", "public.teas.stock", "openai:other");
+                .contains(
+                        "抹茶", "Assam leads with 40.", TeaShop.BY_TEA, "✓ calcite", "public.teas.stock", "openai:other");
         browser.await(".chart figure", "stock");
         assertThat(page.ask("only well stocked")).contains("A follow-up. On: stock by tea", "2 rows");
 
         browser.click("Download");
         browser.type(Keys.ENTER, Keys.TAB, Keys.TAB, Keys.TAB, Keys.TAB, Keys.ENTER);
-        assertThat(page.downloaded("stock-by-tea-only-well-stocked.csv")).content().endsWith("Maté,12\r\nAssam,40\r\n");
-        assertThat(page.downloaded("stock-by-tea-only-well-stocked.html")).content().contains("Assam has 40.", "<img ");
+        assertThat(page.downloaded("stock-by-tea-only-well-stocked.csv"))
+                .content()
+                .endsWith("Maté,12\r\nAssam,40\r\n");
+        assertThat(page.downloaded("stock-by-tea-only-well-stocked.html"))
+                .content()
+                .contains("Assam has 40.", "<img ");
 
         browser.driver().navigate().refresh();
         browser.await("#conversations [aria-current=true] time", ":");
@@ -73,7 +80,8 @@ class PageIT {
 
         browser.emulate(390, 800, "dark");
         assertThat(browser.driver()
-                        .executeScript("return [document.documentElement, thread].every(e => e.scrollWidth <= e.clientWidth)"))
+                        .executeScript(
+                                "return [document.documentElement, thread].every(e => e.scrollWidth <= e.clientWidth)"))
                 .isEqualTo(true);
         assertThat(browser.driver().findElement(By.tagName("body")).getCssValue("background-color"))
                 .isEqualTo("rgba(15, 18, 24, 1)");
@@ -94,7 +102,9 @@ class PageIT {
         assertThat(List.of(page.turn(0), page.turn(1)))
                 .allSatisfy(turn -> assertThat(turn).contains("withdrawn").doesNotContain("Approve"));
 
-        assertThat(page.ask("the lucky number")).contains(TWO, "kept from an earlier answer").doesNotContain("On: ");
+        assertThat(page.ask("the lucky number"))
+                .contains(TWO, "kept from an earlier answer")
+                .doesNotContain("On: ");
     }
 
     @Test
@@ -186,7 +196,9 @@ class PageIT {
     void aDoubleClickAsksOnceAndEscapeOrStopEndsIt() throws Exception {
         model.hang().hang();
         browser.type("slow");
-        new Actions(browser.driver()).doubleClick(browser.driver().findElement(By.id("send"))).perform();
+        new Actions(browser.driver())
+                .doubleClick(browser.driver().findElement(By.id("send")))
+                .perform();
         model.awaitHang();
         assertThat(browser.count(".turn")).isOne();
         assertThat(browser.text("#alert")).isEmpty();
@@ -222,7 +234,9 @@ class PageIT {
         assertThat(page.ask("many numbers")).contains("only the first 1,000");
         browser.click("Download");
         browser.click("CSV");
-        assertThat(Files.readAllLines(page.downloaded("many-numbers.csv"))).hasSize(100_501).endsWith("100500");
+        assertThat(Files.readAllLines(page.downloaded("many-numbers.csv")))
+                .hasSize(100_501)
+                .endsWith("100500");
     }
 
     @Test
@@ -231,7 +245,9 @@ class PageIT {
         model.reply("DELETE FROM teas", "The data has no prices.", ONE, ONE);
         page.ask("delete the teas");
         assertThat(browser.text(".turn .card")).startsWith("nlsql only reads").doesNotContain("Give it the SQL");
-        assertThat(page.ask("prices")).contains("no prices", "“Tables” in the menu").doesNotContain("NLSQL");
+        assertThat(page.ask("prices"))
+                .contains("no prices", "“Tables” in the menu")
+                .doesNotContain("NLSQL");
         assertThat(page.edit("Give it the SQL", "SELECT 5 AS price")).contains("1 row");
 
         page.ask("the cups that we lost");

@@ -98,7 +98,8 @@ class ShellCorrectionsIT {
     void sqlThatFailsAsItRunsIsNotSaved() throws Exception {
         MODEL.reply(ONE);
         shell.enter("a share of the cups");
-        assertThat(shell.enter("\\edit SELECT 1/(id-1200) FROM cups")).contains("Nothing was saved", "division by zero");
+        assertThat(shell.enter("\\edit SELECT 1/(id-1200) FROM cups"))
+                .contains("Nothing was saved", "division by zero");
         assertThat(shell.enter("a share of the cups")).contains(ONE);
     }
 
@@ -106,7 +107,9 @@ class ShellCorrectionsIT {
     void whatAnAnalysisAsksBackIsAnsweredInPlace() throws Exception {
         MODEL.reply("SELECT month, min(amount) AS lo, max(amount) AS hi FROM sales GROUP BY 1");
         shell.enter("the monthly extremes");
-        assertThat(shell.enter("\\forecast 2")).containsSubsequence("1. ", "2. ").doesNotContain("THEN");
+        assertThat(shell.enter("\\forecast 2"))
+                .containsSubsequence("1. ", "2. ")
+                .doesNotContain("THEN");
         assertThat(shell.enter("2")).containsSubsequence("Forecast 2", "2025-02-01", "(2 rows)");
     }
 }

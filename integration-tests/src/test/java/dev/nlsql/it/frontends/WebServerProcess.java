@@ -1,11 +1,11 @@
 package dev.nlsql.it.frontends;
 
-import java.util.Map;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.nlsql.it.support.CommandRun;
 import java.io.IOException;
 import java.net.URI;
+import java.util.Map;
 
 /** The packaged command's web server, on a free port. */
 record WebServerProcess(CommandRun run, URI page) implements AutoCloseable {

@@ -1,16 +1,16 @@
 package dev.nlsql.example.internal.chat;
 
-import dev.nlsql.example.internal.client.AnswerDetails;
-import java.util.Optional;
 import dev.nlsql.engine.ErrorCode;
 import dev.nlsql.example.internal.chat.TurnProblem.Analysis;
 import dev.nlsql.example.internal.client.AnalysisName;
+import dev.nlsql.example.internal.client.AnswerDetails;
 import dev.nlsql.example.internal.client.ClientResult;
 import dev.nlsql.example.internal.client.ClientSession;
 import dev.nlsql.example.internal.client.ClientSettings;
 import dev.nlsql.example.internal.client.UserQuery;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;

@@ -1,18 +1,18 @@
 package dev.nlsql.example.internal.chat;
 
-import java.util.function.Predicate;
-import java.util.stream.Stream;
-import dev.nlsql.example.internal.client.UserQuery;
 import dev.nlsql.engine.ErrorCode;
 import dev.nlsql.example.internal.client.ClientResult;
 import dev.nlsql.example.internal.client.LocalFiles;
+import dev.nlsql.example.internal.client.UserQuery;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** A conversation's turns, numbered from 0, and the file that each new one is appended to. Not thread-safe. */
 public final class Conversation {
@@ -41,7 +41,8 @@ public final class Conversation {
 
     /** Returns the number of the latest turn in which a question was typed. */
     public Optional<Integer> latestQuestion() {
-        return findLast(turns.size(), turn -> turn.about() == null && turn.query().hasQuestion());
+        return findLast(
+                turns.size(), turn -> turn.about() == null && turn.query().hasQuestion());
     }
 
     /** Returns the number of the turn that a question follows up, or would if it did not stand on its own. */
@@ -58,11 +59,15 @@ public final class Conversation {
     boolean hasAnswered(String line) {
         return turns.stream()
                 .filter(turn -> turn.allowsFollowUp() && turn.query().steps().size() == 1)
-                .anyMatch(turn -> UserQuery.isSameText(line, turn.query().steps().get(0)));
+                .anyMatch(
+                        turn -> UserQuery.isSameText(line, turn.query().steps().get(0)));
     }
 
     private Optional<Integer> findLast(int end, Predicate<ChatTurn> test) {
-        return IntStream.range(0, end).filter(i -> test.test(turns.get(i))).boxed().reduce((first, next) -> next);
+        return IntStream.range(0, end)
+                .filter(i -> test.test(turns.get(i)))
+                .boxed()
+                .reduce((first, next) -> next);
     }
 
     /** The number of the turn that showed this one's SQL: its own, unless it is an analysis or feedback. */
@@ -116,7 +121,8 @@ public final class Conversation {
                         .filter(about -> about >= 0 && about < turns.size())
                         .map(turns::get)
                         .anyMatch(wrong -> wrong.sql().equals(shown.sql())
-                                && UserQuery.isSameText(wrong.query().spell(), shown.query().spell()));
+                                && UserQuery.isSameText(
+                                        wrong.query().spell(), shown.query().spell()));
     }
 
     /** Returns the turn, with a note if it could not be saved. */

@@ -47,18 +47,22 @@ final class FollowUpWording {
             + "|(sort|sorted|order|group|grouped|rank|split|break down|broken down) by) ");
 
     /** Without a question in it, a line that starts so is only a further condition or breakdown. */
-    private static final Pattern FRAGMENT = Pattern.compile("(?!.*\\b" + ASKING + " )(" + PREPOSITION
-            + "|without|excluding|except|including|since|before|after|vs|versus|(?!.* by )(the )?(top|bottom|first)|.* first(?= [.!]? ?$)) ");
+    private static final Pattern FRAGMENT = Pattern.compile(
+            "(?!.*\\b" + ASKING + " )(" + PREPOSITION
+                    + "|without|excluding|except|including|since|before|after|vs|versus|(?!.* by )(the )?(top|bottom|first)|.* first(?= [.!]? ?$)) ");
 
     /** These point back wherever they stand. */
     private static final Pattern POINTS_BACK = Pattern.compile("\\b(instead|again|as well(?! as)|(the )?rest(?! of)"
-            + "|(too|only|above|each|both|those|these|others?|the (most|least|fewest|highest|lowest)( number)?) (?=[.?!]|$)|the results?"
-            + "|(this|that|the same) (list|result)|" + PREPOSITION + " (that|this)(?! " + PERIOD + "| database| table)"
+            + "|(too|only|above|each|both|those|these|this|that|not|others?|the (most|least|fewest|highest|lowest)( number)?) (?=[.?!]|$)|the results?"
+            + "|(this|that|the same) (list|result)|(sort|order|filter) the list|the same (?=,|but |for )"
+            + "|(previous|last) (\\w+ )?(question|answer|query)s?|" + PREPOSITION + " (that|this)(?! " + PERIOD
+            + "| database| table)"
             + "|that " + PERIOD + "|(these|those) #) ?(?<= )");
 
     /** These point back unless the line has already named what they stand for. */
     private static final Pattern PRONOUN = Pattern.compile("\\b(they|them|their|it|its|he|she|him|his|her|these|those"
-            + "|also|(only|just) (\\w+ ){0,3}#|other|else|ones|(the|which|each) one|this(?! " + PERIOD + "| database| table)"
+            + "|also|(only|just) (\\w+ ){0,3}#|other|else|ones|(the|which|each) one|this(?! " + PERIOD
+            + "| database| table)"
             + "|(is|was|does|did|has|show|^) ?that|" + "how (many|much) (are|is|were|was|have|has|had|will|in)"
             + "|^which (is|are|has|have|do|does)) ");
 
@@ -87,7 +91,8 @@ final class FollowUpWording {
         this.subjects = names.stream()
                 .flatMap(name -> tokens(name.replaceAll("(?<=\\p{Ll})(?=\\p{Lu})", " ")))
                 .filter(word -> word.length() > 2 && !FUNCTION_WORDS.contains(word))
-                .filter(word -> word.equals("order") || !GENERAL_WORD.matcher(word).matches())
+                .filter(word ->
+                        word.equals("order") || !GENERAL_WORD.matcher(word).matches())
                 .map(FollowUpWording::stem)
                 .collect(toSet());
     }
@@ -96,7 +101,9 @@ final class FollowUpWording {
     boolean standsAlone(String line, List<String> earlier) {
         String plain = plain(line);
         List<String> words = tokens(SORT_ORDER.matcher(plain).replaceAll("")).toList();
-        String marked = words.stream().map(word -> isSubject(word) ? SUBJECT : word + " ").collect(joining());
+        String marked = words.stream()
+                .map(word -> isSubject(word) ? SUBJECT : word + " ")
+                .collect(joining());
         if (words.isEmpty() || pointsBack(plain, marked)) {
             return false;
         }
@@ -129,7 +136,10 @@ final class FollowUpWording {
 
     private static String markContent(List<String> words) {
         return words.stream()
-                .map(word -> FUNCTION_WORDS.contains(word) || GENERAL_WORD.matcher(word).matches() ? word + " " : "* ")
+                .map(word -> FUNCTION_WORDS.contains(word)
+                                || GENERAL_WORD.matcher(word).matches()
+                        ? word + " "
+                        : "* ")
                 .collect(joining());
     }
 

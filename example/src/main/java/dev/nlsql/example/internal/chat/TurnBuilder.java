@@ -1,8 +1,6 @@
 package dev.nlsql.example.internal.chat;
 
 import dev.nlsql.engine.Doubt;
-import java.util.stream.Stream;
-import java.util.function.UnaryOperator;
 import dev.nlsql.engine.NlsqlException;
 import dev.nlsql.example.internal.chat.TurnProblem.Analysis;
 import dev.nlsql.example.internal.client.AnalysisName;
@@ -15,8 +13,10 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Runs the statements of one turn, and collects their results. */
@@ -71,7 +71,9 @@ final class TurnBuilder {
                 settings.usesVerified()
                         ? "Saved as verified. This question will not need a model again."
                         : "Saved as verified, though with nlsql.reuse=none this connection will still ask the model.");
-        taught.records().stream().flatMap(row -> Stream.ofNullable(row.get("detail"))).forEach(notes::add);
+        taught.records().stream()
+                .flatMap(row -> Stream.ofNullable(row.get("detail")))
+                .forEach(notes::add);
     }
 
     /** Teaches SQL that has not run yet. The checks cannot tell whether it fails on the data. */

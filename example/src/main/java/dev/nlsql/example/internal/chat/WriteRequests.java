@@ -12,9 +12,10 @@ final class WriteRequests {
     private static final String REFUSAL = "only one read-only SELECT may run";
 
     private static final Set<String> UNANSWERED = Set.of("38002", "38004", "42501");
-    private static final Pattern VERB = Pattern.compile("(?i)((please|can you|could you),? )*(delete|erase|truncate|purge"
-            + "|wipe|drop|remove|insert|update|alter|rename|set|change|(create|add)( an?)? (new|table|column))"
-            + " (?!(in|on|of|by|per|rate) )");
+    private static final Pattern VERB =
+            Pattern.compile("(?i)((please|can you|could you),? )*(delete|erase|truncate|purge"
+                    + "|wipe|drop|remove|insert|update|alter|rename|set|change|(create|add)( an?)? (new|table|column))"
+                    + " (?!(in|on|of|by|per|rate) )");
 
     private WriteRequests() {}
 

@@ -1,14 +1,14 @@
 package dev.nlsql.example.internal.client;
 
-import java.io.IOException;
-import dev.nlsql.engine.NlsqlException;
-import java.io.UncheckedIOException;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import dev.nlsql.driver.Answer;
 import dev.nlsql.driver.Progress;
 import dev.nlsql.engine.ErrorCode;
+import dev.nlsql.engine.NlsqlException;
 import dev.nlsql.example.internal.client.TextRows.Limit;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
 import java.sql.PreparedStatement;

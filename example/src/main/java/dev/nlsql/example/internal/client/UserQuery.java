@@ -1,8 +1,8 @@
 package dev.nlsql.example.internal.client;
 
-import java.util.stream.Collectors;
 import java.util.Collections;
 import java.util.List;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -47,7 +47,9 @@ public record UserQuery(List<String> steps, String sql) {
     public String spell() {
         return steps.size() == 1
                 ? steps.get(0)
-                : steps.stream().map(step -> "'" + step.replace("'", "''") + "'").collect(Collectors.joining(" THEN "));
+                : steps.stream()
+                        .map(step -> "'" + step.replace("'", "''") + "'")
+                        .collect(Collectors.joining(" THEN "));
     }
 
     /** A {@code ?} for each of {@link #texts}. */

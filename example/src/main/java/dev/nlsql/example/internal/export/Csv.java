@@ -1,9 +1,9 @@
 package dev.nlsql.example.internal.export;
 
-import java.util.List;
 import static java.util.stream.Collectors.joining;
 
 import dev.nlsql.example.internal.client.TextRows;
+import java.util.List;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 

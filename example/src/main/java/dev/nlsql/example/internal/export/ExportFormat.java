@@ -1,8 +1,5 @@
 package dev.nlsql.example.internal.export;
 
-import java.io.ByteArrayInputStream;
-import java.io.IOException;
-import java.io.InputStream;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.nlsql.engine.ErrorCode;
@@ -15,6 +12,9 @@ import dev.nlsql.example.internal.client.TextRows;
 import dev.nlsql.example.internal.client.TextRows.Limit;
 import dev.nlsql.example.internal.client.UserQuery;
 import dev.nlsql.example.internal.export.AnswerDocument.MarkupWriter;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
 import java.sql.SQLException;
 import java.util.Base64;
 import java.util.List;
@@ -55,7 +55,8 @@ public enum ExportFormat {
             case PNG -> new ByteArrayInputStream(Base64.getDecoder().decode(picture(chosen, results, session)));
             case MD, HTML -> {
                 MarkupWriter markup = this == MD ? new MarkdownWriter() : new HtmlWriter();
-                yield new ByteArrayInputStream(AnswerDocument.render(chosen.query(), results, markup).getBytes(UTF_8));
+                yield new ByteArrayInputStream(
+                        AnswerDocument.render(chosen.query(), results, markup).getBytes(UTF_8));
             }
         };
     }
@@ -73,7 +74,8 @@ public enum ExportFormat {
         }
         if (rows.cut()) {
             UserQuery again = session.sourceOf(result.sql(), turn.query());
-            rows = session.analyse(again, result.analysis(), result.argument(), Limit.NONE).rows();
+            rows = session.analyse(again, result.analysis(), result.argument(), Limit.NONE)
+                    .rows();
         }
         return RowFiles.write(rows.cursor(), this);
     }

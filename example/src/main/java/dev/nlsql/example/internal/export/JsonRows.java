@@ -22,7 +22,8 @@ public final class JsonRows {
     }
 
     public static String render(TextRows rows) {
-        List<String> lines = rows.values().stream().map(new JsonRows(rows.columns())::line).toList();
+        List<String> lines =
+                rows.values().stream().map(new JsonRows(rows.columns())::line).toList();
         return lines.isEmpty() ? "[]\n" : "[\n" + String.join(",\n", lines) + "\n]\n";
     }
 

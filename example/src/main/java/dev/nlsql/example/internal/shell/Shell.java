@@ -1,7 +1,5 @@
 package dev.nlsql.example.internal.shell;
 
-import java.io.InputStream;
-import java.io.OutputStream;
 import dev.nlsql.engine.ErrorCode;
 import dev.nlsql.example.internal.chat.Chat;
 import dev.nlsql.example.internal.chat.ChatTurn;
@@ -19,6 +17,8 @@ import dev.nlsql.example.internal.client.UserQuery;
 import dev.nlsql.example.internal.export.ExportFormat;
 import dev.nlsql.example.internal.output.ProgressLine;
 import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
@@ -122,7 +122,8 @@ public final class Shell implements AutoCloseable {
                 execute(argument);
             }
             case ALONE -> showTurn(() -> chat().ask(argument.isEmpty() ? said(lastQuestion()) : argument));
-            case THEN -> showTurn(() -> argument.isEmpty() ? followUpInstead() : chat().followUp(argument, lastAnswered()));
+            case THEN ->
+                showTurn(() -> argument.isEmpty() ? followUpInstead() : chat().followUp(argument, lastAnswered()));
             case HISTORY -> screen.show(ShellListings.history(conversation));
             case RESUME -> resume(argument);
             case TABLES -> show(() -> ShellListings.tables(session, argument));

@@ -1,10 +1,10 @@
 package dev.nlsql.example.internal.shell;
 
-import dev.nlsql.example.internal.chat.Conversation;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.nlsql.engine.Doubt;
 import dev.nlsql.example.internal.chat.ChatTurn;
+import dev.nlsql.example.internal.chat.Conversation;
 import dev.nlsql.example.internal.chat.TurnProblem;
 import dev.nlsql.example.internal.client.AnalysisName;
 import dev.nlsql.example.internal.client.AnswerDetails;
@@ -81,7 +81,10 @@ final class TurnView {
             if (problem.during() != null) {
                 page.faint("Answer with a number.");
             } else {
-                page.faint(choices.isEmpty() ? "Answer in your own words." : "Answer with a number, or in your own words.");
+                page.faint(
+                        choices.isEmpty()
+                                ? "Answer in your own words."
+                                : "Answer with a number, or in your own words.");
                 page.faint("Or \\reject has the model try again, and \\edit gives it the SQL.");
             }
         }
