@@ -274,16 +274,18 @@ class TranslationCacheIT {
     void aDamagedRecordIsMadeAgainAndALaterFormatIsLeftAlone() throws Exception {
         model.reply(TOTAL, OTHER);
         ask();
-        Path file = kept().get(0);
-        assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(file)))
-                .isEqualTo("rw-------");
-
-        Files.writeString(file, "{\"format\": 1, \"ste");
+        for (Path file : kept()) {
+            assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(file)))
+                    .isEqualTo("rw-------");
+            Files.writeString(file, "{\"format\": 1, \"ste");
+        }
         assertThat(ask().sql()).isEqualTo(OTHER);
 
-        Files.writeString(file, "{\"format\": 2}");
+        for (Path file : kept()) {
+            Files.writeString(file, "{\"format\": 2}");
+        }
         assertFails("F0000", this::ask).withMessageContaining("format 2");
-        assertThat(file).hasContent("{\"format\": 2}");
+        assertThat(kept()).isNotEmpty().allSatisfy(file -> assertThat(file).hasContent("{\"format\": 2}"));
     }
 
     @Test
@@ -303,7 +305,7 @@ class TranslationCacheIT {
 
     private List<Path> kept() throws IOException {
         try (Stream<Path> files = Files.walk(home)) {
-            return files.filter(file -> file.toString().matches(".*/translations/.*\\.json"))
+            return files.filter(file -> file.toString().matches(".*/translations/.*/\\w{32}/.*\\.json"))
                     .toList();
         }
     }

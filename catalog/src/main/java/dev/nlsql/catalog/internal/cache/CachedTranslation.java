@@ -10,6 +10,7 @@ import dev.nlsql.catalog.internal.schema.TableName;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -22,6 +23,8 @@ import org.jspecify.annotations.Nullable;
  * @param steps the question and its follow-ups
  * @param query null if the model asked for clarification
  * @param asksBack null if it gave a query
+ * @param origin null in the entries of earlier releases
+ * @param readers null in those too
  */
 public record CachedTranslation(
         int format,
@@ -29,7 +32,9 @@ public record CachedTranslation(
         @Nullable Query query,
         @Nullable Clarification asksBack,
         Basis basis,
-        Use use) {
+        Use use,
+        @Nullable Origin origin,
+        @Nullable Readers readers) {
     public static final int FORMAT = 1;
 
     private static final ObjectMapper JSON = new ObjectMapper()
@@ -98,8 +103,58 @@ public record CachedTranslation(
         }
     }
 
-    public CachedTranslation withUse(Use latest) {
-        return new CachedTranslation(format, steps, query, asksBack, basis, latest);
+    /**
+     * How it came about.
+     *
+     * @param terms stands for the options that a connection chose for it; null if it chose none
+     * @param personal whether anything of one login's own had a part in it
+     * @param reason why it replaced other SQL, as a clause that follows "because"
+     */
+    public record Origin(
+            @Nullable String terms,
+            boolean personal,
+            @Nullable String reason) {}
+
+    /**
+     * Who gets it.
+     *
+     * @param warehouse stands for the warehouse and the database, since a store may serve several
+     * @param group the colleagues whom they belong to
+     * @param copyOf the owner of the colleagues' entry, if this is one login's copy of that
+     * @param lastDays the day on which each login last got it, or 0 if it last got the SQL that this replaced
+     */
+    public record Readers(
+            String warehouse,
+            @Nullable String identity,
+            @Nullable String group,
+            @Nullable String copyOf,
+            Map<String, Long> lastDays) {}
+
+    /** Returns the day on which a login last got this SQL, or 0. */
+    public long lastDayOf(String login) {
+        return readers == null ? 0 : readers.lastDays.getOrDefault(login, 0L);
+    }
+
+    /** Returns the logins that got it, or the SQL that it replaced, each with its last day. */
+    public Map<String, Long> lastDays() {
+        return readers == null ? Map.of() : readers.lastDays;
+    }
+
+    public boolean isCopyOf(String owner) {
+        return readers != null && owner.equals(readers.copyOf);
+    }
+
+    /** Returns null for a clarifying question. */
+    public @Nullable String sql() {
+        return query == null ? null : query.sql;
+    }
+
+    public CachedTranslation with(Basis newBasis, Use newUse) {
+        return new CachedTranslation(format, steps, query, asksBack, newBasis, newUse, origin, readers);
+    }
+
+    public CachedTranslation withReaders(Readers latest) {
+        return new CachedTranslation(format, steps, query, asksBack, basis, use, origin, latest);
     }
 
     /** JSON may hold a null anywhere. */
@@ -110,6 +165,8 @@ public record CachedTranslation(
                 && (query == null
                         || allPresent(query.sql, query.explanation, query.columns, query.tables, query.reasons))
                 && (query == null || query.additions == null || allPresent(query.additions.remarks))
+                && (readers == null
+                        || (allPresent(readers.warehouse, readers.lastDays) && !readers.lastDays.containsValue(null)))
                 && (asksBack == null || allPresent(asksBack.question, asksBack.choices));
     }
 
@@ -133,16 +190,21 @@ public record CachedTranslation(
                         "This question's translation was kept in format %d, and this nlsql reads up to %d. Upgrade it."
                                 .formatted(format, FORMAT));
             }
-            if (tree.path("query") instanceof ObjectNode query && !query.has("additions")) {
-                query.putNull("additions");
-            }
-            if (tree.path("asksBack") instanceof ObjectNode asked && !asked.has("sql")) {
-                asked.putNull("sql");
-            }
+            addIfMissing(tree, "origin");
+            addIfMissing(tree, "readers");
+            addIfMissing(tree.path("query"), "additions");
+            addIfMissing(tree.path("asksBack"), "sql");
             return Optional.ofNullable(format < 1 ? null : JSON.treeToValue(tree, CachedTranslation.class))
                     .filter(CachedTranslation::isComplete);
         } catch (JsonProcessingException damaged) {
             return Optional.empty();
+        }
+    }
+
+    /** Adds a field that earlier releases did not write. */
+    private static void addIfMissing(JsonNode node, String field) {
+        if (node instanceof ObjectNode object && !object.has(field)) {
+            object.putNull(field);
         }
     }
 }

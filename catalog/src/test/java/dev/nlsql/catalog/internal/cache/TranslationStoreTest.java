@@ -14,6 +14,7 @@ import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -113,7 +114,9 @@ class TranslationStoreTest {
                         List.of("Why.")),
                 null,
                 new CachedTranslation.Basis("r", "n", "m", "SELECT 0", "2031-06-17"),
-                new CachedTranslation.Use(2, 22000, true));
+                new CachedTranslation.Use(2, 22000, true),
+                new CachedTranslation.Origin("t", false, "the notes changed"),
+                new CachedTranslation.Readers("w", null, "g", null, Map.of("ana", 22000L)));
 
         assertThat(CachedTranslation.fromJson("""
                 {"format": 1, "steps": ["sales", "by city"], "asksBack": null,

@@ -14,6 +14,7 @@ import dev.nlsql.engine.internal.warehouse.SqlCallable;
 import dev.nlsql.engine.internal.warehouse.dialect.SchemaScanner.SessionState;
 import dev.nlsql.engine.internal.warehouse.dialect.ScopedSchema;
 import java.sql.SQLException;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -43,6 +44,12 @@ public record Snapshot(
         return latestJoins == null
                 ? this
                 : new Snapshot(viewer, session, resolution, latestJoins.call(), profiles, sampledProfiles, null);
+    }
+
+    /** As a colleague would have it who has taught itself nothing. No login has such a name. */
+    public Snapshot asColleague() {
+        Viewer other = new Viewer(viewer.warehouses(), List.of("\0"), viewer.searchPath(), viewer.tenant());
+        return new Snapshot(other, session, resolution, joined, profiles, sampledProfiles, latestJoins);
     }
 
     /** For SQL that cannot be written without a profile. It waits a few seconds if the warehouse was never sampled. */

@@ -32,13 +32,15 @@ import org.jspecify.annotations.Nullable;
  * @param leftHomeSchema whether the session has left that schema, which may belong to another tenant
  * @param unknownBecauseOf the policy or view that keeps the tenant from being known; the name is then unique to one
  *     statement
+ * @param configured whether the name is the value of {@code nlsql.identity}
  */
 public record TenantIdentity(
         @Nullable String name,
         @Nullable String settings,
         List<String> schemas,
         boolean leftHomeSchema,
-        @Nullable String unknownBecauseOf) {
+        @Nullable String unknownBecauseOf,
+        boolean configured) {
     /** A name is stored in the catalog and the audit log, so any other value is replaced by its digest. */
     private static final Pattern PLAIN_VALUE = Pattern.compile("[\\w.-]{1,36}");
 
@@ -55,11 +57,11 @@ public record TenantIdentity(
                 .filter(schema -> !schema.equalsIgnoreCase(homeSchema))
                 .toList();
         if (configured != null) {
-            return new TenantIdentity(configured, configured, schemas, false, null);
+            return new TenantIdentity(configured, configured, schemas, false, null, true);
         }
         if (tenant.opaqueFilter() != null) {
             String name = "unknown-" + STATEMENT_IDS.getUnchecked(execution);
-            return new TenantIdentity(name, name, schemas, false, tenant.opaqueFilter());
+            return new TenantIdentity(name, name, schemas, false, tenant.opaqueFilter(), false);
         }
         List<String> settings = new ArrayList<>();
         new TreeMap<>(tenant.settings()).forEach((key, value) -> settings.add(key + "=" + plainOrDigest(key, value)));
@@ -67,7 +69,7 @@ public record TenantIdentity(
         all.addAll(settings);
         boolean leftHomeSchema =
                 !schemas.isEmpty() && !homeSchema.isEmpty() && !schemas.get(0).startsWith(homeSchema + ".");
-        return new TenantIdentity(joinOrNull(all), joinOrNull(settings), schemas, leftHomeSchema, null);
+        return new TenantIdentity(joinOrNull(all), joinOrNull(settings), schemas, leftHomeSchema, null, false);
     }
 
     private static String plainOrDigest(String name, String value) {

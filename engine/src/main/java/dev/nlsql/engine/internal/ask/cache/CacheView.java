@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.nlsql.catalog.internal.cache.CachedTranslation;
 import dev.nlsql.catalog.internal.cache.TranslationStore;
 import dev.nlsql.engine.NlsqlException;
+import dev.nlsql.engine.internal.ask.cache.CacheKeys.Partition;
 import dev.nlsql.engine.internal.ask.question.Clarification;
 import dev.nlsql.engine.internal.ask.question.Question;
 import dev.nlsql.engine.internal.ask.verified.VerifiedQueries;
@@ -18,62 +19,153 @@ import dev.nlsql.engine.internal.knowledge.storage.TranslationRepository;
 import dev.nlsql.engine.internal.knowledge.storage.TranslationRepository.Entry;
 import dev.nlsql.engine.internal.settings.Option;
 import dev.nlsql.engine.internal.support.Execution;
+import dev.nlsql.engine.internal.warehouse.dialect.Colleagues;
 import java.sql.SQLException;
+import java.util.Objects;
 import java.util.Optional;
 
-/** The stored translations and the verified queries as one statement sees them, before any is judged. */
+/**
+ * The stored translations and the verified queries as one statement sees them, before any is judged.
+ *
+ * <p>Colleagues read one shared entry. Each login also keeps a copy of what it last got, from which it learns of a
+ * replacement, and which keeps its SQL the same when its grants or its model change. A login whose own entry has other
+ * SQL than its colleagues' keeps that for as long as it is up to date.
+ */
 record CacheView(
         TranslationRepository repository,
         CacheKeys keys,
+        TranslationTerms terms,
         Snapshot snapshot,
         VerifiedQueries verified,
         SqlChecker checker,
         Option.Reuse reuse,
         Execution execution) {
 
-    /** The entry that a question has, and the one that this viewer writes for it. */
-    record Found(Entry origin, Entry destination) {}
+    /** Returns the entry that this viewer gets, if that is up to date. A login that has had the shared one reads no other. */
+    CachePlace find(Question question, Freshness freshness) throws SQLException {
+        QuestionKey key = QuestionKey.of(question, snapshot);
+        Entry shared = findShared(question, freshness).orElse(null);
+        CachedTranslation colleagues = shared == null ? null : shared.translation();
+        if (colleagues != null && colleagues.lastDayOf(login()) > 0) {
+            return new CachePlace(requireNonNull(shared), null, shared);
+        }
+        CachePlace own = findOwn(key, freshness);
+        if (shared == null) {
+            return own;
+        }
+        CachedTranslation mine = own.origin().translation();
+        if (mine == null
+                || mine.isCopyOf(shared.key().owner())
+                || (colleagues != null && (mine.sql() == null || Objects.equals(mine.sql(), colleagues.sql())))) {
+            return new CachePlace(shared, own.own(), shared);
+        }
+        return new CachePlace(own.origin(), own.own(), colleagues == null ? shared : null);
+    }
 
-    Found find(Question question, Freshness freshness) throws NlsqlException {
-        Entry common = read(keys.common(question), freshness);
+    /** Returns the other of the login's entry and the colleagues', if it holds a translation of its own. */
+    Optional<CachePlace> findAlternative(Question question, CachePlace first, Freshness freshness) throws SQLException {
+        Entry shared = findShared(question, freshness).orElse(null);
+        if (shared == null || shared.translation() == null) {
+            return Optional.empty();
+        }
+        if (!first.isShared()) {
+            return Optional.of(new CachePlace(shared, first.own(), shared));
+        }
+        CachePlace own = findOwn(QuestionKey.of(question, snapshot), freshness);
+        CachedTranslation mine = own.origin().translation();
+        return mine == null || mine.isCopyOf(shared.key().owner())
+                ? Optional.empty()
+                : Optional.of(new CachePlace(own.origin(), own.own(), first.shared()));
+    }
+
+    /** Empty if the viewer shares with nobody, or has taught itself something that bears on the question. */
+    Optional<Entry> findShared(Question question, Freshness freshness) throws SQLException {
+        Optional<Partition> shared = keys.shared();
+        return shared.isEmpty() || verified.hasOwnAdvice(question, snapshot)
+                ? Optional.empty()
+                : Optional.of(read(shared.get(), QuestionKey.of(question, snapshot), freshness));
+    }
+
+    CachePlace findOwn(QuestionKey key, Freshness freshness) throws SQLException {
+        Entry common = read(keys.common(), key, freshness);
         if (hasSameReach(common)) {
-            return new Found(common, common);
+            return moved(common, keys.common(), key, freshness);
         }
-        Entry own = read(keys.own(question), freshness);
+        Entry own = read(keys.own(), key, freshness);
         if (own.translation() != null) {
-            return new Found(own, own);
+            return new CachePlace(own, own, null);
         }
-        for (TranslationStore.Key key : keys.others(question)) {
-            Entry other = read(key, freshness);
+        for (Partition partition : keys.others()) {
+            Entry other = read(partition, key, freshness);
             if (hasSameReach(other)) {
-                return new Found(other, other);
+                return new CachePlace(other, other, null);
             }
         }
         if (common.translation() == null) {
-            return new Found(common, common);
+            return new CachePlace(findRespelt(key).orElse(common), common, null);
         }
-        return new Found(keys.mayUse(common.translation()) ? common : own, own);
+        return new CachePlace(keys.mayUse(common.translation()) ? common : own, own, null);
     }
 
-    Optional<CachedTranslation> findTranslation(Question question, Freshness freshness) throws NlsqlException {
+    /** What an earlier release stored under a question's exact text goes under its folded key, if that is free. */
+    private CachePlace moved(Entry found, Partition partition, QuestionKey key, Freshness freshness)
+            throws NlsqlException {
+        if (requireNonNull(found.translation()).readers() != null) {
+            return new CachePlace(found, found, null);
+        }
+        Entry folded = read(partition.key(key.folded()), freshness);
+        return new CachePlace(found, folded.translation() == null ? folded : found, null);
+    }
+
+    /** Finds what an earlier release stored for the question in another letter case, or with another closing mark. */
+    private Optional<Entry> findRespelt(QuestionKey key) throws SQLException {
+        for (CachedTranslation listed : repository.listRecent(keys.owner(), execution)) {
+            if (listed.readers() == null && keys.hasSameReach(listed)) {
+                QuestionKey theirs = QuestionKey.of(listed.steps());
+                if (theirs.folded().equals(key.folded()) && key.fits(listed, snapshot)) {
+                    return Optional.of(read(keys.common().key(theirs.exact()), Freshness.CURRENT))
+                            .filter(this::hasSameReach);
+                }
+            }
+        }
+        return Optional.empty();
+    }
+
+    Optional<CachedTranslation> findTranslation(Question question, Freshness freshness) throws SQLException {
         return Optional.ofNullable(find(question, freshness).origin().translation());
-    }
-
-    /** Returns whether there was anything to remove. */
-    boolean remove(Question question) throws NlsqlException {
-        boolean removed = repository.remove(keys.own(question), execution);
-        for (TranslationStore.Key key : keys.others(question)) {
-            removed |= hasSameReach(read(key, Freshness.CURRENT)) && repository.remove(key, execution);
-        }
-        return repository.remove(keys.common(question), execution) || removed;
     }
 
     private boolean hasSameReach(Entry entry) {
         return entry.translation() != null && keys.hasSameReach(entry.translation());
     }
 
+    /** Returns the question's entry in a partition, or else the free one that it would get. */
+    Entry read(Partition partition, QuestionKey key, Freshness freshness) throws SQLException {
+        Entry folded = read(partition.key(key.folded()), freshness);
+        CachedTranslation there = folded.translation();
+        if (there != null && there.steps().equals(key.steps())) {
+            return folded;
+        }
+        Entry exact = read(partition.key(key.exact()), freshness);
+        return exact.translation() == null && (there == null || key.fits(there, snapshot)) ? folded : exact;
+    }
+
     private Entry read(TranslationStore.Key key, Freshness freshness) throws NlsqlException {
         return freshness == Freshness.CURRENT ? repository.readFresh(key, execution) : repository.read(key, execution);
+    }
+
+    String login() {
+        return snapshot.viewer().login();
+    }
+
+    Colleagues colleagues() {
+        return snapshot.session().tenant().colleagues();
+    }
+
+    /** Whether this login has had an entry under this scope, so that nothing in it can be news. */
+    boolean isFamiliar(CachedTranslation cached) {
+        return keys.hasSameReach(cached)
+                && (cached.readers() == null || cached.lastDays().containsKey(login()));
     }
 
     Optional<VerifiedQueries.Match> findVerified(Question question) throws SQLException {

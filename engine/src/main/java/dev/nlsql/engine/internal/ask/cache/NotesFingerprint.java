@@ -1,5 +1,7 @@
 package dev.nlsql.engine.internal.ask.cache;
 
+import dev.nlsql.catalog.internal.cache.NotesInForce.Note;
+import dev.nlsql.catalog.internal.cache.NotesInForce.Subject;
 import dev.nlsql.catalog.internal.notes.AuthoredNotes;
 import dev.nlsql.catalog.internal.notes.ColumnNotes;
 import dev.nlsql.catalog.internal.notes.ResolvedNotes;
@@ -18,16 +20,17 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What people wrote that bears on one translation: the rules for all queries, the terms in its question, and the notes,
+ * What people wrote that may bear on one translation: the rules for all queries, the terms in its question, and the notes,
  * comments, metrics and joins of its tables. The order of entries, and how they are spread over files, play no part.
  *
  * <p>Nor do the metrics and joins of SQL that leaves them to the compiler, which always has the latest.
  */
-record NotesFingerprint(List<String> texts, String digest) {
+record NotesFingerprint(List<String> texts, String digest, List<Note> notes) {
     static NotesFingerprint of(List<String> steps, @Nullable CheckedQuery query, Snapshot snapshot)
             throws SQLException {
         List<TableName> tables = query == null ? List.of() : query.writtenTables();
@@ -38,10 +41,13 @@ record NotesFingerprint(List<String> texts, String digest) {
         return snapshot.memo().get(NotesFingerprint.class, List.of(steps, tables, measures, leavesJoins), () -> {
             ResolvedNotes notes = snapshot.notes();
             Texts texts = new Texts();
-            texts.add("", notes.introduction(), notes.instructions()).add("", notes.rules());
+            texts.about("", Subject.INTRODUCTION, "the introduction", List.of()).add(notes.introduction());
+            texts.about("", "the instructions").add(notes.instructions());
+            texts.about("", "a rule").add(notes.rules());
             if (!notes.glossary().isEmpty()) { // A process's first search takes a while to load its stemmer.
                 for (var term : NoteSearch.findTerms(SearchQuery.parse(String.join("\n", steps)), notes)) {
-                    texts.add(term.item().term(), term.item().definition());
+                    texts.about(term.item().term(), "the term " + term.item().term())
+                            .add(term.item().definition());
                 }
             }
             for (TableName name : tables) {
@@ -54,59 +60,86 @@ record NotesFingerprint(List<String> texts, String digest) {
                 texts.addJoins(notes, tables);
             }
             List<String> sorted = texts.all.stream().sorted().toList();
-            return new NotesFingerprint(sorted, StableDigest.of(sorted));
+            return new NotesFingerprint(sorted, StableDigest.of(sorted), List.copyOf(texts.notes));
         });
     }
 
-    /** Collects texts, each after the name of what it is about. */
+    /** Collects texts, each after the name of what it is about. Those are part of the stored digest. */
     private static final class Texts {
         final List<String> all = new ArrayList<>();
+        final List<Note> notes = new ArrayList<>();
 
         void addTable(Table table, ResolvedNotes resolved) {
             String name = table.name().toString();
-            TableNotes notes = resolved.forTable(table.name());
-            add(name, table.comment(), notes.description(), notes.kind(), notes.useWhen());
-            add(name, notes.synonyms()).add(name, notes.rules());
+            TableNotes written = resolved.forTable(table.name());
+            about(name, "the table " + name)
+                    .add(table.comment(), written.description(), written.kind(), written.useWhen())
+                    .add(written.synonyms())
+                    .add(written.rules());
             for (Column column : table.columns()) {
-                String about = name + "." + column.name();
-                ColumnNotes own = notes.forColumn(column.name());
+                String qualified = name + "." + column.name();
+                ColumnNotes own = written.forColumn(column.name());
                 String role = own.role() == null ? null : own.role().name();
-                add(about, column.comment(), own.displayName(), own.description(), role);
-                add(about, own.synonyms()).add(about, own.tags()).add(about, own.values());
+                about(qualified, Subject.COLUMN, "the column " + qualified, names(column.name(), own.synonyms()))
+                        .add(column.comment(), own.displayName(), own.description(), role)
+                        .add(own.synonyms())
+                        .add(own.tags())
+                        .add(own.values());
             }
         }
 
-        void addMetrics(ResolvedNotes notes, List<TableName> tables) {
-            for (var about : notes.metrics()) {
-                AuthoredNotes.Metric metric = about.entry();
-                if (about.tables().isEmpty() || !Collections.disjoint(about.tables(), tables)) {
-                    add(
-                                    metric.name(),
+        void addMetrics(ResolvedNotes resolved, List<TableName> tables) {
+            for (var resolvedMetric : resolved.metrics()) {
+                AuthoredNotes.Metric metric = resolvedMetric.entry();
+                if (resolvedMetric.tables().isEmpty() || !Collections.disjoint(resolvedMetric.tables(), tables)) {
+                    String name = metric.name();
+                    about(name, Subject.METRIC, "the metric " + name, names(name, metric.synonyms()))
+                            .add(
                                     metric.description(),
                                     metric.formula(),
                                     metric.filter(),
                                     metric.time(),
                                     metric.cumulative())
-                            .add(metric.name(), metric.synonyms());
+                            .add(metric.synonyms());
                 }
             }
         }
 
-        void addJoins(ResolvedNotes notes, List<TableName> tables) {
-            for (Relationship join : notes.joins()) {
+        void addJoins(ResolvedNotes resolved, List<TableName> tables) {
+            for (Relationship join : resolved.joins()) {
                 ForeignKey key = join.key();
                 if (tables.contains(join.table()) && tables.contains(key.target())) {
-                    all.add(join.table() + " " + key.columns() + " " + key.target() + " " + key.targetColumns());
+                    String text = join.table() + " " + key.columns() + " " + key.target() + " " + key.targetColumns();
+                    all.add(text);
+                    notes.add(Note.of("a join", text));
                 }
             }
         }
 
-        Texts add(String about, @Nullable String... texts) {
-            return add(about, Stream.of(texts).flatMap(Stream::ofNullable).toList());
+        private static List<String> names(String name, List<String> synonyms) {
+            return Stream.concat(Stream.of(name), synonyms.stream()).toList();
         }
 
-        Texts add(String about, List<String> texts) {
-            texts.forEach(text -> all.add(about + ": " + text.strip()));
+        Topic about(String prefix, String label) {
+            return about(prefix, Subject.OTHER, label, List.of());
+        }
+
+        Topic about(String prefix, Subject subject, String label, List<String> names) {
+            return new Topic(text -> {
+                all.add(prefix + ": " + text);
+                notes.add(new Note(subject, label, names, text));
+            });
+        }
+    }
+
+    /** Takes the texts about one thing. */
+    private record Topic(Consumer<String> collector) {
+        Topic add(@Nullable String... texts) {
+            return add(Stream.of(texts).flatMap(Stream::ofNullable).toList());
+        }
+
+        Topic add(List<String> texts) {
+            texts.forEach(text -> collector.accept(text.strip()));
             return this;
         }
     }

@@ -3,14 +3,18 @@ package dev.nlsql.engine.internal.ask.cache;
 import static java.util.Objects.requireNonNull;
 
 import dev.nlsql.catalog.internal.cache.CachedTranslation;
+import dev.nlsql.catalog.internal.cache.NotesInForce;
 import dev.nlsql.engine.internal.ask.question.Question;
 import dev.nlsql.engine.internal.ask.question.TaughtContext;
 import dev.nlsql.engine.internal.compile.CheckedQuery;
+import dev.nlsql.engine.internal.knowledge.notes.ScopeFilter;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.stream.Stream;
+import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
 /** What a translation or a clarifying question rests on, as it is now. A cached one is outdated once this has changed. */
@@ -24,6 +28,13 @@ final class TranslationBasis {
     private final @Nullable TranslationExpiry expiry;
 
     private final List<String> choices;
+
+    /** What has happened since a translation was made: a clause that follows "because", and the particulars. */
+    record Change(String cause, List<String> details) {
+        static Optional<Change> of(String cause) {
+            return Optional.of(new Change(cause, List.of()));
+        }
+    }
 
     private TranslationBasis(CacheView view, Question question, @Nullable CheckedQuery query, List<String> choices)
             throws SQLException {
@@ -49,25 +60,69 @@ final class TranslationBasis {
         return new CachedTranslation.Basis(reach, notesDigest(), memories, builtOn, lastsOneDay() ? today() : null);
     }
 
-    /** What has changed since it was cached, as a clause that follows "because". */
-    Optional<String> findChange(CachedTranslation cached) throws SQLException {
+    /** For a translation that is still up to date, so that the next change is told from the notes as they are now. */
+    CachedTranslation.Basis renew(CachedTranslation.Basis then) throws SQLException {
+        return new CachedTranslation.Basis(
+                view.keys().storedReach(), notesDigest(), memories, then.builtOn(), then.onlyOn());
+    }
+
+    /** Stores the notes themselves, since a translation has only their digests. */
+    void keepNotes() throws SQLException {
+        if (view.keys().isReused()) {
+            view.repository().keepNotes(notes.digest() + "-" + memories, notesInForce(), view.execution());
+        }
+    }
+
+    private NotesInForce notesInForce() {
+        Stream<NotesInForce.Note> remembered = view.verified().memories(question, view.snapshot()).stream()
+                .map(memory -> NotesInForce.Note.of("a memory", memory));
+        return new NotesInForce(
+                Stream.concat(notes.notes().stream(), remembered).toList());
+    }
+
+    Optional<Change> findChange(CachedTranslation cached) throws SQLException {
         CachedTranslation.Basis then = cached.basis();
         if (then.onlyOn() == null ? lastsOneDay() : !then.onlyOn().equals(today())) {
-            return Optional.of("the earlier one may have had dates in it that were worked out on "
+            return Change.of("the earlier one may have had dates in it that were worked out on "
                     + Objects.requireNonNullElse(then.onlyOn(), "an earlier day"));
         }
-        if (!then.notes().equals(notesDigest())) {
-            return Optional.of(
-                    then.notes().startsWith(notes.digest())
-                            ? "there are other tables like those that the earlier one reads"
-                            : "what people wrote about its tables or terms has changed");
-        }
-        if (!then.memory().equals(memories)) {
-            return Optional.of("what is remembered for it has changed");
+        if (!then.notes().equals(notesDigest()) || !then.memory().equals(memories)) {
+            List<Object> inputs = List.of(question, then, Objects.toString(cached.sql()), memories);
+            Optional<Change> change = view.snapshot()
+                    .memo()
+                    .get(Judgement.class, inputs, () -> new Judgement(findChangeOfNotes(then)))
+                    .change();
+            if (change.isPresent()) {
+                return change;
+            }
         }
         return new EarlierSteps(view).haveChanged(question, cached)
-                ? Optional.of("an earlier step has other SQL or other choices than it had")
+                ? Change.of("an earlier step has other SQL or other choices than it had")
                 : Optional.empty();
+    }
+
+    private record Judgement(Optional<Change> change) {}
+
+    /** Where the notes of that time are not stored, any difference counts. */
+    private Optional<Change> findChangeOfNotes(CachedTranslation.Basis then) throws SQLException {
+        String digest = StringUtils.left(then.notes(), notes.digest().length());
+        if (!then.notes().substring(digest.length()).equals(tablesLeftOut())) {
+            return Change.of("there are other tables like those that the earlier one reads");
+        }
+        String cause = digest.equals(notes.digest())
+                ? "what is remembered for it has changed"
+                : "what people wrote about its tables or terms has changed";
+        Optional<NotesInForce> before = view.repository().findNotes(digest + "-" + then.memory(), view.execution());
+        if (before.isEmpty()) {
+            return Change.of(cause);
+        }
+        List<String> changes = NoteChanges.of(question, expiry == null ? null : expiry.query(), view.snapshot())
+                .find(before.get(), notesInForce());
+        ScopeFilter scope = view.snapshot().resolution().scopeFilter();
+        List<String> shown = changes.stream()
+                .filter(change -> !scope.revealsHiddenName(change))
+                .toList();
+        return changes.isEmpty() ? Optional.empty() : Optional.of(new Change(cause, shown));
     }
 
     /** Throws if the query would go out of date as a verified one. */
@@ -77,7 +132,11 @@ final class TranslationBasis {
 
     /** The digest of what people wrote, followed by that of any tables which the query leaves out. */
     private String notesDigest() throws SQLException {
-        return notes.digest() + (expiry == null ? "" : expiry.tablesLeftOut());
+        return notes.digest() + tablesLeftOut();
+    }
+
+    private String tablesLeftOut() throws SQLException {
+        return expiry == null ? "" : expiry.tablesLeftOut();
     }
 
     /** Asked at every cache hit, so it is remembered. Not for a follow-up, whose earlier steps may be taught at any time. */

@@ -8,6 +8,7 @@ import dev.nlsql.engine.NlsqlException;
 import dev.nlsql.engine.internal.ask.cache.CacheLookup.Hit;
 import dev.nlsql.engine.internal.ask.cache.CacheLookup.Miss;
 import dev.nlsql.engine.internal.ask.cache.CacheLookup.Outdated;
+import dev.nlsql.engine.internal.ask.cache.TranslationBasis.Change;
 import dev.nlsql.engine.internal.ask.question.Clarification;
 import dev.nlsql.engine.internal.ask.question.Confidence;
 import dev.nlsql.engine.internal.ask.question.Explanation;
@@ -23,7 +24,6 @@ import dev.nlsql.engine.internal.compile.SqlCompiler;
 import dev.nlsql.engine.internal.knowledge.Snapshot;
 import dev.nlsql.engine.internal.knowledge.notes.ScopeFilter;
 import dev.nlsql.engine.internal.knowledge.storage.TranslationRepository;
-import dev.nlsql.engine.internal.knowledge.storage.TranslationRepository.Entry;
 import dev.nlsql.engine.internal.settings.Option;
 import dev.nlsql.engine.internal.support.Execution;
 import java.sql.SQLException;
@@ -35,6 +35,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The translation cache as one statement sees it. It gives only what is up to date and passes the checks. */
 public final class TranslationCache {
+    private static final String MENDED = "the earlier one was mended, since it would now give a wrong result";
+    private static final String ASKED_ANEW = "a colleague has had it translated anew";
+
     private final CacheView view;
 
     public TranslationCache(
@@ -43,10 +46,11 @@ public final class TranslationCache {
             VerifiedQueries verified,
             SqlChecker checker,
             Option.Reuse reuse,
+            TranslationTerms terms,
             Execution execution)
             throws SQLException {
-        this.view =
-                new CacheView(repository, CacheKeys.of(snapshot, reuse), snapshot, verified, checker, reuse, execution);
+        this.view = new CacheView(
+                repository, CacheKeys.of(snapshot, reuse, terms), terms, snapshot, verified, checker, reuse, execution);
     }
 
     /** The verified query, which comes before anything cached, unless {@code nlsql.reuse} rules it out. */
@@ -55,10 +59,35 @@ public final class TranslationCache {
     }
 
     public CacheLookup lookUp(Question question, Freshness freshness) throws SQLException {
-        CacheView.Found found = view.find(question, freshness);
+        CachePlace first = view.find(question, freshness);
+        CacheLookup lookup = judge(question, first);
+        if (!(lookup instanceof Miss miss)) {
+            return lookup;
+        }
+        CachePlace second = view.findAlternative(question, first, freshness).orElse(null);
+        if (second == null) {
+            return miss;
+        }
+        CacheLookup other = judge(question, second);
+        List<String> columns = columnsOf(miss);
+        boolean keepsColumns = columns.isEmpty() || columns.equals(columnsOf(other));
+        // Where both are out of date, one replacement serves the login and its colleagues.
+        return keepsColumns && (other instanceof Hit || (other instanceof Miss && second.isShared())) ? other : miss;
+    }
+
+    private static List<String> columnsOf(CacheLookup lookup) {
+        if (lookup instanceof Hit hit) {
+            return hit.translation().checked().columns();
+        }
+        return lookup instanceof Miss miss && miss.outdated() != null
+                ? miss.outdated().columns()
+                : List.of();
+    }
+
+    private CacheLookup judge(Question question, CachePlace found) throws SQLException {
         CachedTranslation cached = found.origin().translation();
         if (cached == null) {
-            return new Miss(found.destination(), null);
+            return new Miss(found, null);
         }
         CachedTranslation.Clarification asked = cached.asksBack();
         if (asked == null) {
@@ -70,8 +99,8 @@ public final class TranslationCache {
                         && TranslationBasis.ofChoices(view, question, asked.choices())
                                 .findChange(cached)
                                 .isEmpty()
-                ? new CacheLookup.Unclear(found.destination(), clarification.get())
-                : new Miss(found.destination(), null);
+                ? new CacheLookup.Unclear(found, clarification.get())
+                : new Miss(found, null);
     }
 
     /** The catalog may have come to prefer one of the join paths, and the schema to have others. */
@@ -83,30 +112,31 @@ public final class TranslationCache {
     }
 
     /** What was made under another scope may name what this one hides, in its fault, its columns or its explanation. */
-    private CacheLookup judgeQuery(Question question, CacheView.Found found, CachedTranslation cached)
-            throws SQLException {
+    private CacheLookup judgeQuery(Question question, CachePlace found, CachedTranslation cached) throws SQLException {
         CachedTranslation.Query query = requireNonNull(cached.query());
         if (view.verified().isRejected(question, query.sql(), view.snapshot())) {
-            return new Miss(found.destination(), null);
+            return new Miss(found, null);
         }
         CompileAndCheckResult result = view.check(query.sql());
         if (result instanceof CompileAndCheckResult.Failed failed) {
             if (failed.compiled() instanceof CompileResult.Denied) {
-                return new CacheLookup.Denied(found.destination(), failed.problem());
+                return new CacheLookup.Denied(found, failed.problem());
             }
             Optional<Clarification> paths = view.findClarification(cached);
             if (paths.isPresent()) {
-                return new CacheLookup.Unclear(found.destination(), paths.get());
+                return new CacheLookup.Unclear(found, paths.get());
             }
         } else if (result instanceof CheckedQuery checked
                 && checked.isCompiled()
                 && view.verified().isRejected(question, checked.sql(), view.snapshot())) {
-            return new Miss(found.destination(), null);
+            return new Miss(found, null);
         }
-        Optional<String> why = whyOutdated(question, cached, query, result);
-        if (why.isPresent()) {
+        Optional<Change> change = findChange(question, cached, query, result);
+        if (change.isPresent()) {
             List<String> columns = mayShow(cached, String.join("\n", query.columns())) ? query.columns() : List.of();
-            return new Miss(found.destination(), new Outdated(query.sql(), why.get(), columns));
+            return new Miss(
+                    found,
+                    new Outdated(query.sql(), change.get().cause(), change.get().details(), false, columns));
         }
         CheckedQuery passed = (CheckedQuery) result;
         Translation translation = new Translation(
@@ -116,7 +146,21 @@ public final class TranslationCache {
                 passed.result().otherWarnings(),
                 query.confidence() == null ? null : new Confidence(query.confidence(), query.reasons()),
                 Translation.Cost.of(Duration.ZERO));
-        return new Hit(found.destination(), found.origin(), translation);
+        return new Hit(found, translation.withWarnings(tellOfReplacement(found, cached)));
+    }
+
+    /** Each login is told once that a colleague's statement has replaced the SQL that it had. */
+    private static List<String> tellOfReplacement(CachePlace place, CachedTranslation now) {
+        CachedTranslation had = place.formerOwn();
+        CachedTranslation.Query before = had == null ? null : had.query();
+        if (before == null || before.sql().equals(now.sql())) {
+            return List.of();
+        }
+        String why = Optional.ofNullable(now.origin())
+                .map(CachedTranslation.Origin::reason)
+                .orElse(ASKED_ANEW);
+        return List.of(Outdated.warning(
+                why, before.columns().equals(requireNonNull(now.query()).columns())));
     }
 
     /** The query is put into words anew, since the catalog may have changed and the stored text may be a model's claim. */
@@ -141,22 +185,21 @@ public final class TranslationCache {
         return text != null && mayShow(cached, text) ? text : null;
     }
 
-    private Optional<String> whyOutdated(
+    private Optional<Change> findChange(
             Question question, CachedTranslation cached, CachedTranslation.Query query, CompileAndCheckResult result)
             throws SQLException {
         if (result instanceof CompileAndCheckResult.Failed failed) {
-            return Optional.of(
-                    view.keys().hasSameReach(cached)
-                            ? "the earlier one no longer passes the checks (%s)"
-                                    .formatted(failed.problem().getMessage().replaceFirst("\\.$", ""))
-                            : "the earlier one does not pass under this connection's scope and search path");
+            String fault = failed.problem().getMessage().replaceFirst("\\.$", "");
+            return view.isFamiliar(cached)
+                    ? Optional.of(new Change("the earlier one no longer passes the checks", List.of(fault)))
+                    : Change.of("the earlier one does not pass under this connection's scope and search path");
         }
         CheckedQuery passed = (CheckedQuery) result;
         if (!passed.writtenTables().equals(query.tables())) {
-            return Optional.of("the names in the earlier one now lead to other tables");
+            return Change.of("the names in the earlier one now lead to other tables");
         }
         if (!passed.result().columns().containsAll(query.columns())) {
-            return Optional.of("the earlier one no longer gives the columns that it did");
+            return Change.of("the earlier one no longer gives the columns that it did");
         }
         return TranslationBasis.ofQuery(view, question, passed).findChange(cached);
     }
@@ -164,27 +207,52 @@ public final class TranslationCache {
     private boolean mayShow(CachedTranslation cached, String text) throws SQLException {
         Snapshot snapshot = view.snapshot();
         ScopeFilter scope = snapshot.resolution().scopeFilter();
-        return view.keys().hasSameReach(cached)
+        return view.isFamiliar(cached)
                 || !snapshot.memo().get(Boolean.class, text, () -> scope.revealsHiddenName(text));
     }
 
     /** Returns false if another process has written there since the miss. */
     public boolean put(Miss miss, Question question, PromptRequest request, Translation translation, boolean ran)
             throws SQLException {
-        return put(miss.destination(), question, EarlierSteps.builtOn(request), translation, firstUse(ran));
+        CachePlace place = miss.destination();
+        CheckedQuery query = translation.query();
+        CachedTranslation before = replacedBy(place);
+        Outdated outdated = miss.outdated();
+        String cause = outdated == null ? "the earlier one was rejected" : outdated.cause();
+        boolean personal = new SharingRules(view)
+                .isPersonal(question, place, request, query, translation.cost().modelCalls() > 1);
+        var origin = new CachedTranslation.Origin(view.terms().stored(), personal, before == null ? null : cause);
+        TranslationBasis basis = TranslationBasis.ofQuery(view, question, query);
+        var cached = new CachedTranslation(
+                CachedTranslation.FORMAT,
+                question.steps(),
+                toStored(translation),
+                null,
+                basis.toStored(EarlierSteps.builtOn(request)),
+                before == null
+                        ? firstUse(ran)
+                        : new CachedTranslation.Use(before.use().days(), CachedTranslation.Use.today(), ran),
+                origin,
+                null);
+        if (!writer().write(question, place, cached, !personal)) {
+            return false;
+        }
+        basis.keepNotes();
+        recordReplacement(place, query.source(), outdated == null || outdated.failed() ? cause : outdated.why());
+        return true;
     }
 
-    private boolean put(
-            Entry entry,
-            Question question,
-            @Nullable String builtOn,
-            Translation translation,
-            CachedTranslation.Use use)
-            throws SQLException {
+    /** An entry of another reach stays as it is, and is not replaced. */
+    private @Nullable CachedTranslation replacedBy(CachePlace place) {
+        CachedTranslation before = place.origin().translation();
+        return before != null && before.query() != null && view.keys().hasSameReach(before) ? before : null;
+    }
+
+    private static CachedTranslation.Query toStored(Translation translation) {
         CheckedQuery passed = translation.query();
         Confidence confidence = translation.confidence();
         Explanation explained = translation.explained();
-        CachedTranslation.Query query = new CachedTranslation.Query(
+        return new CachedTranslation.Query(
                 passed.source(),
                 translation.explanation(),
                 new CachedTranslation.Additions(explained.paraphrase(), explained.assumption(), explained.remarks()),
@@ -192,9 +260,6 @@ public final class TranslationCache {
                 passed.writtenTables(),
                 confidence == null ? null : confidence.value(),
                 confidence == null ? List.of() : confidence.reasons());
-        CachedTranslation.Basis basis =
-                TranslationBasis.ofQuery(view, question, passed).toStored(builtOn);
-        return write(entry, new CachedTranslation(CachedTranslation.FORMAT, question.steps(), query, null, basis, use));
     }
 
     /** Stores a clarifying question. Returns false if another process has written there since the miss. */
@@ -202,11 +267,19 @@ public final class TranslationCache {
             throws SQLException {
         CachedTranslation.Clarification asked = new CachedTranslation.Clarification(
                 clarification.question(), clarification.choices(), clarification.sql());
-        CachedTranslation.Basis basis =
-                TranslationBasis.ofChoices(view, question, asked.choices()).toStored(EarlierSteps.builtOn(request));
-        return write(
-                miss.destination(),
-                new CachedTranslation(CachedTranslation.FORMAT, question.steps(), null, asked, basis, firstUse(false)));
+        boolean personal = new SharingRules(view).isPersonal(question, miss.destination(), request, null, true);
+        TranslationBasis basis = TranslationBasis.ofChoices(view, question, asked.choices());
+        var cached = new CachedTranslation(
+                CachedTranslation.FORMAT,
+                question.steps(),
+                null,
+                asked,
+                basis.toStored(EarlierSteps.builtOn(request)),
+                firstUse(false),
+                new CachedTranslation.Origin(view.terms().stored(), personal, null),
+                null);
+        basis.keepNotes();
+        return writer().write(question, miss.destination(), cached, !personal);
     }
 
     private static CachedTranslation.Use firstUse(boolean ran) {
@@ -214,35 +287,75 @@ public final class TranslationCache {
     }
 
     /**
-     * Writes once a day at most, which keeps a translation from being evicted and ranks it as an example. If its source
-     * was mended, that is stored at once, so that it is what gets approved, followed up and learned from.
+     * Writes once a day for each login, which keeps a translation from being evicted and ranks it as an example. If its
+     * source was mended, that is stored at once, so that it is what gets approved, followed up and learned from.
      */
     public void markUsed(Hit hit, Question question, Translation used, boolean ran) throws SQLException {
-        CachedTranslation cached = requireNonNull(hit.origin().translation());
+        CachePlace place = hit.destination();
+        CachedTranslation cached = requireNonNull(place.origin().translation());
         CachedTranslation.Use use = cached.use().usedToday(ran);
+        boolean mended = !used.query().source().equals(hit.translation().query().source());
+        boolean publishes = !place.isShared() && new SharingRules(view).mayPublish(question, place, used.query());
         try {
-            if (!used.query().source().equals(hit.translation().query().source())) {
-                put(hit.destination(), question, cached.basis().builtOn(), used, use);
-            } else if (!use.equals(cached.use())) {
-                write(hit.origin(), cached.withUse(use));
+            if (!mended && !view.keys().hasSameReach(cached)) {
+                if (!use.equals(cached.use())) {
+                    writer().write(place.origin(), cached.with(cached.basis(), use));
+                }
+            } else if (mended
+                    || publishes
+                    || !use.equals(cached.use())
+                    || cached.lastDayOf(view.login()) < CachedTranslation.Use.today()) {
+                TranslationBasis basis = TranslationBasis.ofQuery(view, question, used.query());
+                CachedTranslation latest = mended ? withMend(cached, used) : cached;
+                if (writer().write(
+                                question,
+                                place,
+                                latest.with(basis.renew(cached.basis()), use),
+                                publishes || place.isShared())) {
+                    basis.keepNotes();
+                    recordReplacement(place, used.query().source(), MENDED);
+                }
             }
         } catch (NlsqlException unwritable) {
             // The answer is as good without it, and the next new translation reports the cause.
         }
     }
 
-    private boolean write(Entry entry, CachedTranslation cached) throws NlsqlException {
-        return view.repository().write(entry, cached, view.execution());
+    /** A mend of another reach's SQL is stored for this reach, and must not pass for its own work. */
+    private CachedTranslation withMend(CachedTranslation cached, Translation mended) {
+        CachedTranslation.Origin before = cached.origin();
+        var origin = new CachedTranslation.Origin(
+                before == null ? null : before.terms(),
+                (before != null && before.personal()) || !view.keys().hasSameReach(cached),
+                MENDED);
+        return new CachedTranslation(
+                cached.format(), cached.steps(), toStored(mended), null, cached.basis(), cached.use(), origin, null);
     }
 
-    /** Returns whether there was anything to remove. */
-    public boolean remove(Question question) throws SQLException {
-        return view.remove(question);
+    /** Records that other SQL has replaced what was read, and any SQL of its own that the login had until now. */
+    private void recordReplacement(CachePlace place, String sql, String reason) throws SQLException {
+        writer().recordReplacement(replacedBy(place), sql, reason);
+        CachedTranslation had = place.formerOwn();
+        if (had != null && !had.isCopyOf(place.origin().key().owner())) {
+            writer().recordReplacement(had, sql, "it was out of date, and colleagues had other SQL");
+        }
+    }
+
+    private CacheWriter writer() {
+        return new CacheWriter(view);
+    }
+
+    /** {@code reason} is a clause that follows "because". */
+    public VerifiedQueries.Removal remove(Question question, boolean curator, String reason) throws SQLException {
+        return writer().remove(question, curator, reason);
     }
 
     /** Equal for statements that would store their translations under the same key. */
-    public Object keyOf(Question question) {
-        return view.keys().own(question);
+    public Object keyOf(Question question) throws SQLException {
+        CacheKeys keys = view.keys();
+        return keys.shared()
+                .orElse(keys.own())
+                .key(QuestionKey.of(question, view.snapshot()).folded());
     }
 
     public EarlierSteps earlierSteps() {

@@ -57,8 +57,9 @@ public final class ModelSqlSource implements SqlSource {
     public Step propose() throws SQLException {
         AskServices services = context.services();
         Object key = context.request().usesCache() ? context.cache().keyOf(context.question()) : this;
-        flight = SingleFlight.leadOrWait(key, services.model().identity(), context.execution())
-                .orElse(null);
+        // A colleague's failure may quote a prompt that was that login's alone.
+        Object asker = List.of(services.model().identity(), context.snapshot().viewer());
+        flight = SingleFlight.leadOrWait(key, asker, context.execution()).orElse(null);
         if (services.model().isLocal()) {
             services.snapshots().awaitSamples(context.execution());
         }

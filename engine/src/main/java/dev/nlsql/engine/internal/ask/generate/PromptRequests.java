@@ -15,6 +15,7 @@ import dev.nlsql.engine.internal.ask.shortform.ShortForm;
 import dev.nlsql.engine.internal.ask.source.AskContext;
 import dev.nlsql.engine.internal.ask.source.AskRequest;
 import dev.nlsql.engine.internal.ask.source.AskServices;
+import dev.nlsql.engine.internal.knowledge.notes.ScopeFilter;
 import dev.nlsql.engine.internal.model.Message;
 import dev.nlsql.engine.internal.settings.Option;
 import dev.nlsql.engine.internal.settings.Settings;
@@ -45,7 +46,18 @@ public final class PromptRequests {
                 failedQuery.map(taught::withRejected).orElse(taught),
                 outdated == null ? List.of() : outdated.columns(),
                 settings.isEnabled(Option.LEARN) ? context.cache().learnedExamples(question) : List.of(),
-                settings.isEvaluation());
+                settings.isEvaluation(),
+                outdated == null ? null : toRevision(outdated, context));
+    }
+
+    /** SQL that failed on the data is shown as rejected, and SQL that names something hidden is not shown. */
+    private static PromptRequest.@Nullable Revision toRevision(Outdated outdated, AskContext context) {
+        ScopeFilter scope = context.snapshot().resolution().scopeFilter();
+        return outdated.failed()
+                        || outdated.columns().isEmpty()
+                        || scope.revealsHiddenName(outdated.sql() + "\n" + outdated.why())
+                ? null
+                : new PromptRequest.Revision(outdated.sql(), outdated.cause(), outdated.details());
     }
 
     /** What the first model call for a question would send. It calls no model, so earlier steps must be known. */
@@ -71,11 +83,13 @@ public final class PromptRequests {
                 .orElse(prompt.messages());
     }
 
-    /** Only the local model can be held to a grammar. The candidates of a vote are all written in full. */
+    /** Only the local model can be held to a grammar. The candidates of a vote are all written in full, and so is SQL that must follow a change, since the short form would start afresh. */
     static Optional<ShortForm> findShortForm(AskContext context, PromptRequest request, Prompt full)
             throws SQLException {
         AskServices services = context.services();
         return services.model().isLocal()
+                        && (request.revision() == null
+                                || request.revision().changes().isEmpty())
                         && !buildsOnTaughtSql(context)
                         && services.settings().number(Option.CANDIDATES).orElseThrow() == 1
                 ? ShortForm.prepare(request, full, context.snapshot())

@@ -136,7 +136,8 @@ public record PromptBuilder(int budget, boolean local) {
         return new SearchRequest(
                 request.unansweredText(),
                 request.steps().subList(0, request.answeredSteps()),
-                request.previousSql(),
+                request.previousSql()
+                        .or(() -> Optional.ofNullable(request.revision()).map(PromptRequest.Revision::sql)),
                 taught.memories(),
                 taught.examples(),
                 taught.similarity(),

@@ -44,6 +44,7 @@ final class TaskText {
         this.budget = budget;
         this.text = (Preamble.lacksSchemaTables(request.unansweredText(), budget) ? Preamble.SCHEMA_TABLES : "")
                 + request.previousSql().map(this::history).orElse("")
+                + revision()
                 + rejectedQueries()
                 + requiredColumns(dialect)
                 + SuggestedAnalysis.promptAdvice(request.unansweredText())
@@ -85,7 +86,7 @@ final class TaskText {
         List<String> lines = steps.subList(0, request.answeredSteps()).stream()
                 .map(step -> "- " + Quoting.oneLine(step, MAX_STEP_LENGTH) + "\n")
                 .toList();
-        return "The user has asked, in this order:\n" + firstAndLatest(lines) + "The query so far:\n"
+        return "The user has asked, in this order:\n" + firstAndLatest(lines, "steps") + "The query so far:\n"
                 + Quoting.sqlBlock(sql) + "\n";
     }
 
@@ -110,7 +111,7 @@ final class TaskText {
             return "";
         }
         List<String> before = exchanges.subList(0, exchanges.size() - 1);
-        String shown = firstAndLatest(before);
+        String shown = firstAndLatest(before, "steps");
         if (!shown.equals(String.join("", before))) {
             warnings.add("The prompt had no room for every earlier answer to a clarifying question; ask again in one"
                     + " step, or raise nlsql.contextTokens.");
@@ -125,7 +126,7 @@ final class TaskText {
     }
 
     /** The first entry, which sets the subject, and then as many of the last as there is room for. */
-    private String firstAndLatest(List<String> entries) {
+    private String firstAndLatest(List<String> entries, String what) {
         if (entries.isEmpty()) {
             return "";
         }
@@ -137,8 +138,26 @@ final class TaskText {
         }
         int leftOut = room < 0 ? entries.size() : from - 1;
         return (room < 0 ? "" : entries.get(0))
-                + (leftOut > 0 ? "(steps not shown: " + leftOut + ")\n" : "")
+                + (leftOut > 0 ? "(" + what + " not shown: " + leftOut + ")\n" : "")
                 + String.join("", entries.subList(from, entries.size()));
+    }
+
+    private String revision() {
+        PromptRequest.Revision old = request.revision();
+        if (old == null) {
+            return "";
+        }
+        String query = Quoting.sqlBlock(old.sql());
+        if (estimate(query) > budget / 4) {
+            warnings.add("The prompt had no room for the question's earlier SQL; raise nlsql.contextTokens.");
+            return "";
+        }
+        List<String> changes = old.changes().stream()
+                .map(change -> "- " + Quoting.oneLine(change, MAX_REASON_LENGTH) + "\n")
+                .toList();
+        return "Until now this request had the query below, and people rely on its result.\n" + query
+                + "\nIt must be looked at again, because " + old.cause() + ".\n" + firstAndLatest(changes, "changes")
+                + "Alter only what that calls for. If it calls for nothing, give the same query.\n";
     }
 
     /** Reasons get the room first. A rejected query that is not shown is still refused if the model writes it. */

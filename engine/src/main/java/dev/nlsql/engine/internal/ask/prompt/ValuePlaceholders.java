@@ -6,6 +6,7 @@ import dev.nlsql.catalog.internal.notes.AuthoredNotes.Example;
 import dev.nlsql.catalog.internal.sampling.sensitive.ShareableProfiles;
 import dev.nlsql.engine.internal.ask.question.Clarification;
 import dev.nlsql.engine.internal.ask.question.PromptRequest;
+import dev.nlsql.engine.internal.ask.question.PromptRequest.Revision;
 import dev.nlsql.engine.internal.ask.question.PromptRequest.Turn;
 import dev.nlsql.engine.internal.ask.question.TaughtContext;
 import dev.nlsql.engine.internal.ask.question.TaughtContext.Rejected;
@@ -53,6 +54,7 @@ final class ValuePlaceholders {
         Set<String> constants = new LinkedHashSet<>();
         Consumer<String> search = sql -> constants.addAll(WithheldConstants.find(sql, schema, shared));
         request.previousSql().ifPresent(search);
+        Optional.ofNullable(request.revision()).map(Revision::sql).ifPresent(search);
         request.taught().rejected().forEach(rejected -> search.accept(rejected.sql()));
         examples.forEach(example -> Optional.ofNullable(example.sql()).ifPresent(search));
         Stream.concat(examples.stream().map(Example::question), clarifications(request))
@@ -80,8 +82,15 @@ final class ValuePlaceholders {
         var shown = new TaughtContext(rejected, taught.memories(), hide(taught.examples()), taught.similarity());
         List<Turn> earlier = request.earlier().stream().map(this::hide).toList();
         List<Example> learned = hide(request.learned());
+        Revision old = request.revision();
+        Revision revision = old == null
+                ? null
+                : new Revision(
+                        hide(old.sql()),
+                        old.cause(),
+                        old.changes().stream().map(this::hide).toList());
         return new PromptRequest(
-                request.question(), earlier, shown, request.columns(), learned, request.hidesOwnExamples());
+                request.question(), earlier, shown, request.columns(), learned, request.hidesOwnExamples(), revision);
     }
 
     private Turn hide(Turn turn) {

@@ -5,6 +5,7 @@ import dev.nlsql.catalog.internal.notes.QuestionText;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a model is asked, apart from what the catalog adds.
@@ -14,6 +15,7 @@ import java.util.stream.IntStream;
  * @param columns the names that the result's columns must have, since an earlier translation had them; or none
  * @param learned earlier translations of like questions, best first; they rank below the verified ones
  * @param hidesOwnExamples whether examples for this very question are kept from the model, as they are in an evaluation
+ * @param revision the SQL that the question had until now, if that is to be looked at again
  */
 public record PromptRequest(
         String question,
@@ -21,7 +23,20 @@ public record PromptRequest(
         TaughtContext taught,
         List<String> columns,
         List<AuthoredNotes.Example> learned,
-        boolean hidesOwnExamples) {
+        boolean hidesOwnExamples,
+        @Nullable Revision revision) {
+    public PromptRequest(
+            String question,
+            List<Turn> earlier,
+            TaughtContext taught,
+            List<String> columns,
+            List<AuthoredNotes.Example> learned,
+            boolean hidesOwnExamples) {
+        this(question, earlier, taught, columns, learned, hidesOwnExamples, null);
+    }
+
+    /** Outdated SQL, its {@code cause} as a clause that follows "because", and what exactly has changed. */
+    public record Revision(String sql, String cause, List<String> changes) {}
     /** An earlier step, and what came of it. */
     public sealed interface Turn {
         String question();

@@ -4,6 +4,7 @@ import dev.nlsql.engine.ErrorCode;
 import dev.nlsql.engine.internal.ask.ModelLease;
 import dev.nlsql.engine.internal.ask.cache.EarlierSteps;
 import dev.nlsql.engine.internal.ask.cache.TranslationCache;
+import dev.nlsql.engine.internal.ask.cache.TranslationTerms;
 import dev.nlsql.engine.internal.ask.prompt.PromptBuilder;
 import dev.nlsql.engine.internal.ask.question.PromptRequest;
 import dev.nlsql.engine.internal.ask.question.Question;
@@ -39,6 +40,7 @@ public final class AskServices implements VerifiedQueries.Earlier, AutoCloseable
     private final SnapshotProvider snapshots;
     private final VerifiedQueries verifiedQueries;
     private final ModelLease model;
+    private final TranslationTerms terms;
 
     /** {@code ownModel} is an application's, in place of the one that the settings name. */
     public AskServices(
@@ -55,6 +57,8 @@ public final class AskServices implements VerifiedQueries.Earlier, AutoCloseable
         this.snapshots = snapshots;
         this.verifiedQueries = new VerifiedQueries(snapshots, checker, warehouse, this, settings);
         this.model = new ModelLease(settings, ownModel);
+        this.terms = TranslationTerms.of(
+                settings, ownModel, snapshots.catalogRepository().hasTeamStore());
     }
 
     public Settings settings() {
@@ -85,7 +89,7 @@ public final class AskServices implements VerifiedQueries.Earlier, AutoCloseable
     public TranslationCache cache(Snapshot snapshot, Execution execution) throws SQLException {
         Option.Reuse reuse = settings.isEnabled(Option.VERIFIED_ONLY) ? Option.Reuse.ALL : settings.reuse();
         return new TranslationCache(
-                snapshots.translationRepository(), snapshot, verifiedQueries, checker, reuse, execution);
+                snapshots.translationRepository(), snapshot, verifiedQueries, checker, reuse, terms, execution);
     }
 
     public PromptBuilder promptBuilder() {
@@ -160,8 +164,9 @@ public final class AskServices implements VerifiedQueries.Earlier, AutoCloseable
     }
 
     @Override
-    public boolean drop(Question question, Execution execution) throws SQLException {
-        return cache(snapshots.snapshotWithoutSampling(execution), execution).remove(question);
+    public VerifiedQueries.Removal drop(Question question, boolean curator, String reason, Execution execution)
+            throws SQLException {
+        return cache(snapshots.snapshotWithoutSampling(execution), execution).remove(question, curator, reason);
     }
 
     @Override

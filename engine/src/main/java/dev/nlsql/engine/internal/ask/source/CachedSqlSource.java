@@ -16,6 +16,7 @@ import dev.nlsql.engine.internal.knowledge.metrics.MetricMentions;
 import dev.nlsql.engine.internal.verify.Author;
 import dev.nlsql.engine.internal.verify.Finding;
 import java.sql.SQLException;
+import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -123,7 +124,9 @@ public final class CachedSqlSource implements SqlSource {
         failure = new Failure(
                 new Outdated(
                         cached.source(),
-                        "the earlier one " + what + " (" + fault.reason() + ")",
+                        "the earlier one " + what,
+                        List.of(fault.reason()),
+                        true,
                         cached.result().columns()),
                 new TaughtContext.Rejected(cached.source(), "It " + what + ". " + forModel));
         return propose();

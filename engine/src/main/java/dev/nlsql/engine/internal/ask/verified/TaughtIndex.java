@@ -13,9 +13,11 @@ import dev.nlsql.engine.internal.ask.question.Question;
 import dev.nlsql.engine.internal.knowledge.Viewer;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
@@ -35,6 +37,7 @@ final class TaughtIndex {
     private final ListMultimap<String, TaughtEntry.Verified> withSlots = ArrayListMultimap.create();
 
     private final MemorySelector memories;
+    private final Set<TaughtEntry.Audience> audiences = new HashSet<>();
 
     static TaughtIndex of(List<TaughtEntry> taught) {
         return CACHE.getUnchecked(taught);
@@ -44,6 +47,7 @@ final class TaughtIndex {
         List<TaughtEntry.Memory> remembered = new ArrayList<>();
         Map<TaughtEntry.Verified, List<String>> words = new LinkedHashMap<>();
         for (TaughtEntry taught : all) {
+            audiences.add(taught.audience());
             if (taught instanceof TaughtEntry.Memory memory) {
                 remembered.add(memory);
             } else if (taught instanceof TaughtEntry.Rejected rejection) {
@@ -94,6 +98,10 @@ final class TaughtIndex {
                 : rejected.get(QuestionText.key(question.steps())).stream()
                         .filter(viewer::isBoundBy)
                         .toList();
+    }
+
+    boolean hasEntriesFor(TaughtEntry.Audience audience) {
+        return audiences.contains(audience);
     }
 
     MemorySelector memories() {

@@ -37,6 +37,7 @@ public final class TeachingStatement {
     private final Execution execution;
     private final Proposals proposals;
     private final Viewer viewer;
+    private final boolean curator;
     private final TaughtEntry.Audience audience;
     private final TaughtEntry.Authorship authorship;
 
@@ -48,6 +49,7 @@ public final class TeachingStatement {
         this.execution = checker.execution();
         this.proposals = new Proposals(catalog, checker, curator);
         this.viewer = checker.viewer();
+        this.curator = curator;
         this.audience = curator ? viewer.teamAudience() : viewer.personalAudience();
         this.authorship = new TaughtEntry.Authorship(
                 viewer.login(), Instant.now().truncatedTo(ChronoUnit.SECONDS).toString());
@@ -172,9 +174,13 @@ public final class TeachingStatement {
             }
             return proposals.reject(proposed, reason, authorship);
         }
+        String why = "it was rejected" + (reason == null ? "" : " (" + reason + ")");
         Optional<String> askedBack = cache.findQuestionBack(question, execution);
         if (askedBack.isPresent() && (given == null || given.equals(askedBack.get()))) {
-            cache.drop(question, execution);
+            if (cache.drop(question, curator, why, execution) == VerifiedQueries.Removal.KEPT_FOR_COLLEAGUES) {
+                throw ErrorCode.REFUSED.error("Colleagues are asked the same about " + question
+                        + ". Only a curator can reject that; answer it with THEN, or use NLSQL TEACH.");
+            }
             return new TeachingResult("rejected", question.steps(), null, "The model will be asked again.");
         }
         Optional<Match> match =
@@ -194,7 +200,7 @@ public final class TeachingStatement {
         }
         save(new TaughtEntry.Rejected(question.steps(), sql, reason, audience, authorship));
         if (current.isPresent()) {
-            cache.drop(question, execution);
+            cache.drop(question, curator, why, execution);
         }
         String detail = match.map(Match::taught)
                 .map(query -> ownEntries(question).test(query)
@@ -228,11 +234,15 @@ public final class TeachingStatement {
                         "forgotten", question.steps(), sql == null || checker.revealsHidden(sql) ? null : sql, kind));
             }
         }
-        if (cache.drop(question, execution)) {
+        VerifiedQueries.Removal removal = cache.drop(question, curator, "it was forgotten", execution);
+        if (removal == VerifiedQueries.Removal.REMOVED) {
             results.add(new TeachingResult("forgotten", question.steps(), null, "translation"));
         }
         if (results.isEmpty()) {
-            throw nothingToForget(question);
+            throw removal == VerifiedQueries.Removal.NOTHING
+                    ? nothingToForget(question)
+                    : ErrorCode.REFUSED.error("Colleagues get the same translation of " + question
+                            + ". Only a curator can forget it; NLSQL REJECT sets it aside for you.");
         }
         return results;
     }

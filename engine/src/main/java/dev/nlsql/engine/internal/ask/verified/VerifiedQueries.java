@@ -9,6 +9,7 @@ import dev.nlsql.engine.internal.check.SqlChecker;
 import dev.nlsql.engine.internal.compile.CheckedQuery;
 import dev.nlsql.engine.internal.knowledge.Snapshot;
 import dev.nlsql.engine.internal.knowledge.SnapshotProvider;
+import dev.nlsql.engine.internal.knowledge.Viewer;
 import dev.nlsql.engine.internal.knowledge.notes.ScopeFilter;
 import dev.nlsql.engine.internal.settings.Settings;
 import dev.nlsql.engine.internal.support.Execution;
@@ -19,6 +20,7 @@ import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /** One connection's access to what was taught: verified queries, rejections and memories. */
 public record VerifiedQueries(
@@ -39,8 +41,16 @@ public record VerifiedQueries(
         /** Throws if cached SQL would go out of date as a verified query. */
         void requireLasting(Question question, CheckedQuery query, Execution execution) throws SQLException;
 
-        /** Returns whether there was a translation to drop. */
-        boolean drop(Question question, Execution execution) throws SQLException;
+        /** {@code reason} is for the record, and follows "because". */
+        Removal drop(Question question, boolean curator, String reason, Execution execution) throws SQLException;
+    }
+
+    /** What came of dropping a translation. */
+    public enum Removal {
+        NOTHING,
+        REMOVED,
+        /** Others get it too, so only a curator may drop it. */
+        KEPT_FOR_COLLEAGUES
     }
 
     /**
@@ -76,6 +86,24 @@ public record VerifiedQueries(
                 .build(memories(question, snapshot));
     }
 
+    /** Whether the viewer has a memory or a rejection of its own for a question. It runs for every one, so must be fast. */
+    public boolean hasOwnAdvice(Question question, Snapshot snapshot) {
+        Viewer viewer = snapshot.viewer();
+        return index().hasEntriesFor(viewer.personalAudience())
+                && (!memories(question, snapshot).equals(memories(question, snapshot.asColleague()))
+                        || IntStream.rangeClosed(1, question.steps().size())
+                                .mapToObj(steps -> index().rejected(question.first(steps), viewer))
+                                .flatMap(List::stream)
+                                .anyMatch(rejection -> rejection.audience().login() != null));
+    }
+
+    /** Whether what the viewer taught itself changes what a model is shown for a question. */
+    public boolean hasOwnExamples(Question question, Snapshot snapshot, Execution execution) throws SQLException {
+        return index().hasEntriesFor(snapshot.viewer().personalAudience())
+                && !taughtContext(question, snapshot, execution)
+                        .equals(taughtContext(question, snapshot.asColleague(), execution));
+    }
+
     /** The fingerprint changes when this question's memories do, and is the same on every machine. */
     public String memoryFingerprint(Question question, Snapshot snapshot) {
         List<String> memories = memories(question, snapshot);
@@ -109,7 +137,7 @@ public record VerifiedQueries(
                 all.stream().filter(checker.viewer()::isBoundBy).toList(), checker);
     }
 
-    private List<String> memories(Question question, Snapshot snapshot) {
+    public List<String> memories(Question question, Snapshot snapshot) {
         ScopeFilter scope = snapshot.resolution().scopeFilter();
         return index().memories().select(question.steps(), snapshot.viewer(), scope);
     }

@@ -3,6 +3,9 @@ package dev.nlsql.engine.internal.knowledge.storage;
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
 import dev.nlsql.catalog.internal.cache.CachedTranslation;
+import dev.nlsql.catalog.internal.cache.NotesInForce;
+import dev.nlsql.catalog.internal.cache.ReplacedSql;
+import dev.nlsql.catalog.internal.cache.StoredJson;
 import dev.nlsql.catalog.internal.cache.TranslationStore;
 import dev.nlsql.catalog.internal.io.BackgroundTask;
 import dev.nlsql.catalog.internal.io.CatalogException;
@@ -27,6 +30,9 @@ import org.jspecify.annotations.Nullable;
 public final class TranslationRepository implements AutoCloseable {
     /** The prefix of an owner whose translations serve one statement, and so are never stored. */
     public static final String UNSHARED_OWNER_PREFIX = "unshared-";
+
+    private static final String NOTES_OWNER = "notes";
+    private static final String REPLACEMENTS_OWNER_PREFIX = "replaced-";
 
     private static final int MAX_BUFFERED = 5_000;
     private static final int MAX_LISTED = 2_000;
@@ -185,6 +191,29 @@ public final class TranslationRepository implements AutoCloseable {
             }
         }
         return listing;
+    }
+
+    /** Stores the notes that have a digest, or else marks them as still needed. */
+    public void keepNotes(String digest, NotesInForce notes, Execution execution) throws NlsqlException {
+        keep(new TranslationStore.Key(NOTES_OWNER, digest), notes, execution);
+    }
+
+    public Optional<NotesInForce> findNotes(String digest, Execution execution) throws NlsqlException {
+        TranslationStore.Key key = new TranslationStore.Key(NOTES_OWNER, digest);
+        return StoreCalls.run(execution, progressMessage, () -> store.read(key))
+                .flatMap(text -> StoredJson.read(text, NotesInForce.class));
+    }
+
+    public void addReplacement(ReplacedSql replacement, Execution execution) throws NlsqlException {
+        String owner = REPLACEMENTS_OWNER_PREFIX + replacement.readers().warehouse();
+        keep(new TranslationStore.Key(owner, replacement.id()), replacement, execution);
+    }
+
+    private void keep(TranslationStore.Key key, Record value, Execution execution) throws NlsqlException {
+        StoreCalls.run(
+                execution,
+                progressMessage,
+                () -> store.compareAndSet(key, store.read(key).orElse(null), StoredJson.write(value)));
     }
 
     @Override

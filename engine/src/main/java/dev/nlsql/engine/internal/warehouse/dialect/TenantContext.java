@@ -16,10 +16,15 @@ public record TenantContext(
         List<String> schemas,
         Map<String, String> settings,
         boolean viewsVary,
-        @Nullable String opaqueFilter) {
+        @Nullable String opaqueFilter,
+        Colleagues colleagues) {
     public static final TenantContext NONE = of(List.of(), Map.of());
 
     public static TenantContext of(List<String> schemas, Map<String, String> settings) {
-        return new TenantContext(schemas, settings, !settings.isEmpty(), null);
+        return new TenantContext(schemas, settings, !settings.isEmpty(), null, Colleagues.NONE);
+    }
+
+    public TenantContext withColleagues(Colleagues known) {
+        return new TenantContext(schemas, settings, viewsVary, opaqueFilter, known);
     }
 }

@@ -5,6 +5,7 @@ import dev.nlsql.catalog.internal.schema.Column;
 import dev.nlsql.catalog.internal.schema.DatabaseSchema;
 import dev.nlsql.catalog.internal.schema.Table;
 import dev.nlsql.catalog.internal.schema.TableName;
+import dev.nlsql.engine.internal.warehouse.dialect.Colleagues;
 import dev.nlsql.engine.internal.warehouse.dialect.DatabaseFingerprint;
 import dev.nlsql.engine.internal.warehouse.dialect.RoleMembership;
 import dev.nlsql.engine.internal.warehouse.dialect.Routine;
@@ -26,6 +27,8 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import org.apache.lucene.util.Version;
+import org.jspecify.annotations.Nullable;
 
 /** Reads {@code information_schema}, which lists only what the login has some privilege on. Each database is a schema. */
 final class MariaDbScanner extends MetaDataScanner {
@@ -57,6 +60,9 @@ final class MariaDbScanner extends MetaDataScanner {
     private static final Set<String> REMOTE_ENGINES = Set.of("FEDERATED", "CONNECT", "SPIDER", "S3");
 
     private final boolean mariaDb;
+    private volatile @Nullable KnownColleagues known;
+
+    private record KnownColleagues(List<Object> key, Colleagues colleagues) {}
 
     MariaDbScanner(SqlLanguage language, boolean mariaDb) {
         super(language);
@@ -71,15 +77,23 @@ final class MariaDbScanner extends MetaDataScanner {
         String database = Objects.toString(row.getString(1), "");
         String active = Objects.toString(row.getString(3), "NONE");
         String role = row.getString(2) + (active.equals("NONE") ? "" : " as " + active);
+        Version version = version(session, database, role);
+        List<Object> key = List.of(database, role, version);
+        KnownColleagues latest = known;
+        if (latest == null || !latest.key().equals(key)) {
+            latest = new KnownColleagues(key, MariaDbSessionQueries.colleagues(session, database));
+            known = latest;
+        }
         return new SessionState(
                 database,
                 role,
                 List.of(database),
-                version(session, database, role),
+                version,
                 LocalDate.parse(row.getString(4)),
                 TenantContext.of(
-                        database.isEmpty() ? List.of() : List.of(database),
-                        mariaDb ? MariaDbSessionQueries.variables(session) : Map.of()));
+                                database.isEmpty() ? List.of() : List.of(database),
+                                mariaDb ? MariaDbSessionQueries.variables(session) : Map.of())
+                        .withColleagues(latest.colleagues()));
     }
 
     @Override

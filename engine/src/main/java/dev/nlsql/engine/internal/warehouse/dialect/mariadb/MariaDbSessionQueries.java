@@ -1,6 +1,9 @@
 package dev.nlsql.engine.internal.warehouse.dialect.mariadb;
 
 import com.google.common.base.Splitter;
+import dev.nlsql.catalog.internal.io.Sha256;
+import dev.nlsql.catalog.internal.schema.Table;
+import dev.nlsql.engine.internal.warehouse.dialect.Colleagues;
 import dev.nlsql.engine.internal.warehouse.dialect.DatabaseFingerprint;
 import dev.nlsql.engine.internal.warehouse.dialect.RoleMembership;
 import dev.nlsql.engine.internal.warehouse.dialect.common.MetadataQueries;
@@ -11,6 +14,7 @@ import java.util.HashSet;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -18,6 +22,8 @@ import java.util.stream.Collectors;
 /** What a session can tell of its server, its login and its variables, with no privilege. */
 final class MariaDbSessionQueries {
     private static final Pattern GRANT = Pattern.compile("GRANT (.+?) ON (?:\\*|[`\"](.+?)[`\"])\\.\\* TO ");
+    private static final Pattern GRANT_TO_READ =
+            Pattern.compile("GRANT (?:ALL PRIVILEGES|.*?\\bSELECT\\b( \\(.*?\\))?.*?) ON (.+) TO ");
     private static final Pattern IN_LIKE = Pattern.compile("(?s)\\\\?(.)");
 
     /** A view reads a variable through a stored function, whose text few logins may see. So every variable counts. */
@@ -48,6 +54,28 @@ final class MariaDbSessionQueries {
             owner |= makesOwner(grants.getString(1), database);
         }
         return new RoleMembership(names, owner);
+    }
+
+    /**
+     * Logins are colleagues if the same things are granted to them to read. A view may ask who the user is, and few
+     * logins may see its text, so every view counts as personal.
+     */
+    static Colleagues colleagues(ReadOnlySession session, String database) throws SQLException {
+        Set<String> readable = new TreeSet<>();
+        boolean owner = false;
+        for (ResultSet grants = session.query("SHOW GRANTS"); grants.next(); ) {
+            String statement = grants.getString(1);
+            Matcher grant = GRANT_TO_READ.matcher(statement);
+            if (grant.lookingAt()) {
+                String columns = Objects.toString(grant.group(1), "").replaceAll("^ \\(|\\)$", "");
+                Splitter.on(", ").split(columns).forEach(column -> readable.add(grant.group(2) + " " + column));
+            } else if (statement.startsWith("REVOKE ")) {
+                readable.add(statement.replaceFirst(" FROM \\S+$", ""));
+            }
+            owner |= makesOwner(statement, database);
+        }
+        return new Colleagues(
+                Sha256.hex(String.join("\n", readable)), !owner, Set.of(Table.Kind.VIEW, Table.Kind.FOREIGN_TABLE));
     }
 
     private static boolean makesOwner(String statement, String database) {

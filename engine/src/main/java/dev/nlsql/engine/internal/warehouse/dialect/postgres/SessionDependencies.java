@@ -23,12 +23,16 @@ record SessionDependencies(Set<String> settings, Set<String> references, boolean
     /** The setting that holds {@code session_user}. */
     static final String LOGIN = "session_authorization";
 
+    /** The setting that stands for {@code current_user}, and for all that follows from it. */
+    static final String ROLE = "role";
+
     /** The ids of {@code current_setting} are the same in every release. A text's bytes follow its length's four. */
     private static final Pattern SETTING_IN_TREE = Pattern.compile(":funcid (?:2077|3294) [^{]*+"
             + "(?:\\{CONST :consttype 25 [^}\\[]*+\\[(?: -?\\d++){4}((?: -?\\d++)*+) ])?");
 
     private static final Pattern REFERENCE_IN_TREE = Pattern.compile(":(funcid|opfuncid|relid) (\\d+)");
     private static final String LOGIN_IN_TREE = "{SQLVALUEFUNCTION :op 12 ";
+    private static final Pattern ROLE_IN_TREE = Pattern.compile("\\{SQLVALUEFUNCTION :op (?:9|10|11) ");
 
     /** A comment, a string, or a name as group 1 or, in quotes, 2. */
     private static final Pattern TOKEN =
@@ -54,6 +58,9 @@ record SessionDependencies(Set<String> settings, Set<String> references, boolean
         }
         if (tree.contains(LOGIN_IN_TREE)) {
             settings.add(LOGIN);
+        }
+        if (ROLE_IN_TREE.matcher(tree).find()) {
+            settings.add(ROLE);
         }
         Set<String> references = REFERENCE_IN_TREE
                 .matcher(tree)
@@ -95,6 +102,7 @@ record SessionDependencies(Set<String> settings, Set<String> references, boolean
                     }
                 }
                 case "session_user" -> settings.add(LOGIN);
+                case "current_user", "current_role", "user" -> settings.add(ROLE);
                 case "execute", "show", "pg_temp" -> opaque = true;
                 default -> {
                     Matcher call = CALL.matcher(source).region(token.end(), source.length());
@@ -107,6 +115,11 @@ record SessionDependencies(Set<String> settings, Set<String> references, boolean
 
     static SessionDependencies of(boolean opaque) {
         return new SessionDependencies(Set.of(), Set.of(), false, opaque);
+    }
+
+    /** Whether it may give two logins different results, though their settings are the same. */
+    boolean mayDependOnLogin() {
+        return opaque || unnamedSetting || settings.contains(ROLE) || settings.contains(LOGIN);
     }
 
     SessionDependencies merge(SessionDependencies other) {

@@ -2,7 +2,9 @@ package dev.nlsql.engine.internal.warehouse.dialect.postgres;
 
 import static dev.nlsql.engine.internal.warehouse.dialect.postgres.PostgresQueries.sql;
 
+import dev.nlsql.catalog.internal.schema.Table;
 import dev.nlsql.engine.internal.warehouse.BoundSql;
+import dev.nlsql.engine.internal.warehouse.dialect.Colleagues;
 import dev.nlsql.engine.internal.warehouse.dialect.TenantContext;
 import dev.nlsql.engine.internal.warehouse.dialect.common.MetadataQueries;
 import dev.nlsql.engine.internal.warehouse.readonly.ReadOnlySession;
@@ -33,7 +35,8 @@ import org.jspecify.annotations.Nullable;
 record TenantFilters(
         Set<String> settings,
         Map<String, String> defaults,
-        @Nullable String opaqueFilter) {
+        @Nullable String opaqueFilter,
+        Colleagues colleagues) {
     private static final Pattern PATH_ENTRY = Pattern.compile("\"((?:[^\"]|\"\")*+)\"|[^,\\s]++");
 
     /** The server's functions and views that give each session, or each transaction, something of its own. */
@@ -41,7 +44,11 @@ record TenantFilters(
             + "|pg_settings|pg_show_all_settings|pg_stat_(get_)?activity|pg_stat_ssl|pg_locks|pg_cursors|system_user"
             + "|pg_prepared_statements|pg_my_temp_schema|txid_current\\w*|pg_current_xact_id\\w*|query_to_xml\\w*)";
 
-    private record Filter(boolean isPolicy, String name, SessionDependencies reads, boolean binds) {}
+    /** The server's functions that tell of the caller. Any of its own tables may do so too. */
+    private static final String ROLE_SPECIFIC =
+            "c(\\w+_user|getpgusername|pg_has_role|has_\\w+_privilege|row_security_active)|n.*";
+
+    private record Filter(boolean isPolicy, String name, SessionDependencies reads, boolean binds, boolean reaches) {}
 
     /** The session's search path must be fixed, as {@link PostgresQueries#FIX_PATH} leaves it. */
     static TenantFilters scan(ReadOnlySession session) throws SQLException {
@@ -51,11 +58,13 @@ record TenantFilters(
                     row.getBoolean("is_policy"),
                     row.getString("name"),
                     SessionDependencies.ofTree(row.getString("tree")),
-                    row.getBoolean("binds")));
+                    row.getBoolean("binds"),
+                    row.getBoolean("reaches")));
         }
         Map<String, SessionDependencies> definitions = definitions(session, filters);
         Set<String> settings = new TreeSet<>();
         String opaqueFilter = null;
+        boolean perLogin = false;
         for (Filter filter : filters) {
             boolean restricts = filter.isPolicy() && filter.binds();
             for (SessionDependencies reads : transitiveDependencies(filter.reads(), definitions)) {
@@ -66,10 +75,23 @@ record TenantFilters(
                 if ((restricts && reads.opaque()) || (filter.binds() && reads.unnamedSetting())) {
                     opaqueFilter = filter.name();
                 }
+                perLogin |= filter.reaches() && reads.mayDependOnLogin();
             }
         }
-        settings.removeAll(List.of("role", "search_path"));
-        return new TenantFilters(settings, MetadataQueries.toMap(session.query(sql("defaults"))), opaqueFilter);
+        settings.removeAll(List.of(SessionDependencies.ROLE, "search_path"));
+        Map<String, String> defaults = MetadataQueries.toMap(session.query(sql("defaults")));
+        return new TenantFilters(settings, defaults, opaqueFilter, readColleagues(session, perLogin));
+    }
+
+    /** A foreign table's rows depend on the role's user mapping. */
+    private static Colleagues readColleagues(ReadOnlySession session, boolean perLogin) throws SQLException {
+        Set<Table.Kind> personal = Set.of(Table.Kind.FOREIGN_TABLE);
+        if (perLogin) {
+            return new Colleagues(null, true, personal);
+        }
+        ResultSet row = session.query(sql("colleagues"));
+        row.next();
+        return new Colleagues(row.getString("name"), row.getBoolean("rows_filtered"), personal);
     }
 
     /** Reads all that the filters use, directly or not, keyed by reference. Functions of one name count as one. */
@@ -97,7 +119,9 @@ record TenantFilters(
 
     private static SessionDependencies definition(ResultSet row) throws SQLException {
         if (row.getBoolean("built_in")) {
-            return SessionDependencies.of(row.getString("name").matches(SESSION_SPECIFIC));
+            String name = row.getString("name");
+            Set<String> settings = name.matches(ROLE_SPECIFIC) ? Set.of(SessionDependencies.ROLE) : Set.of();
+            return new SessionDependencies(settings, Set.of(), false, name.matches(SESSION_SPECIFIC));
         }
         return SessionDependencies.of(row.getBoolean("unreadable"))
                 .merge(SessionDependencies.ofSource(Objects.toString(row.getString("source"), "")))
@@ -142,6 +166,6 @@ record TenantFilters(
         List<String> schemas = searchPath.stream()
                 .filter(schema -> !schema.startsWith("pg_") && !usual.contains(schema))
                 .toList();
-        return new TenantContext(schemas, own, !settings.isEmpty() || opaqueFilter != null, opaqueFilter);
+        return new TenantContext(schemas, own, !settings.isEmpty() || opaqueFilter != null, opaqueFilter, colleagues);
     }
 }

@@ -1,0 +1,37 @@
+package dev.nlsql.catalog.internal.cache;
+
+import dev.nlsql.catalog.internal.io.Sha256;
+import java.time.Instant;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The record that a question's SQL was replaced or removed. The names of the components are the stored format.
+ *
+ * @param time in ISO 8601
+ * @param verified whether the old SQL was a verified query, and no translation
+ * @param newSql null if nothing took its place at once
+ * @param login whose statement brought it about
+ * @param readers who had been getting the old SQL; no login stands for all of them
+ */
+public record ReplacedSql(
+        String time,
+        List<String> steps,
+        boolean verified,
+        String oldSql,
+        @Nullable String newSql,
+        String reason,
+        String login,
+        CachedTranslation.Readers readers) {
+    public ReplacedSql {
+        Stream.of(Instant.parse(time), oldSql, reason, login, readers.lastDays())
+                .forEach(Objects::requireNonNull);
+        steps = List.copyOf(steps);
+    }
+
+    public String id() {
+        return Sha256.hex(StoredJson.write(this)).substring(0, 16);
+    }
+}

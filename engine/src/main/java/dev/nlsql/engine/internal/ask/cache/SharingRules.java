@@ -1,0 +1,90 @@
+package dev.nlsql.engine.internal.ask.cache;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.nlsql.catalog.internal.cache.CachedTranslation;
+import dev.nlsql.catalog.internal.sampling.ColumnProfiles;
+import dev.nlsql.engine.internal.ask.question.PromptRequest;
+import dev.nlsql.engine.internal.ask.question.Question;
+import dev.nlsql.engine.internal.ask.verified.VerifiedQueries;
+import dev.nlsql.engine.internal.compile.CheckedQuery;
+import dev.nlsql.engine.internal.warehouse.dialect.Colleagues;
+import java.sql.SQLException;
+import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Decides whether a translation may go to colleagues. It may if any of them could have got it: then it holds no value
+ * that they may not read, and nobody has steered the model for them.
+ */
+record SharingRules(CacheView view) {
+    /** For what the model has just written. {@code query} is null for a clarifying question. */
+    boolean isPersonal(
+            Question question, CachePlace place, PromptRequest request, @Nullable CheckedQuery query, boolean repaired)
+            throws SQLException {
+        CachedTranslation before = place.origin().translation();
+        return view.findShared(question, Freshness.RECENT).isEmpty()
+                || (before != null && !mayShare(place, before))
+                // Any colleague can seed the examples that are learned, by asking.
+                || !request.learned().isEmpty()
+                || view.verified().hasOwnExamples(question, view.snapshot(), view.execution())
+                || mayHaveShownPersonalTable(repaired)
+                || (query != null && !isSameForAll(question, query));
+    }
+
+    /** Whether a login's own entry, which is up to date, may become that of colleagues who have none. */
+    boolean mayPublish(Question question, CachePlace place, CheckedQuery query) throws SQLException {
+        return place.shared() != null
+                && mayShare(place, requireNonNull(place.origin().translation()))
+                && isSameForAll(question, query);
+    }
+
+    private boolean mayShare(CachePlace place, CachedTranslation cached) {
+        return place.isShared()
+                || (view.terms().accepts(cached.origin())
+                        && view.keys().hasSameReach(cached)
+                        && !mayHoldFormerRows(cached));
+    }
+
+    /** A login that has changed groups may have seen other rows before. */
+    private boolean mayHoldFormerRows(CachedTranslation cached) {
+        CachedTranslation.Readers readers = cached.readers();
+        CachedTranslation.Query query = cached.query();
+        Colleagues colleagues = view.colleagues();
+        return (readers == null || !Objects.equals(readers.group(), colleagues.group()))
+                && (query == null
+                        || query.tables().stream()
+                                .map(view.snapshot().schema().visible()::findTable)
+                                .anyMatch(table ->
+                                        table.filter(colleagues::mayMissRowsOf).isPresent()));
+    }
+
+    /** Whether the tables that a query reads, and the SQL of the steps before it, are the same for all colleagues. */
+    private boolean isSameForAll(Question question, CheckedQuery query) throws SQLException {
+        if (query.result().admitted().tables().stream().anyMatch(view.colleagues()::isPersonal)) {
+            return false;
+        }
+        for (int steps = 1; steps < question.steps().size(); steps++) {
+            Optional<VerifiedQueries.Match> taught = view.findVerified(question.first(steps));
+            if (taught.isPresent()
+                    ? taught.get().taught().audience().login() != null
+                    : !view.find(question.first(steps), Freshness.CURRENT).isShared()) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    /** A temporary table's name and comment are the caller's own words, and a sample or a fault may quote a row. */
+    private boolean mayHaveShownPersonalTable(boolean repaired) {
+        ColumnProfiles profiles = view.snapshot().profiles();
+        return view.snapshot().schema().visible().tables().stream()
+                .filter(view.colleagues()::isPersonal)
+                .anyMatch(table -> repaired
+                        || Colleagues.isTemporary(table)
+                        || table.columnNames().stream()
+                                .anyMatch(column -> profiles.findProfile(table.name(), column)
+                                        .isPresent()));
+    }
+}

@@ -1,0 +1,31 @@
+package dev.nlsql.engine.internal.warehouse.dialect;
+
+import dev.nlsql.catalog.internal.schema.Table;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Which other logins see what this one does.
+ *
+ * @param group equal for logins that may read the same columns and rows, and unchanged by DDL that leaves them so; null
+ *     if the warehouse cannot show that of this login
+ * @param rowsFiltered whether a policy or a view may keep rows from this login that another one sees
+ * @param personalKinds the kinds of table whose rows may differ even within the group
+ */
+public record Colleagues(@Nullable String group, boolean rowsFiltered, Set<Table.Kind> personalKinds) {
+    public static final Colleagues NONE = new Colleagues(null, false, Set.of());
+
+    /** Whether another login of the group may see other rows in a table, or another table under its name. */
+    public boolean isPersonal(Table table) {
+        return table.system() || isTemporary(table) || personalKinds.contains(table.kind());
+    }
+
+    public static boolean isTemporary(Table table) {
+        return table.name().schema().startsWith("pg_temp");
+    }
+
+    /** Whether a login of another group may see rows in a table that this one does not. */
+    public boolean mayMissRowsOf(Table table) {
+        return rowsFiltered && (table.rowSecurity() || table.kind() == Table.Kind.VIEW);
+    }
+}
