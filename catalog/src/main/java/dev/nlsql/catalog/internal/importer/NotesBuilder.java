@@ -8,6 +8,7 @@ import dev.nlsql.catalog.internal.notes.ImportedNotes.Skipped;
 import dev.nlsql.catalog.internal.notes.TableNotes;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -148,15 +149,25 @@ public final class NotesBuilder {
         private static final int MAX_NAMES = 5;
 
         private final Map<Skipped, Set<String>> names = new LinkedHashMap<>();
+        private final Set<String> namedInFull = new HashSet<>();
 
         public void add(String kind, String name, String reason) {
             names.computeIfAbsent(new Skipped(kind, reason), absent -> new LinkedHashSet<>())
                     .add(name);
         }
 
+        /** For a kind whose line names every entry, since the user must look into each. */
+        public void addInFull(String kind, String name, String reason) {
+            add(kind, name, reason);
+            namedInFull.add(kind);
+        }
+
         List<Skipped> list() {
             List<Skipped> lines = new ArrayList<>();
-            names.forEach((kind, all) -> lines.add(new Skipped(kind.entry() + ": " + listNames(all), kind.reason())));
+            names.forEach((kind, all) -> {
+                String listed = namedInFull.contains(kind.entry()) ? String.join(", ", all) : listNames(all);
+                lines.add(new Skipped(kind.entry() + ": " + listed, kind.reason()));
+            });
             return List.copyOf(lines);
         }
 

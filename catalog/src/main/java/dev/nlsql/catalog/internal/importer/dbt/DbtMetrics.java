@@ -84,9 +84,9 @@ final class DbtMetrics {
                 Definition definition = define(metric, new Context(name, List.of(), 0, copies));
                 notes.metrics.put(name, definition.toMetric(name, synonyms, description));
                 copies.forEach(copy -> notes.metrics.putIfAbsent(copy.name(), copy));
-                reportDifferences(name, metric.path("type_params"), notes);
+                reportDifferences(name, metric, notes);
             } catch (UnsupportedMetricException e) {
-                notes.skipped.add("formulas of metrics", name, String.valueOf(e.getMessage()));
+                notes.skipped.addInFull("formulas of metrics", name, String.valueOf(e.getMessage()));
                 String type = ("a " + text(metric, "type")).strip();
                 description = (description + "\nIt is " + type + " metric of dbt's, with no formula here."
                                 + describeOffsets(metric))
@@ -124,14 +124,19 @@ final class DbtMetrics {
         return input.hasNonNull("offset_window") || input.hasNonNull("offset_to_grain");
     }
 
-    private static void reportDifferences(String name, JsonNode parameters, NotesBuilder notes) {
+    private static void reportDifferences(String name, JsonNode metric, NotesBuilder notes) {
+        JsonNode parameters = metric.path("type_params");
+        // dbt's default is "first".
         String periodAggregation = text(parameters.path("cumulative_type_params"), "period_agg");
-        if (!periodAggregation.isEmpty() && !periodAggregation.equalsIgnoreCase("last")) {
-            notes.skipped.add("period_agg of metrics", name, "A week or longer gets the value of its last day.");
+        if (text(metric, "type").equals("cumulative") && !periodAggregation.equalsIgnoreCase("last")) {
+            notes.skipped.addInFull(
+                    "period_agg of metrics",
+                    name,
+                    "Days agree with dbt, but a week or longer gets the value of its last day, not the first or the average.");
         }
         if (parameters.path("join_to_timespine").asBoolean()
                 || parameters.path("measure").path("join_to_timespine").asBoolean()) {
-            notes.skipped.add("join_to_timespine of metrics", name, "A period that has no rows is left out.");
+            notes.skipped.addInFull("join_to_timespine of metrics", name, "A period that has no rows is left out.");
         }
     }
 
@@ -184,7 +189,8 @@ final class DbtMetrics {
             throw new UnsupportedMetricException(MISSING);
         }
         if (hasOffset(input)) {
-            throw new UnsupportedMetricException("They take an input from an earlier period.");
+            throw new UnsupportedMetricException(
+                    "They take an input from an earlier period, by offset_window or offset_to_grain.");
         }
         List<String> filters = NotesBuilder.union(owner.filters(), DbtFilters.templatesOf(input));
         if (filters.isEmpty()) {

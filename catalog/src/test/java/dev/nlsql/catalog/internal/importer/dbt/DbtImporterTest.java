@@ -106,16 +106,53 @@ class DbtImporterTest {
             """)
     void readsEachVersionOfACumulativeMetric(String parameters, String formula, String cumulative, @TempDir Path folder)
             throws Exception {
-        ObjectMapper json = new ObjectMapper();
-        JsonNode manifest = json.readTree(manifest().toFile());
-        ((ObjectNode) manifest.at("/metrics/metric.bakery.running_revenue"))
-                .set("type_params", json.readTree(parameters));
-        Path file = Files.writeString(folder.resolve("manifest.json"), manifest.toString());
-
-        assertThat(Importers.read(file).orElseThrow().notes().metrics())
+        assertThat(importWith("running_revenue", parameters, folder).notes().metrics())
                 .filteredOn(metric -> metric.name().equals("running_revenue"))
                 .extracting(Metric::formula, Metric::cumulative)
                 .containsExactly(tuple(formula, cumulative));
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            growth          | {"expr": "a", "metrics": [{"name": "revenue", "alias": "a", "offset_to_grain": "month"}]} | offset_to_grain
+            growth          | {"expr": "a", "metrics": [{"name": "revenue", "alias": "a", "offset_window": {"count": 1, "granularity": "day"}}]} | offset_window
+            running_revenue | {"measure": {"name": "amount"}}                                                      | its last day
+            running_revenue | {"measure": {"name": "amount"}, "cumulative_type_params": {"period_agg": "average"}} | its last day
+            running_revenue | {"measure": {"name": "amount"}, "cumulative_type_params": {"period_agg": "last"}}    |
+            """)
+    void namesAMetricThatDiffersFromDbtsWithTheReason(
+            String name, String parameters, String reason, @TempDir Path folder) throws Exception {
+        List<String> reports = importWith(name, parameters, folder).skipped().stream()
+                .filter(skipped -> skipped.entry().contains(name))
+                .map(ImportedNotes.Skipped::toString)
+                .toList();
+
+        assertThat(reports).hasSize(reason == null ? 0 : 1).allMatch(report -> report.contains(reason));
+    }
+
+    @Test
+    void namesEveryMetricThatGetsNoFormula(@TempDir Path folder) throws Exception {
+        ObjectMapper json = new ObjectMapper();
+        JsonNode manifest = json.readTree(manifest().toFile());
+        ObjectNode metrics = (ObjectNode) manifest.get("metrics");
+        for (int i = 1; i <= 6; i++) {
+            ObjectNode copy = metrics.get("metric.bakery.growth").deepCopy();
+            metrics.set("metric.bakery.g" + i, copy.put("name", "g" + i));
+        }
+        Path file = Files.writeString(folder.resolve("manifest.json"), manifest.toString());
+
+        assertThat(Importers.read(file).orElseThrow().skipped())
+                .extracting(ImportedNotes.Skipped::entry)
+                .contains("formulas of metrics: growth, g1, g2, g3, g4, g5, g6");
+    }
+
+    /** Imports the bakery with other {@code type_params} for one metric. */
+    private static ImportedNotes importWith(String metric, String parameters, Path folder) throws Exception {
+        ObjectMapper json = new ObjectMapper();
+        JsonNode manifest = json.readTree(manifest().toFile());
+        ((ObjectNode) manifest.at("/metrics/metric.bakery." + metric)).set("type_params", json.readTree(parameters));
+        return Importers.read(Files.writeString(folder.resolve("manifest.json"), manifest.toString()))
+                .orElseThrow();
     }
 
     @Test
