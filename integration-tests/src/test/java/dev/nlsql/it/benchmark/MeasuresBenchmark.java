@@ -86,18 +86,16 @@ class MeasuresBenchmark {
                 String sql = ((CompileResult.Compiled) SqlCompiler.compile(pair.source(), snapshot)).sql();
                 assertThat(MeasureCases.rows(connection, sql))
                         .containsExactlyInAnyOrderElementsOf(MeasureCases.rows(connection, pair.byHand()));
-                double[] compiled = new double[31];
-                double[] byHand = new double[compiled.length];
-                for (int i = 0; i < compiled.length; i++) {
-                    compiled[i] = millisToRun(connection, sql);
-                    byHand[i] = millisToRun(connection, pair.byHand());
+                // The fastest runs are those that other work on the machine has disturbed least.
+                double compiled = Double.MAX_VALUE;
+                double byHand = Double.MAX_VALUE;
+                for (int i = 0; i < 31; i++) {
+                    compiled = Math.min(compiled, millisToRun(connection, sql));
+                    byHand = Math.min(byHand, millisToRun(connection, pair.byHand()));
                 }
                 System.out.printf(
                         "%s: compiles in %.2f ms; runs in %.0f ms, %.2f times the hand-written query%n",
-                        pair.name(),
-                        millisToCompile(pair.source(), snapshot),
-                        median(compiled),
-                        median(compiled) / median(byHand));
+                        pair.name(), millisToCompile(pair.source(), snapshot), compiled, compiled / byHand);
             }
         }
     }

@@ -38,29 +38,43 @@ class ScaleBenchmark {
         for (int times : List.of(1, 10)) {
             TestPostgres database = warehouse(500 * times, 100_000 * times);
             Path folder = folders.resolve("times" + times);
-            Path catalog = Files.createDirectories(folder.resolve("catalog"));
-            Files.writeString(catalog.resolve("verified.yaml"), verified(100 * times));
-            int history = 10_000 * times;
             for (String start : List.of("first start", "restart")) {
-                try (ScriptedModel model = new ScriptedModel().reply("SELECT count(*) FROM t0")) {
-                    List<String> classPath = Stream.of(
-                                    Project.DRIVER_JAR,
-                                    Project.locationOf(Client.class),
-                                    Project.locationOf(org.postgresql.Driver.class))
-                            .map(Path::toString)
-                            .toList();
-                    ClientProcess client = ClientProcess.java(
+                String events = String.valueOf(start.equals("restart") ? 0 : 10_000 * times);
+                System.out.printf("%d times the usual, %s:%n%s", times, start, run(database, folder, times, events));
+            }
+        }
+    }
+
+    /** Only the first question on the large warehouse, several times over, since one start says little. */
+    @Test
+    void restart(@TempDir Path folder) throws Exception {
+        TestPostgres database = warehouse(5_000, 1_000_000);
+        System.out.print("first start:\n" + run(database, folder, 10, "refresh"));
+        for (int i = 0; i < 5; i++) {
+            System.out.print("restart:" + run(database, folder, 10, "ask"));
+        }
+    }
+
+    private static String run(TestPostgres database, Path folder, int times, String task) throws Exception {
+        Path catalog = Files.createDirectories(folder.resolve("catalog"));
+        Files.writeString(catalog.resolve("verified.yaml"), verified(100 * times));
+        List<String> classPath = Stream.of(
+                        Project.DRIVER_JAR,
+                        Project.locationOf(Client.class),
+                        Project.locationOf(org.postgresql.Driver.class))
+                .map(Path::toString)
+                .toList();
+        try (ScriptedModel model = new ScriptedModel().reply("SELECT count(*) FROM t0")) {
+            return ClientProcess.java(
                             folder,
                             classPath,
                             "-XX:TieredStopAtLevel=4",
                             "-Dnlsql.catalog=" + catalog,
-                            "-Dnlsql.history=" + history,
+                            "-Dnlsql.history=" + 10_000 * times,
                             Client.class.getName(),
                             database.nlsqlUrl() + "&" + model.urlOptions(),
-                            String.valueOf(start.equals("restart") ? 0 : history));
-                    System.out.printf("%d times the usual, %s:%n%s", times, start, client.out());
-                }
-            }
+                            task)
+                    .out();
         }
     }
 
@@ -105,7 +119,7 @@ class ScaleBenchmark {
         return WORDS.get(random.nextInt(WORDS.size()));
     }
 
-    /** The user's program. It takes the URL, and how many events to add to the history. */
+    /** The user's program. It takes the URL, then how many events to add to the history, or the step to stop after. */
     static final class Client {
         public static void main(String[] arguments) throws SQLException {
             long start = System.nanoTime();
@@ -114,7 +128,13 @@ class ScaleBenchmark {
                 String question = "ASK 'the refunds of each customer account'";
                 statement.execute(question);
                 report("first question", millisSince(start));
+                if (arguments[1].equals("ask")) {
+                    return;
+                }
                 report("refresh", time(statement, "NLSQL REFRESH"));
+                if (arguments[1].equals("refresh")) {
+                    return;
+                }
                 for (int i = Integer.parseInt(arguments[1]); i > 0; i--) {
                     statement.execute(question);
                 }
