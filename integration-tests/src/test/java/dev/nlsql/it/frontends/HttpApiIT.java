@@ -120,6 +120,35 @@ class HttpApiIT {
     }
 
     @Test
+    void aboutFollowsUpAndAfterLetsTheWordingDecide() throws Exception {
+        MODEL.reply(TeaShop.IN_STOCK, TeaShop.IN_STOCK, TeaShop.IN_STOCK);
+        turn("{'question': 'teas to follow up'}");
+        assertThat(turn("{'question': 'how many cups?', 'about': 0}")
+                        .get("query")
+                        .toString())
+                .contains("[\"teas to follow up\",\"how many cups?\"]");
+        assertThat(turn("{'question': 'how many cups?', 'after': 0}")
+                        .get("query")
+                        .toString())
+                .contains("[\"how many cups?\"]");
+    }
+
+    @Test
+    void aCorrectedAnswerCannotBeApprovedAndItsCorrectionCanBeForgotten() throws Exception {
+        MODEL.reply(TeaShop.BY_TEA);
+        turn("{'question': 'teas to withdraw'}");
+        turn("{'feedback': 'edit', 'about': 0, 'argument': 'SELECT 77 AS n'}");
+        assertThat(json(send("GET", conversation, "")).get("withdrawn")).hasToString("[0]");
+        assertThat(send("POST", conversation + "/turns", "{\"feedback\": \"approve\", \"about\": 0}")
+                        .body())
+                .contains("rejected or corrected");
+
+        MODEL.reply(TeaShop.IN_STOCK);
+        assertThat(turn("{'feedback': 'forget', 'about': 1}").toString()).contains("forgotten", TeaShop.IN_STOCK);
+        assertThat(send("GET", "taught", "").body()).doesNotContain("teas to withdraw");
+    }
+
+    @Test
     void bracesInAQuestionAreNotTaughtAsASlot() throws Exception {
         MODEL.reply(TeaShop.BY_TEA);
         turn("{'question': 'teas tagged {rare}'}");
@@ -160,6 +189,7 @@ class HttpApiIT {
             null                                             | 400 | a JSON object
             {"question":                                     | 400 | not the JSON
             {"analysis": "chart"}                            | 400 | the number of a turn
+            {"question": "x", "about": 0, "after": 0}        | 400 | in place of about
             {"analysis": "rm", "about": 0}                   | 400 | an analysis out of
             {"feedback": "approve", "about": 7}              | 404 | no turn 7
             """)

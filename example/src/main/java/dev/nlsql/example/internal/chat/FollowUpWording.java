@@ -30,6 +30,8 @@ final class FollowUpWording {
     private static final String SUBJECT = "# ";
 
     private static final String PERIOD = "(day|week|month|quarter|year|fiscal|morning|weekend|season)s?";
+    private static final String THIS = "this(?! " + PERIOD + "| database| table)";
+    private static final String AT_END = "(?= ([.?!]|$))";
     private static final String ASKING =
             "(what|which|who|whose|when|where|why|how|show|list|give|find|tell|count|return|delete|is|are|do|does|did)";
     private static final String PREPOSITION = "(of|in|on|at|by|per|for|from|with|to|among|than|over|under|between)";
@@ -41,30 +43,35 @@ final class FollowUpWording {
     private static final Pattern SORT_ORDER = Pattern.compile("(?<=scending |alphabetical |reverse |creasing )order ");
 
     /** A line that starts so goes on from the one before, or changes it. */
-    private static final Pattern CONTINUES = Pattern.compile("(and|also|but|or|now|then|only|just|not|no|yes|actually"
-            + "|i meant?|(what|how) about|what if|(the |do the )?same|add|include|exclude|remove|drop|keep|hide|ignore"
-            + "|filter|limit|restrict|use|make|(show|list|give)( me)? (only|just|also|by|per)|compared? (to|with|against)"
-            + "|(sort|sorted|order|group|grouped|rank|split|break down|broken down) by) ");
+    private static final Pattern CONTINUES = anyOf(
+            "and|also|but|or|now|then|only|just|not|no|yes|actually|i meant?",
+            "(what|how) about|what if|(the |do the )?same|compared? (to|with|against)",
+            "add|include|exclude|remove|drop|keep|hide|ignore|filter|limit|restrict|use|make",
+            "(show|list|give)( me)? (only|just|also|by|per)",
+            "(sort|sorted|order|group|grouped|rank|split|break down|broken down) by");
 
-    /** Without a question in it, a line that starts so is only a further condition or breakdown. */
-    private static final Pattern FRAGMENT = Pattern.compile(
-            "(?!.*\\b" + ASKING + " )(" + PREPOSITION
-                    + "|without|excluding|except|including|since|before|after|vs|versus|(?!.* by )(the )?(top|bottom|first)|.* first(?= [.!]? ?$)) ");
+    /** Without a question in it, a line that starts so is only a further condition, breakdown or order. */
+    private static final Pattern FRAGMENT = anyOf(
+            PREPOSITION,
+            "without|excluding|except|including|since|before|after|vs|versus",
+            "(?!.* by )(the )?(top|bottom|first)",
+            "(?!.* by ).* first" + AT_END);
 
     /** These point back wherever they stand. */
-    private static final Pattern POINTS_BACK = Pattern.compile("\\b(instead|again|as well(?! as)|(the )?rest(?! of)"
-            + "|(too|only|above|each|both|those|these|this|that|not|others?|the (most|least|fewest|highest|lowest)( number)?) (?=[.?!]|$)|the results?"
-            + "|(this|that|the same) (list|result)|(sort|order|filter) the list|the same (?=,|but |for )"
-            + "|(previous|last) (\\w+ )?(question|answer|query)s?|" + PREPOSITION + " (that|this)(?! " + PERIOD
-            + "| database| table)"
-            + "|that " + PERIOD + "|(these|those) #) ?(?<= )");
+    private static final Pattern POINTS_BACK = anyOf(
+            "instead|again|as well(?! as)|rest(?! of)|the results?",
+            "(too|only|above|each|both|those|these|this|that|not|others?)" + AT_END,
+            "the (most|least|fewest|highest|lowest)( number)?" + AT_END,
+            "(this|that|the same) (list|result)|(sort|order|filter) the list|the same (,|but|for)",
+            "(previous|last) (\\w+ )?(question|answer|query)s?",
+            PREPOSITION + " (that|" + THIS + ")|that " + PERIOD + "|(these|those) #");
 
     /** These point back unless the line has already named what they stand for. */
-    private static final Pattern PRONOUN = Pattern.compile("\\b(they|them|their|it|its|he|she|him|his|her|these|those"
-            + "|also|(only|just) (\\w+ ){0,3}#|other|else|ones|(the|which|each) one|this(?! " + PERIOD
-            + "| database| table)"
-            + "|(is|was|does|did|has|show|^) ?that|" + "how (many|much) (are|is|were|was|have|has|had|will|in)"
-            + "|^which (is|are|has|have|do|does)) ");
+    private static final Pattern PRONOUN = anyOf(
+            "they|them|their|it|its|he|she|him|his|her|these|those|ones|(the|which|each) one",
+            THIS + "|^that|(is|was|does|did|has|show) that",
+            "also|other|else|(only|just) (\\w+ ){0,3}#",
+            "how (many|much) (are|is|were|was|have|has|had|will|in)|^which (is|are|has|have|do|does)");
 
     /** A subject, and the start of a further clause, whose pronouns may stand for that subject. */
     private static final Pattern FIRST_CLAUSE_END =
@@ -128,7 +135,7 @@ final class FollowUpWording {
     private static boolean pointsBack(String plain, String marked) {
         Matcher clauseEnd = FIRST_CLAUSE_END.matcher(marked);
         return CONTINUES.matcher(plain).lookingAt()
-                || FRAGMENT.matcher(plain).lookingAt()
+                || (FRAGMENT.matcher(plain).lookingAt() && !plain.matches(".*\\b" + ASKING + " .*"))
                 || POINTS_BACK.matcher(marked).find()
                 || PRONOUN.matcher(clauseEnd.find() ? marked.substring(0, clauseEnd.end()) : marked)
                         .find();
@@ -154,6 +161,10 @@ final class FollowUpWording {
                 .map(word -> word + " ")
                 .collect(joining());
         return COURTESY.matcher(words).replaceFirst("");
+    }
+
+    private static Pattern anyOf(String... phrases) {
+        return Pattern.compile("\\b(" + String.join("|", phrases) + ") ");
     }
 
     private static Stream<String> tokens(String text) {

@@ -1,8 +1,10 @@
 package dev.nlsql.example.internal.export;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.nlsql.example.internal.client.TextRows;
+import java.io.InputStream;
 import java.util.Collections;
 import java.util.List;
 import java.util.stream.Stream;
@@ -30,6 +32,17 @@ class ExportsTest {
                 .toList();
         assertThat(JsonRows.render(new TextRows(columns, List.of(List.of("1", "2", "3")), false)))
                 .contains("{\"a\":\"1\",\"a_3\":\"2\",\"a_2\":\"3\"}");
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {0, 1, 3})
+    void aFileHasTheSameTextAsTheRenderedRows(int count) throws Exception {
+        TextRows rows = new TextRows(rows("é").columns(), Collections.nCopies(count, List.of("x,\"y")), false);
+        try (InputStream csv = RowFiles.write(rows.cursor(), ExportFormat.CSV);
+                InputStream json = RowFiles.write(rows.cursor(), ExportFormat.JSON)) {
+            assertThat(new String(csv.readAllBytes(), UTF_8)).isEqualTo("\uFEFF" + Csv.render(rows));
+            assertThat(new String(json.readAllBytes(), UTF_8)).isEqualTo(JsonRows.render(rows));
+        }
     }
 
     @Test
