@@ -56,6 +56,7 @@ class PageIT {
                 .contains(
                         "抹茶", "Assam leads with 40.", TeaShop.BY_TEA, "✓ calcite", "public.teas.stock", "openai:other");
         browser.await(".chart figure", "stock");
+        browser.screenshot("desktop");
         assertThat(page.ask("only well stocked")).contains("A follow-up. On: stock by tea", "2 rows");
 
         browser.click("Download");
@@ -79,6 +80,7 @@ class PageIT {
         browser.await(".turn", "Assam has 40.");
 
         browser.emulate(390, 800, "dark");
+        browser.screenshot("phone");
         assertThat(browser.driver()
                         .executeScript(
                                 "return [document.documentElement, thread].every(e => e.scrollWidth <= e.clientWidth)"))
