@@ -76,9 +76,19 @@ class OverheadBenchmark {
 
     @Test
     void ask() throws RunnerException {
+        askOnce("ask");
+    }
+
+    /** Each call binds a value that is new. */
+    @Test
+    void template() throws RunnerException {
+        askOnce("template");
+    }
+
+    private static void askOnce(String work) throws RunnerException {
         TestPostgres database = TestPostgres.create(RawAndWrapped.ITEMS, "VACUUM ANALYZE");
         try (ScriptedModel model = new ScriptedModel().reply(Workload.ANSWER)) {
-            report("PostgreSQL", "ask", "vendor again", run(database.nlsqlUrl() + "&" + model.urlOptions(), "ask"));
+            report("PostgreSQL", work, "vendor again", run(database.nlsqlUrl() + "&" + model.urlOptions(), work));
             assertThat(model.calls()).hasSize(1);
         }
     }
@@ -86,7 +96,7 @@ class OverheadBenchmark {
     private static List<Round> run(String url, String work) throws RunnerException {
         // A question runs much more code, and takes some 15,000 calls to reach its speed. One fork leaves time for
         // that.
-        boolean asks = work.equals("ask");
+        boolean asks = !PLAIN.contains(work);
         int warmingCycles = Math.min(CYCLES, 4) * (asks ? 16 : 1);
         var options = new OptionsBuilder()
                 .include(RawAndWrapped.class.getName())

@@ -15,9 +15,9 @@ final class Workload implements Callable<Long> {
 
     private final Connection connection;
     private final String work;
-    private int next;
+    private int next = 41;
 
-    /** The work is {@code point}, {@code scan}, {@code batch}, or else a statement to run. */
+    /** The work is {@code point}, {@code scan}, {@code batch}, {@code template}, {@code literal}, or else a statement to run. */
     Workload(Connection connection, String work) {
         this.connection = connection;
         this.work = work;
@@ -26,19 +26,26 @@ final class Workload implements Callable<Long> {
     @Override
     public Long call() throws SQLException {
         return switch (work) {
-            case "point" -> point();
+            case "point" -> withNextId("SELECT id, name, price FROM items WHERE id = ?");
             case "scan" -> query("SELECT id, name, price FROM items");
             case "batch" -> batch();
+            case "template" -> withNextId("ASK 'the item with id ' || ?");
+            case "literal" -> query("SELECT id, name, price FROM items WHERE id = " + nextId());
             default -> query(work);
         };
     }
 
-    private long point() throws SQLException {
-        try (PreparedStatement query = connection.prepareStatement("SELECT id, name, price FROM items WHERE id = ?")) {
-            next = next % ROWS + 1;
-            query.setInt(1, next);
+    private long withNextId(String sql) throws SQLException {
+        try (PreparedStatement query = connection.prepareStatement(sql)) {
+            query.setInt(1, nextId());
             return read(query.executeQuery());
         }
+    }
+
+    /** The first is that of {@link #ANSWER}. */
+    private int nextId() {
+        next = next % ROWS + 1;
+        return next;
     }
 
     private long query(String sql) throws SQLException {

@@ -9,6 +9,7 @@ import dev.nlsql.driver.internal.syntax.NestedQuery;
 import dev.nlsql.driver.internal.syntax.Parameter;
 import dev.nlsql.driver.internal.syntax.ParsedStatement;
 import dev.nlsql.engine.NlsqlException;
+import dev.nlsql.engine.internal.ask.question.ParameterValue;
 import java.io.IOException;
 import java.sql.Connection;
 import java.sql.DriverManager;
@@ -113,7 +114,8 @@ final class StatementTarget implements FuzzTarget {
     /** Every parameter is given the statement's last word. */
     private static void resolve(Command command, String sql) throws NlsqlException {
         String value = sql.substring(sql.lastIndexOf(' ') + 1);
-        Arguments arguments = parameter -> new Arguments.Value(value, Arguments.Value.NULL.setter());
+        Arguments arguments =
+                parameter -> new Arguments.Value(ParameterValue.ofText(value), Arguments.Value.NULL.setter());
         require(command.paging().resolve(arguments).offset() >= 0, "no offset is negative");
         command.analysis(arguments);
         for (String step : command.steps(arguments)) {

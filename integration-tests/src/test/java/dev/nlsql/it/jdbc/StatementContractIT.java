@@ -132,6 +132,7 @@ class StatementContractIT {
         assertThat(ask.getParameterMetaData().getParameterCount()).isEqualTo(3);
         assertThat(ask.getParameterMetaData().getParameterTypeName(1)).isEqualTo("text");
         assertThat(ask.getMetaData()).isNull();
+        assertThat(ask).hasToString("ASK ? || ' over ' || ? || ' since ' || ?");
         assertThat(model.calls()).isEmpty();
 
         // The model is asked twice for each, since its query lacks the number and the date.

@@ -22,6 +22,7 @@ import java.nio.file.Path;
 import java.security.MessageDigest;
 import java.sql.Connection;
 import java.sql.DriverManager;
+import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.HashMap;
@@ -86,6 +87,10 @@ class ReleasedFormatsIT {
         assertThat(kept.sql()).isEqualTo("SELECT sum(total) AS takings FROM sales");
         assertThat(kept.explanation()).isEqualTo("Shows the sum of the sale totals.");
         assertThat(table(connection, "SELECT n FROM (ASK 'sales in Lisbon') s")).containsExactly("n", "2");
+        try (PreparedStatement bound = connection.prepareStatement("ASK 'takings' THEN 'by ' || ?")) {
+            bound.setString(1, "city");
+            assertThat(bound.executeQuery().unwrap(Answer.class).source()).contains("cache");
+        }
         assertThat(table(connection, "NLSQL SHOW REJECTED").toString())
                 .contains("refunds", "SELECT 0 AS n", "That is a constant.");
         assertThat(table(connection, "NLSQL SHOW PROMPT 'totals of the week'").toString())

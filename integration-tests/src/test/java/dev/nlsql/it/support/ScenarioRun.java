@@ -157,9 +157,12 @@ final class ScenarioRun implements AutoCloseable {
 
     private static @Nullable Object parameter(Connection connection, JsonElement json) throws SQLException {
         if (json instanceof JsonArray array) {
-            return connection.createArrayOf(
-                    "text",
-                    array.asList().stream().map(JsonElement::getAsString).toArray());
+            Object[] items =
+                    array.asList().stream().map(JsonElement::getAsString).toArray();
+            // Most other drivers have no arrays.
+            return connection.getMetaData().getDatabaseProductName().equals("PostgreSQL")
+                    ? connection.createArrayOf("text", items)
+                    : items;
         }
         if (json instanceof JsonObject time) {
             return time.has("date")

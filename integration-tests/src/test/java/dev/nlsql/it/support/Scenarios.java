@@ -60,7 +60,9 @@ public record Scenarios(List<String> setup, @Nullable List<String> catalog, List
         Scenarios file =
                 new Gson().fromJson(TextFiles.read(Path.of("src/test/resources/cases", name)), Scenarios.class);
         TestWarehouse.Database database = warehouse.empty();
-        database.execute(file.setup().toArray(String[]::new));
+        database.execute(file.setup().stream()
+                .map(sql -> warehouse == TestWarehouse.SQLITE ? sql.replace("TIMESTAMP '", "'") : sql)
+                .toArray(String[]::new));
         String chosen = System.getProperty("it.cases", "");
         return file.cases().stream()
                 .filter(one -> one.on() == null || one.on().contains(warehouse))

@@ -130,7 +130,7 @@ public final class CommandExecutor {
         String reason = command.reason(arguments);
         Listing whole = switch (command.kind()) {
             case ASK, RUN -> analyse(command, requireNonNull(analysis), invocation.columnsOnly() || range.limit() == 0);
-            case EXPLAIN_ASK -> explain(Question.of(steps));
+            case EXPLAIN_ASK -> explain(question(command));
             case CHECK -> ExplainListings.check(engine.check(text, execution));
             case TEACH -> engine.teaching(execution).teach(steps, requireNonNull(sql));
             case APPROVE -> engine.teaching(execution).approve(steps);
@@ -230,7 +230,7 @@ public final class CommandExecutor {
     }
 
     private Question question(Command command) throws SQLException {
-        return Question.of(command.steps(arguments));
+        return command.question(arguments);
     }
 
     /** Lists the columns that follow the query's own, in one row, or in none if nothing was translated. */

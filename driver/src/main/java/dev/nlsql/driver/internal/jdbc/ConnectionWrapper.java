@@ -85,7 +85,7 @@ public final class ConnectionWrapper extends ForwardingConnection {
     }
 
     private PreparedStatement prepareCommand(String sql, int type) throws SQLException {
-        return withResultSetType(new PreparedCommand(parse(sql, true), vendor.createStatement(), this), type);
+        return withResultSetType(new PreparedCommand(sql, parse(sql, true), vendor.createStatement(), this), type);
     }
 
     private static <T extends Statement> T withResultSetType(T statement, int type) {

@@ -15,12 +15,14 @@ import org.jspecify.annotations.Nullable;
 
 /** A prepared statement of nlsql's. Nothing reaches the model or the warehouse until it is executed or described. */
 public final class PreparedCommand extends BindingStatement {
+    private final String sql;
     private final ParsedStatement parsed;
     private final BoundParameters parameters;
     private @Nullable ResultSetMetaData described;
 
-    PreparedCommand(ParsedStatement parsed, Statement vendor, ConnectionWrapper connection) {
+    PreparedCommand(String sql, ParsedStatement parsed, Statement vendor, ConnectionWrapper connection) {
         super(vendor, connection);
+        this.sql = sql;
         this.parsed = parsed;
         this.parameters = new BoundParameters(parsed);
     }
@@ -102,5 +104,11 @@ public final class PreparedCommand extends BindingStatement {
     @Override
     public void addBatch() throws SQLException {
         throw notAnUpdate();
+    }
+
+    /** Logs and tracers take this for the statement's text. It has no values, which may be private. */
+    @Override
+    public String toString() {
+        return sql;
     }
 }

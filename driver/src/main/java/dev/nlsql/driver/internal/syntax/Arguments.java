@@ -2,6 +2,7 @@ package dev.nlsql.driver.internal.syntax;
 
 import dev.nlsql.engine.ErrorCode;
 import dev.nlsql.engine.NlsqlException;
+import dev.nlsql.engine.internal.ask.question.ParameterValue;
 import dev.nlsql.engine.internal.warehouse.BoundSql;
 import java.sql.Types;
 import org.jspecify.annotations.Nullable;
@@ -21,10 +22,16 @@ public interface Arguments {
     /**
      * What a parameter was set to.
      *
-     * @param text null for NULL, and for a parameter whose role needs none
+     * @param inText what it is as a part of a text or as a count; "all" for NULL, and in any other role
      * @param setter repeats the caller's own call on a statement of the vendor's
      */
-    record Value(@Nullable String text, BoundSql.Argument setter) {
-        public static final Value NULL = new Value(null, (statement, index) -> statement.setNull(index, Types.NULL));
+    record Value(ParameterValue inText, BoundSql.Argument setter) {
+        public static final Value NULL =
+                new Value(ParameterValue.ALL, (statement, index) -> statement.setNull(index, Types.NULL));
+
+        /** Null for NULL. */
+        public @Nullable String text() {
+            return inText.isAll() ? null : inText.verbatim();
+        }
     }
 }

@@ -3,6 +3,9 @@ package dev.nlsql.driver.internal.syntax;
 import dev.nlsql.engine.NlsqlException;
 import dev.nlsql.engine.internal.analysis.Analysis;
 import dev.nlsql.engine.internal.analysis.AnalysisRequest;
+import dev.nlsql.engine.internal.ask.question.ParameterValue;
+import dev.nlsql.engine.internal.ask.question.Question;
+import dev.nlsql.engine.internal.ask.question.QuestionTemplate;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
@@ -49,17 +52,34 @@ public record Command(
 
     /** The steps, with their parameters filled in. */
     public List<String> steps(Arguments arguments) throws NlsqlException {
-        List<String> resolved = new ArrayList<>();
+        if (kind.operand().allowsFollowUps()) {
+            return template(arguments).filled().steps();
+        }
+        return steps.isEmpty() ? List.of() : List.of(steps.get(0).resolve(arguments));
+    }
+
+    /** The steps as a question, whose parameters stay parameters. */
+    public Question question(Arguments arguments) throws NlsqlException {
+        return Question.of(template(arguments));
+    }
+
+    private QuestionTemplate template(Arguments arguments) throws NlsqlException {
+        List<String> texts = new ArrayList<>();
+        List<ParameterValue> values = new ArrayList<>();
         long length = 0;
         for (CommandText step : steps) {
-            String text = step.resolve(arguments);
+            int known = values.size();
+            String text = step.toTemplate(arguments, values);
             length += text.length();
+            for (ParameterValue value : values.subList(known, values.size())) {
+                length += value.verbatim().length();
+            }
             if (length > CommandLimits.MAX_CHARACTERS) {
                 throw CommandLimits.textTooLong();
             }
-            resolved.add(text);
+            texts.add(text);
         }
-        return resolved;
+        return new QuestionTemplate(List.copyOf(texts), List.copyOf(values));
     }
 
     /** Returns the text after the keywords. */

@@ -3,8 +3,10 @@ package dev.nlsql.driver.internal.syntax;
 import dev.nlsql.driver.internal.syntax.Command.AnalysisClause;
 import dev.nlsql.driver.internal.syntax.Command.Metadata;
 import dev.nlsql.driver.internal.syntax.CommandKind.Operand;
+import dev.nlsql.engine.ErrorCode;
 import dev.nlsql.engine.NlsqlException;
 import dev.nlsql.engine.internal.analysis.Analysis;
+import dev.nlsql.engine.internal.ask.question.ParameterValue;
 import dev.nlsql.engine.internal.sql.Span;
 import java.util.ArrayList;
 import java.util.List;
@@ -132,16 +134,39 @@ record CommandParser(CommandScanner scanner) {
     private CommandText text(String after, boolean isSql) throws NlsqlException {
         List<CommandText.Part> parts = new ArrayList<>();
         do {
-            if (scanner.sees("?")) {
-                parts.add(scanner.parameter(Parameter.Role.TEXT));
-            } else if (scanner.sees("'")) {
+            if (scanner.sees("'")) {
                 parts.add(new CommandText.Literal(
                         scanner.literal().orElseThrow(() -> SyntaxErrors.unclosedText(scanner))));
+            } else if (!parts.isEmpty()) {
+                parts.add(values(after));
+            } else if (scanner.sees("?")) {
+                parts.add(scanner.parameter(Parameter.Role.TEXT));
             } else {
-                throw SyntaxErrors.noText(scanner, after);
+                parts.add(scanner.leadingNumber().orElseThrow(() -> SyntaxErrors.noText(scanner, after)));
             }
         } while (scanner.accept("||"));
         return new CommandText(List.copyOf(parts), isSql);
+    }
+
+    /** One value, or a list. Either may stand in parentheses, and a list that does may be empty. */
+    private CommandText.Part values(String after) throws NlsqlException {
+        Span start = scanner.here();
+        boolean enclosed = scanner.accept("(");
+        if (enclosed && scanner.accept(")")) {
+            return new CommandText.Constant(ParameterValue.ALL, start);
+        }
+        List<CommandText.Part> items = new ArrayList<>();
+        do {
+            items.add(
+                    scanner.sees("?")
+                            ? scanner.parameter(Parameter.Role.TEXT)
+                            : scanner.constant().orElseThrow(() -> SyntaxErrors.noText(scanner, after)));
+        } while (scanner.accept(","));
+        if (enclosed && !scanner.accept(")")) {
+            throw ErrorCode.MALFORMED_STATEMENT.error("The list at " + start.position()
+                    + " is not closed; write its values with commas between them, as in (?, ?).");
+        }
+        return items.size() == 1 ? items.get(0) : new CommandText.ValueList(List.copyOf(items));
     }
 
     private Metadata metadata() throws NlsqlException {

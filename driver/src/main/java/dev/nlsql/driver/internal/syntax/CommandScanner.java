@@ -1,12 +1,21 @@
 package dev.nlsql.driver.internal.syntax;
 
 import dev.nlsql.engine.NlsqlException;
+import dev.nlsql.engine.internal.ask.question.ParameterValue;
 import dev.nlsql.engine.internal.sql.Characters;
 import dev.nlsql.engine.internal.sql.Span;
+import java.math.BigDecimal;
+import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** A position in a statement, always at the start of a token or at the end. The static methods allocate nothing. */
 final class CommandScanner {
+    private static final Pattern CONSTANT = Pattern.compile(
+            "(?i)(?:true|false|null|(?<number>[-+]?(?:\\d{1,100}+(?:\\.\\d{0,100}+)?+|\\.\\d{1,100}+)(?:e[-+]?\\d{1,3})?))(?![\\w.])");
+
     private final String sql;
     private final boolean nested;
     private int at;
@@ -137,6 +146,29 @@ final class CommandScanner {
         Span inside = new Span(sql, at + 1, close);
         advance(close + 1);
         return Optional.of(inside);
+    }
+
+    /** Reads the number, truth value or NULL that starts here, if one does. */
+    Optional<CommandText.Constant> constant() {
+        Matcher found = CONSTANT.matcher(sql).region(at, sql.length());
+        if (!found.lookingAt()) {
+            return Optional.empty();
+        }
+        String text = found.group("number") == null
+                ? found.group().toLowerCase(Locale.ROOT)
+                : new BigDecimal(found.group()).toPlainString().replaceFirst("\\.0*$", "");
+        Span span = new Span(sql, at, found.end());
+        advance(found.end());
+        return Optional.of(new CommandText.Constant(
+                text.equals("null") ? ParameterValue.ALL : ParameterValue.of(List.of(text), true), span));
+    }
+
+    /** Reads a number that starts a text, which it does only if {@code ||} follows. */
+    Optional<CommandText.Constant> leadingNumber() {
+        int start = at;
+        Optional<CommandText.Constant> number = constant().filter(constant -> sees("||"));
+        at = number.isPresent() ? at : start;
+        return number;
     }
 
     Parameter parameter(Parameter.Role role) throws NlsqlException {

@@ -5,8 +5,11 @@ import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 
 import dev.nlsql.driver.internal.syntax.Command.Metadata;
 import dev.nlsql.engine.NlsqlException;
+import dev.nlsql.engine.internal.ask.question.ParameterValue;
+import dev.nlsql.engine.internal.ask.question.Question;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.Random;
 import java.util.function.Function;
 import org.junit.jupiter.api.Test;
@@ -18,7 +21,27 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class CommandTest {
     static Arguments texts(Function<Parameter, String> text) {
-        return parameter -> new Arguments.Value(text.apply(parameter), Arguments.Value.NULL.setter());
+        return parameter -> new Arguments.Value(
+                Optional.ofNullable(text.apply(parameter))
+                        .map(ParameterValue::ofText)
+                        .orElse(ParameterValue.ALL),
+                Arguments.Value.NULL.setter());
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiterString = "=>", quoteCharacter = '"', textBlock = """
+            ASK 'top ' || 5 || ' towns'          => top 5 towns
+            ASK 5 || ' largest towns'            => 5 largest towns
+            ASK 'over ' || -2.50 || ' or ' || (1.0E3) => over -2.50 or 1000
+            ASK 'ids ' || 1, 2,3 LIMIT 4, 5      => ids 1, 2, 3
+            ASK 'in ' || (?, ?) THEN 'not ' || ?, NULL => in v1, v2/not v3
+            ASK 'paid is ' || TRUE || ' in ' || NULL || ' for ' || () => paid is true in all for all
+            """)
+    void valuesMayBeWrittenOutAndListed(String sql, String steps) throws Exception {
+        Question question = Command.parse(sql).question(texts(parameter -> "v" + parameter.index()));
+
+        assertThat(String.join("/", question.steps())).isEqualTo(steps);
+        assertThat(question.template()).isNotNull();
     }
 
     @ParameterizedTest

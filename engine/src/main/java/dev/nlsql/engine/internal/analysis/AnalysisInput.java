@@ -1,6 +1,9 @@
 package dev.nlsql.engine.internal.analysis;
 
 import dev.nlsql.engine.internal.analysis.series.SeriesSource;
+import dev.nlsql.engine.internal.ask.question.ParameterValue;
+import dev.nlsql.engine.internal.ask.question.Question;
+import dev.nlsql.engine.internal.ask.question.QuestionTemplate;
 import dev.nlsql.engine.internal.ask.question.Translation;
 import dev.nlsql.engine.internal.knowledge.Snapshot;
 import dev.nlsql.engine.internal.support.Execution;
@@ -10,13 +13,33 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.commons.lang3.Strings;
 import org.jspecify.annotations.Nullable;
 
 /** A whole result that is to be analysed, and its question, which has no steps if the caller gave the SQL. */
-public record AnalysisInput(List<String> steps, Translation translation, Grid grid) {
+public record AnalysisInput(Question question, Translation translation, Grid grid) {
+    public List<String> steps() {
+        return question.steps();
+    }
+
+    /** The topic for a model, without the values of parameters, unless one is the question and no part of the SQL. */
+    public String topicWithoutValues() {
+        QuestionTemplate template = question.template();
+        if (template == null) {
+            return topic();
+        }
+        Question masked = template.filledWith(i -> {
+            ParameterValue value = template.values().get(i);
+            boolean isQuestion =
+                    template.isMostOfQuestion(i) && !Strings.CI.contains(sql().replace("''", "'"), value.text());
+            return isQuestion || value.isAll() ? value.text() : "[a value]";
+        });
+        return String.join("; ", masked.steps());
+    }
+
     /** Returns the question, or the explanation of SQL that the caller gave. */
     public String topic() {
-        return steps.isEmpty() ? translation.explained().ofQuery() : String.join("; ", steps);
+        return steps().isEmpty() ? translation.explained().ofQuery() : String.join("; ", steps());
     }
 
     public String sql() {
@@ -25,16 +48,16 @@ public record AnalysisInput(List<String> steps, Translation translation, Grid gr
 
     public SeriesSource toSource(QueryService queries, Execution execution) throws SQLException {
         Snapshot snapshot = queries.snapshot(execution);
-        return SeriesSource.read(grid, translation.query(), steps, snapshot, queries.prober(snapshot, execution));
+        return SeriesSource.read(grid, translation.query(), steps(), snapshot, queries.prober(snapshot, execution));
     }
 
     AnalysisInput withWarnings(List<String> warnings) {
-        return new AnalysisInput(steps, translation.withWarnings(warnings), grid);
+        return new AnalysisInput(question, translation.withWarnings(warnings), grid);
     }
 
     AnalysisInput withRemarks(List<String> remarks) {
         return new AnalysisInput(
-                steps, translation.withExplanation(translation.explained().withRemarks(remarks)), grid);
+                question, translation.withExplanation(translation.explained().withRemarks(remarks)), grid);
     }
 
     /** Replaces the columns {@code numerator} and {@code denominator}, if both exist, by one named {@code ratio}. */
@@ -59,6 +82,6 @@ public record AnalysisInput(List<String> steps, Translation translation, Grid gr
         }
         List<String> newLabels = Stream.concat(others.stream().map(grid.labels()::get), Stream.of("ratio"))
                 .toList();
-        return new AnalysisInput(steps, translation, new Grid(newLabels, rows));
+        return new AnalysisInput(question, translation, new Grid(newLabels, rows));
     }
 }

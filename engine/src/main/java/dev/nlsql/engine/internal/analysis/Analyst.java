@@ -55,7 +55,8 @@ public record Analyst(
 
     public AnalysisResult run(String sql, AnalysisRequest request) throws SQLException {
         requireAllowed(JournalRequest.ofSql("NLSQL RUN", sql), request);
-        return analyse(() -> read(queries.run(sql, fetchOptions(), execution), List.of()), List.of(), request);
+        return analyse(
+                () -> read(queries.run(sql, fetchOptions(), execution), new Question(List.of())), List.of(), request);
     }
 
     /** Refuses an analysis before its query costs anything. The refusal is still recorded. */
@@ -83,7 +84,7 @@ public record Analyst(
                 : analyseResult(query.call(), request, !steps.isEmpty());
         AnalysisInput input = result.input();
         Translation withUsage = usage.applyTo(input.translation());
-        return new AnalysisResult(new AnalysisInput(input.steps(), withUsage, input.grid()), result.table());
+        return new AnalysisResult(new AnalysisInput(input.question(), withUsage, input.grid()), result.table());
     }
 
     /** With {@code mayReshape}, a result of the wrong shape gets one follow-up question, which is cached as usual. */
@@ -154,9 +155,7 @@ public record Analyst(
 
     private AnalysisInput askWithRequiredShape(AnalysisInput input, Analysis analysis, NlsqlException fault)
             throws SQLException {
-        List<String> steps = new ArrayList<>(input.steps());
-        steps.add(analysis.reshapeFollowUp());
-        Question followUp = Question.of(steps);
+        Question followUp = input.question().withFollowUp(analysis.reshapeFollowUp());
         try {
             String warning = "The question's own result has the wrong shape for this analysis, so it was asked as ";
             return answer(followUp).withWarnings(List.of(warning + followUp + "."));
@@ -240,8 +239,8 @@ public record Analyst(
         boolean picksMeasure = question.steps().size() > 1 && MeasureChoice.isAnswer(question.last());
         try {
             return read(
-                    queries.ask(picksMeasure ? question.before() : question, fetchOptions(), execution),
-                    question.steps());
+                    queries.ask(picksMeasure ? question.withoutFollowUp() : question, fetchOptions(), execution),
+                    question);
         } catch (NlsqlException e) {
             StatementRecord.of(execution).markRequestFailed(e);
             throw e;
@@ -264,7 +263,7 @@ public record Analyst(
                 .orElse(MAX_ROWS);
     }
 
-    private AnalysisInput read(AnsweredQuery answered, List<String> steps) throws SQLException {
+    private AnalysisInput read(AnsweredQuery answered, Question question) throws SQLException {
         Translation translation = answered.translation();
         usage.addCost(translation.cost());
         Grid grid = Grid.read(answered.rows());
@@ -275,7 +274,7 @@ public record Analyst(
                             + "), and the result has more. Aggregate it, as to one row for each period or segment.");
             throw SqlErrorMessages.withSql(tooMany, translation.checked().sql());
         }
-        return new AnalysisInput(steps, translation, grid);
+        return new AnalysisInput(question, translation, grid);
     }
 
     private AnalysisModel analysisModel(ModelLease source) throws SQLException {

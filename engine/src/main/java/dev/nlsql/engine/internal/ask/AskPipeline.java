@@ -32,6 +32,7 @@ import dev.nlsql.engine.internal.ask.source.Step.Ran;
 import dev.nlsql.engine.internal.ask.source.Step.Ready;
 import dev.nlsql.engine.internal.ask.source.Step.Refused;
 import dev.nlsql.engine.internal.ask.source.TaughtSqlSource;
+import dev.nlsql.engine.internal.ask.template.TemplateSqlSource;
 import dev.nlsql.engine.internal.check.guard.Guard;
 import dev.nlsql.engine.internal.compile.CheckedQuery;
 import dev.nlsql.engine.internal.compile.CompileAndCheckResult;
@@ -137,6 +138,7 @@ public final class AskPipeline implements NestedPipeline {
             outcome = trySources(
                     mode,
                     new TaughtSqlSource(context), // what a person taught or approved: a "verified query"
+                    new TemplateSqlSource(context, mode, this), // with parameters: the SQL of its first values
                     cached, // what the model wrote earlier, if that is still up to date
                     new ModelSqlSource(context, cached, mode, this)); // asks the model, and caches its SQL
         } while (outcome instanceof CachedMeanwhile);

@@ -62,6 +62,28 @@ public final class SqlChecker {
         return check(sql, MAX_RESPELLINGS, schema, execution);
     }
 
+    /**
+     * Checks SQL that differs only in its constants from some that has passed, with the guard alone. Empty if the guard
+     * refuses it, or if the other checks could come to another result, as where a constant's type picks an overload.
+     */
+    public Optional<CheckResult.Passed> checkLike(String sql, CheckResult.Passed like, ScopedSchema schema) {
+        Admitted query;
+        try {
+            query = admit(sql, schema);
+        } catch (Fault fault) {
+            return Optional.empty();
+        }
+        Admitted other = like.admitted();
+        boolean same = query.suspectRoutines().isEmpty()
+                && like.joinSuspicions().isEmpty()
+                && query.bindings()
+                        .outputNames(query.query())
+                        .equals(other.bindings().outputNames(other.query()));
+        return Optional.of(new CheckResult.Passed(
+                        query, like.columns(), like.checks(), like.lineage(), List.of(), like.otherWarnings()))
+                .filter(passed -> same);
+    }
+
     /** Runs the guard alone, for a caller that needs the tree and will not run the text. Throws a {@link Fault}. */
     public Admitted admit(String sql, ScopedSchema schema) {
         return Guard.admit(sql, schema, allowlist);

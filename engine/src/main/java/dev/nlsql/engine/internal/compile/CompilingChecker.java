@@ -34,6 +34,12 @@ public record CompilingChecker(SqlChecker checker, Snapshot snapshot, Execution 
         return combine(compiled, checker.check(compiled.sql(), snapshot.schema(), execution));
     }
 
+    /** As {@link SqlChecker#checkLike}. */
+    public Optional<CheckedQuery> checkLike(Compiled compiled, CheckedQuery like) {
+        return checker.checkLike(compiled.sql(), like.result(), snapshot.schema())
+                .map(passed -> combine(compiled, passed) instanceof CheckedQuery query ? query : null);
+    }
+
     /** For a model's SQL. If that had to be compiled, {@link SourceRespeller} has seen it already. */
     public CompileAndCheckResult respellAndCheck(Compiled compiled) throws SQLException {
         if (compiled.isChanged()) {

@@ -34,6 +34,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -112,6 +113,27 @@ public final class QueryVerifier {
     /** Returns a prober with a budget of its own. */
     public Prober newProber(Snapshot snapshot, Execution execution) {
         return new WarehouseProber(warehouse, checker, snapshot.schema(), execution);
+    }
+
+    /** Whether keys and samples clear every suspicion with no probe, apart from those that a value is not stored. */
+    public static boolean isClearedWithoutData(CheckedQuery checked, Snapshot snapshot, Author author)
+            throws SQLException {
+        QueryUnderReview query = new QueryUnderReview(
+                checked, snapshot, author instanceof Author.ModelFor model ? model.question() : List.of());
+        List<String> probes = new ArrayList<>();
+        Prober prober = sql -> {
+            probes.add(sql);
+            return Optional.empty();
+        };
+        for (Detector detector : DETECTORS) {
+            for (Suspicion suspicion :
+                    detector instanceof AbsentValueDetector ? List.<Suspicion>of() : detector.detect(query)) {
+                if (suspicion.settle(prober) instanceof Finding.Reported || !probes.isEmpty()) {
+                    return false;
+                }
+            }
+        }
+        return true;
     }
 
     /** All that is not cleared. */

@@ -53,7 +53,7 @@ public final class Chart {
                 "Asking the model for a kind of chart",
                 "You choose the chart that answers a question best. Reply with only one of: " + labels + ".",
                 "Columns: %s\nRows: %d\nQuestion: %s"
-                        .formatted(columns, roles.rowCount(), Quoting.oneLine(input.topic(), 1_000)));
+                        .formatted(columns, roles.rowCount(), Quoting.oneLine(input.topicWithoutValues(), 1_000)));
         Optional<ChartKind> chosen = fitting.stream()
                 .filter(kind -> reply.toLowerCase(Locale.ROOT).contains(kind.label()))
                 .findFirst();

@@ -34,7 +34,7 @@ public final class ResultSummary {
         ResultExcerpt excerpt = ResultExcerpt.of(grid, facts, model.tokenBudget() / 2);
         KnownNumbers numbers = excerpt.numbers().plus(KnownNumbers.inQuestion(input.topic()));
         String request = excerpt.text() + "\nQuestion: "
-                + TokenEstimator.truncate(Quoting.oneLine(input.topic()), model.tokenBudget() / 4);
+                + TokenEstimator.truncate(Quoting.oneLine(input.topicWithoutValues()), model.tokenBudget() / 4);
         String summary = model.ask("Asking the model for a summary", INSTRUCTIONS, request);
         Optional<String> fault = numbers.findFault(summary);
         if (fault.isPresent()) {

@@ -31,6 +31,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The translation cache as one statement sees it. It gives only what is up to date and passes the checks. */
@@ -347,7 +348,8 @@ public final class TranslationCache {
 
     /** {@code reason} is a clause that follows "because". */
     public VerifiedQueries.Removal remove(Question question, boolean curator, String reason) throws SQLException {
-        return writer().remove(question, curator, reason);
+        VerifiedQueries.Removal ofTemplate = new TemplateSearch(view).remove(question, curator, reason);
+        return ofTemplate == VerifiedQueries.Removal.NOTHING ? writer().remove(question, curator, reason) : ofTemplate;
     }
 
     /** Equal for statements that would store their translations under the same key. */
@@ -358,13 +360,20 @@ public final class TranslationCache {
                 .key(QuestionKey.of(question, view.snapshot()).folded());
     }
 
+    public TemplateCache templates() {
+        return new TemplateCache(view);
+    }
+
     public EarlierSteps earlierSteps() {
         return new EarlierSteps(view);
     }
 
     /** The SQL that the question last had, if it still passes the checks, outdated or not. */
     public Optional<CheckedQuery> findQuery(Question question) throws SQLException {
-        return view.findPassing(view.findTranslation(question, Freshness.CURRENT));
+        Optional<CheckedQuery> ofTemplate = new TemplateSearch(view).findQuery(question);
+        return ofTemplate.isPresent()
+                ? ofTemplate
+                : view.findPassing(view.findTranslation(question, Freshness.CURRENT));
     }
 
     /** Throws if that SQL would go out of date once it is approved. */
@@ -376,7 +385,10 @@ public final class TranslationCache {
     public List<AuthoredNotes.Example> learnedExamples(Question question) throws SQLException {
         List<CachedTranslation> recent =
                 view.repository().listRecent(view.keys().owner(), view.execution());
-        return LearnedExamples.select(question.steps(), recent, this::isGoodExample);
+        // The value of a parameter is shown to no model but the one that translates its question.
+        Set<List<String>> withValues = new TemplateSearch(view).firstQuestions();
+        return LearnedExamples.select(
+                question.steps(), recent, cached -> !withValues.contains(cached.steps()) && isGoodExample(cached));
     }
 
     private boolean isGoodExample(CachedTranslation cached) throws SQLException {

@@ -6,11 +6,27 @@ import dev.nlsql.engine.internal.sql.Characters;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/** A question and its follow-ups, in the order asked. */
-public record Question(List<String> steps) {
+/**
+ * A question and its follow-ups, in the order asked.
+ *
+ * @param steps with any values among their words
+ * @param template the same with the values kept apart; null if it has no parameters
+ */
+public record Question(List<String> steps, @Nullable QuestionTemplate template) {
     private static final int MAX_LENGTH = 10_000;
     private static final int MAX_STEPS = 100;
+
+    public Question(List<String> steps) {
+        this(steps, null);
+    }
+
+    public static Question of(QuestionTemplate template) throws NlsqlException {
+        return new Question(
+                of(template.filled().steps()).steps(), template.values().isEmpty() ? null : template);
+    }
 
     public static Question of(List<String> steps) throws NlsqlException {
         if (steps.size() > MAX_STEPS) {
@@ -38,6 +54,17 @@ public record Question(List<String> steps) {
 
     public String last() {
         return steps.get(steps.size() - 1);
+    }
+
+    public Question withFollowUp(String step) throws NlsqlException {
+        QuestionTemplate before = template == null ? new QuestionTemplate(steps, List.of()) : template;
+        return of(new QuestionTemplate(
+                Stream.concat(before.steps().stream(), Stream.of(step)).toList(), before.values()));
+    }
+
+    /** As {@link #before}, but its parameters stay parameters. */
+    public Question withoutFollowUp() throws NlsqlException {
+        return template == null ? before() : of(template.before());
     }
 
     /** The question as it stood after so many steps. */

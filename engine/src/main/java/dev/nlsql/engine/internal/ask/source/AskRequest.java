@@ -17,6 +17,10 @@ public record AskRequest(Question question, List<String> facts, boolean usesCach
                 question, List.of(), settings.reuse() == Option.Reuse.ALL, ConfidenceThreshold.of(settings));
     }
 
+    public AskRequest withQuestion(Question other) {
+        return new AskRequest(other, facts, usesCache, threshold);
+    }
+
     public AskRequest withFacts(List<String> given) {
         return new AskRequest(question, given, usesCache, threshold);
     }

@@ -1,8 +1,11 @@
 package dev.nlsql.engine.internal.ask.source;
 
 import dev.nlsql.engine.ErrorCode;
+import dev.nlsql.engine.internal.ask.cache.CacheLookup;
+import dev.nlsql.engine.internal.ask.cache.Freshness;
 import dev.nlsql.engine.internal.ask.question.Confidence;
 import dev.nlsql.engine.internal.ask.question.Explanation;
+import dev.nlsql.engine.internal.ask.question.Question;
 import dev.nlsql.engine.internal.ask.question.Translation;
 import dev.nlsql.engine.internal.ask.verified.VerifiedQueries;
 import dev.nlsql.engine.internal.settings.Option;
@@ -20,7 +23,7 @@ public record TaughtSqlSource(AskContext context) implements SqlSource {
     @Override
     public Step propose() throws SQLException {
         Optional<VerifiedQueries.Match> match = context.cache().findVerified(context.question());
-        if (match.isPresent()) {
+        if (match.isPresent() && !(match.get().lacksValue() && hasOwnTranslation())) {
             return new Step.Checked(match.get().checked(), match.get().bound(), context.snapshot());
         }
         if (context.services().settings().isEnabled(Option.VERIFIED_ONLY)) {
@@ -31,6 +34,14 @@ public record TaughtSqlSource(AskContext context) implements SqlSource {
         return new Step.NoSql();
     }
 
+    /** A value that a slot's column lacks may have meant something else, which the model once worked out. */
+    private boolean hasOwnTranslation() throws SQLException {
+        Question plain = new Question(context.question().steps());
+        return !context.services().settings().isEnabled(Option.VERIFIED_ONLY)
+                && context.request().usesCache()
+                && context.cache().lookUp(plain, Freshness.RECENT) instanceof CacheLookup.Hit;
+    }
+
     @Override
     public Author author() {
         return Author.PERSON;
@@ -39,14 +50,16 @@ public record TaughtSqlSource(AskContext context) implements SqlSource {
     @Override
     public Step accept(Step.Checked sql, RunSummary run) throws SQLException {
 
-        return new Step.Accepted(
-                new Translation(
-                        sql.query(),
-                        new Explanation(sql.explain()),
-                        Translation.Source.VERIFIED,
-                        sql.result().otherWarnings(),
-                        CERTAIN,
-                        Translation.Cost.of(Duration.ZERO)),
-                sql);
+        return new Step.Accepted(translate(sql), sql);
+    }
+
+    public static Translation translate(Step.Checked sql) throws SQLException {
+        return new Translation(
+                sql.query(),
+                new Explanation(sql.explain()),
+                Translation.Source.VERIFIED,
+                sql.result().otherWarnings(),
+                CERTAIN,
+                Translation.Cost.of(Duration.ZERO));
     }
 }

@@ -9,6 +9,7 @@ import dev.nlsql.catalog.internal.notes.QuestionText;
 import dev.nlsql.catalog.internal.notes.QuestionText.Step;
 import dev.nlsql.catalog.internal.notes.TaughtEntry;
 import dev.nlsql.engine.internal.ask.question.Question;
+import dev.nlsql.engine.internal.ask.question.QuestionTemplate;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
@@ -33,8 +34,14 @@ record QuestionPattern(String key, List<String> words, List<String> slots) {
      * The part of a question that stands in a slot's place.
      *
      * @param closing the punctuation after it if it ends a step, which may be part of the value, as in "Acme Inc."
+     * @param marksBefore how many parameters stand before it
      */
-    record Capture(String text, String closing) {}
+    record Capture(String text, String closing, int marksBefore) {
+        /** Whether it is one parameter of a {@link QuestionTemplate}, perhaps in quotes. */
+        boolean isParameter() {
+            return StringUtils.strip(text, "'\"").equals(String.valueOf(QuestionTemplate.MARK));
+        }
+    }
 
     static QuestionPattern of(TaughtEntry taught) {
         return CACHE.getUnchecked(taught);
@@ -69,7 +76,8 @@ record QuestionPattern(String key, List<String> words, List<String> slots) {
         private Capture capture(int start, int end) {
             boolean endsStep = end == text.length() || text.charAt(end) == STEP_SEPARATOR;
             int step = StringUtils.countMatches(text.substring(0, start), STEP_SEPARATOR);
-            return new Capture(text.substring(start, end), endsStep ? closings.get(step) : "");
+            int marks = StringUtils.countMatches(text.substring(0, start), QuestionTemplate.MARK);
+            return new Capture(text.substring(start, end), endsStep ? closings.get(step) : "", marks);
         }
 
         /** Whether a slot's edge here would split a word or a number. Scripts without spaces have no letter case. */

@@ -42,6 +42,7 @@ final class SlotComparisons {
     private final SetMultimap<String, Target> targets = LinkedHashMultimap.create();
     private final Set<String> dates = new HashSet<>();
     private final Set<String> periods = new HashSet<>();
+    private final Set<String> timeUnits = new HashSet<>();
 
     /** {@code query} is the template with stand-ins. Throws a {@link Fault} for a slot that cannot match safely. */
     SlotComparisons(SqlTemplate template, Guard.Admitted query, ScopedSchema schema) {
@@ -78,10 +79,17 @@ final class SlotComparisons {
         return periods.contains(slot);
     }
 
+    boolean isTimeUnit(String slot) {
+        return timeUnits.contains(slot);
+    }
+
     private void visit(Expr part) {
         List<Expr> operands = part.operands();
         if (Shorthand.periodPhrase(part).isPresent()) {
             slotName(operands.get(1)).ifPresent(periods::add);
+        }
+        if (Shorthand.periodUnit(part).isPresent() || (part.isCall("date_trunc") && operands.size() == 2)) {
+            slotName(operands.get(part.isCall("date_trunc") ? 0 : 1)).ifPresent(timeUnits::add);
         }
         Name type = part instanceof Expr.Cast cast ? cast.type() : part instanceof Expr.Call call ? call.name() : null;
         if (type != null && TIME_TYPE.matcher(type.last()).matches()) {

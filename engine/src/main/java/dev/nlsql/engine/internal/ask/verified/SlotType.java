@@ -1,5 +1,6 @@
 package dev.nlsql.engine.internal.ask.verified;
 
+import dev.nlsql.engine.internal.ask.slots.SlotValues;
 import dev.nlsql.engine.internal.support.dates.BusinessCalendar;
 import dev.nlsql.engine.internal.support.dates.PeriodPhrase;
 import dev.nlsql.engine.internal.support.dates.PeriodReader;
@@ -27,7 +28,9 @@ sealed interface SlotType {
         /** For a column that keeps its dates as text. */
         DATE_TEXT("a date", LocalDate.EPOCH.toString()),
         /** The phrase of a {@code DURING}. */
-        PERIOD("a period", "last month");
+        PERIOD("a period", "last month"),
+        /** The unit of a {@code PERIOD_START} or a {@code date_trunc}. */
+        TIME_UNIT("a unit of time", "month");
 
         private final String description;
 
@@ -50,6 +53,7 @@ sealed interface SlotType {
                     new PeriodReader(LocalDate.EPOCH, BusinessCalendar.STANDARD)
                             .parse(text)
                             .map(PeriodPhrase::text);
+                case TIME_UNIT -> SlotValues.parseTimeUnit(text);
                 case DATE_TEXT -> SlotValues.parseDate(text).map(LocalDate::toString);
             };
         }

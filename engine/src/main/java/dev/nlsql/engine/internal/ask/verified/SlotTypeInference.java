@@ -43,6 +43,9 @@ record SlotTypeInference(TaughtSqlChecker checker) {
         if (comparisons.isPeriod(name)) {
             return SlotType.Scalar.PERIOD;
         }
+        if (comparisons.isTimeUnit(name)) {
+            return SlotType.Scalar.TIME_UNIT;
+        }
         Set<SlotType> scalars = new LinkedHashSet<>();
         List<Target> stored = new ArrayList<>();
         for (Target target : comparisons.targets(name)) {

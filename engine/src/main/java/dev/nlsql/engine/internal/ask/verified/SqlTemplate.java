@@ -2,6 +2,7 @@ package dev.nlsql.engine.internal.ask.verified;
 
 import com.google.common.collect.Lists;
 import dev.nlsql.catalog.internal.notes.QuestionText;
+import dev.nlsql.engine.internal.ask.slots.SlotValues;
 import dev.nlsql.engine.internal.compile.CheckedQuery;
 import dev.nlsql.engine.internal.sql.Fault;
 import dev.nlsql.engine.internal.sql.Token;
@@ -19,6 +20,7 @@ import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -88,6 +90,15 @@ public final class SqlTemplate {
 
     List<Placeholder> placeholders() {
         return placeholders;
+    }
+
+    /** Whether {@code IS} follows a slot, as in {@code {city} IS NULL}. */
+    boolean testsSlotForNull() {
+        return IntStream.range(1, tokens.size())
+                .filter(i -> tokens.get(i).is("is"))
+                .anyMatch(i -> placeholders.stream()
+                        .anyMatch(slot ->
+                                slot.standInOffset() == tokens.get(i - 1).span().start()));
     }
 
     /** Whether a slot's name stands in quotes, where it is only text. */

@@ -50,7 +50,14 @@ record TaughtSqlChecker(SqlChecker sqlChecker, SlotProbes probes, Snapshot snaps
      * @param slots in the question's order
      * @param checked the check of its SQL with example values in the slots
      */
-    record Valid(SqlTemplate template, Map<String, SlotType> slots, CheckedQuery checked) implements Validity {}
+    record Valid(SqlTemplate template, Map<String, SlotType> slots, CheckedQuery checked) implements Validity {
+        /** The compiler may repeat a value or move it. A warehouse may take no parameter in a group's key, or without a type. */
+        boolean takesParameters() {
+            return !checked.isCompiled()
+                    && !slots.containsValue(SlotType.Scalar.TIME_UNIT)
+                    && !template.testsSlotForNull();
+        }
+    }
 
     /** The query must not run. {@code hidden} says that its problem or SQL could reveal something outside the scope. */
     record Invalid(NlsqlException problem, String sql, boolean hidden) implements Validity {}
@@ -192,11 +199,11 @@ record TaughtSqlChecker(SqlChecker sqlChecker, SlotProbes probes, Snapshot snaps
                     SqlErrorMessages.withMessage(problem, problem.getMessage() + slotAdvice),
                     failed.result().sql());
         }
-        CheckedQuery checked = (CheckedQuery) result;
-        if (!slots.isEmpty() && !checked.isCompiled()) {
+        Valid valid = new Valid(template, slots, (CheckedQuery) result);
+        if (!slots.isEmpty() && valid.takesParameters()) {
             probes.requireBindable(template.bind(examples, dialect()));
         }
-        return new Valid(template, slots, checked);
+        return valid;
     }
 
     static String describeSlots(Map<String, SlotType> slots) {

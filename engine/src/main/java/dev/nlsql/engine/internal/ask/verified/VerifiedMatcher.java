@@ -1,12 +1,16 @@
 package dev.nlsql.engine.internal.ask.verified;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.collect.ImmutableSet;
 import dev.nlsql.catalog.internal.notes.QuestionText;
 import dev.nlsql.catalog.internal.notes.TaughtEntry.Audience;
 import dev.nlsql.catalog.internal.notes.TaughtEntry.Verified;
 import dev.nlsql.engine.ErrorCode;
 import dev.nlsql.engine.NlsqlException;
+import dev.nlsql.engine.internal.ask.question.ParameterValue;
 import dev.nlsql.engine.internal.ask.question.Question;
+import dev.nlsql.engine.internal.ask.question.QuestionTemplate;
 import dev.nlsql.engine.internal.ask.verified.QuestionPattern.Capture;
 import dev.nlsql.engine.internal.ask.verified.TaughtSqlChecker.Invalid;
 import dev.nlsql.engine.internal.ask.verified.TaughtSqlChecker.Valid;
@@ -19,11 +23,11 @@ import dev.nlsql.engine.internal.warehouse.BoundSql;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Finds the one verified query that a question certainly means. A login's own queries come first, then its tenant's,
@@ -40,6 +44,9 @@ final class VerifiedMatcher {
     private final Map<List<Object>, Set<Object>> values = new HashMap<>();
     private boolean ambiguous;
 
+    /** The matches in which a parameter's value is not stored. They count only where there is no other. */
+    private final List<Match> lacking = new ArrayList<>();
+
     VerifiedMatcher(Question question, TaughtIndex index, TaughtSqlChecker checker) {
         this.question = question;
         this.index = index;
@@ -48,7 +55,11 @@ final class VerifiedMatcher {
 
     /** Throws if the query that the question means no longer passes. */
     Optional<Match> find() throws SQLException {
+        QuestionTemplate template = question.template();
         List<Verified> exact = index.exact(QuestionText.key(question.steps()));
+        if (exact.isEmpty() && template != null) {
+            exact = index.exact(QuestionText.key(template.filledVerbatim().steps()));
+        }
         QuestionPattern.Input input = QuestionPattern.Input.of(question);
         List<Verified> withSlots = index.withSlots(input);
         Viewer viewer = checker.viewer();
@@ -61,7 +72,14 @@ final class VerifiedMatcher {
                 return ambiguous ? Optional.empty() : unanimousMatch(matches);
             }
         }
-        return Optional.empty();
+        return lacking.isEmpty() ? Optional.empty() : unanimousMatch(ownedByFirst(lacking));
+    }
+
+    private static List<Match> ownedByFirst(List<Match> matches) {
+        Audience first = matches.get(0).taught().audience();
+        return matches.stream()
+                .filter(match -> match.taught().audience().equals(first))
+                .toList();
     }
 
     private List<Verified> ownedBy(List<Verified> queries, Audience owner) {
@@ -89,7 +107,7 @@ final class VerifiedMatcher {
             }
             CheckedQuery checked = ((Valid) validity).checked();
             if (!isRejected(query, checked.sql())) {
-                matches.add(new Match(query, checked, new BoundSql(checked.sql())));
+                matches.add(new Match(query, checked, new BoundSql(checked.sql()), false));
             }
         }
         return matches;
@@ -99,11 +117,15 @@ final class VerifiedMatcher {
         List<Match> matches = new ArrayList<>();
         NlsqlException stale = null;
         for (Verified query : queries) {
-            List<List<Capture>> candidates = QuestionPattern.of(query).match(input);
+            List<List<Capture>> candidates = matchParameters(query);
+            if (candidates.isEmpty()) {
+                candidates = QuestionPattern.of(query).match(input);
+            }
             Validity validity = candidates.isEmpty() ? null : checker.validate(query);
             if (validity instanceof Valid valid) {
                 for (List<Capture> captures : candidates) {
-                    match(query, valid, captures).ifPresent(matches::add);
+                    match(query, valid, captures)
+                            .ifPresent(match -> (match.lacksValue() ? lacking : matches).add(match));
                 }
             } else if (validity instanceof Invalid invalid && !invalid.hidden()) {
                 stale = unusable(query, invalid);
@@ -116,11 +138,33 @@ final class VerifiedMatcher {
         return matches;
     }
 
+    /** The ways in which each parameter of the question fills a whole slot, whatever its value's words are. */
+    private List<List<Capture>> matchParameters(Verified query) {
+        QuestionTemplate template = question.template();
+        return template == null
+                ? List.of()
+                : QuestionPattern.of(query).match(QuestionPattern.Input.of(new Question(template.steps()))).stream()
+                        .filter(captures ->
+                                captures.stream().filter(Capture::isParameter).count()
+                                        == template.values().size())
+                        .toList();
+    }
+
     private Optional<Match> match(Verified query, Valid valid, List<Capture> captures) throws SQLException {
-        Map<String, @Nullable Object> slotValues = new HashMap<>();
+        TaughtSlotValues slotValues = new TaughtSlotValues(valid, checker);
         boolean several = false;
+        Iterator<Capture> next = captures.iterator();
         for (Map.Entry<String, SlotType> slot : valid.slots().entrySet()) {
-            Set<Object> found = values(slot.getValue(), captures.get(slotValues.size()));
+            Capture capture = next.next();
+            if (capture.isParameter()) {
+                ParameterValue value =
+                        requireNonNull(question.template()).values().get(capture.marksBefore());
+                if (!slotValues.putParameter(slot.getKey(), value)) {
+                    return Optional.empty();
+                }
+                continue;
+            }
+            Set<Object> found = values(slot.getValue(), capture);
             if (found.isEmpty()) {
                 return Optional.empty();
             }
@@ -128,21 +172,14 @@ final class VerifiedMatcher {
             slotValues.put(slot.getKey(), found.iterator().next());
         }
         ambiguous |= several;
-        String sql = valid.template().withLiterals(slotValues);
-        if (isRejected(query, sql)
-                || !(checker.check(sql) instanceof CheckedQuery checked)
-                || isRejected(query, checked.sql())) {
-            return Optional.empty();
-        }
-        // The compiler may repeat a value or move it, so compiled SQL runs with the literals that were checked.
-        BoundSql bound = checked.isCompiled()
-                ? new BoundSql(checked.sql())
-                : valid.template().bind(slotValues, checker.dialect());
-        return Optional.of(new Match(query, checked, bound));
+        return slotValues
+                .toMatch(query)
+                .filter(match -> !isRejected(query, match.sql())
+                        && !isRejected(query, match.checked().sql()));
     }
 
     private Set<Object> values(SlotType slot, Capture capture) throws SQLException {
-        List<Object> key = List.of(slot, capture);
+        List<Object> key = List.of(slot, capture.text(), capture.closing());
         Set<Object> found = values.get(key);
         if (found == null) {
             ambiguous |= values.size() >= MAX_LOOKUPS;

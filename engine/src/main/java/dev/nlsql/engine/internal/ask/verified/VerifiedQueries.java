@@ -58,8 +58,9 @@ public record VerifiedQueries(
      *
      * @param checked its SQL with each slot's value as a literal, which is what the user is shown
      * @param bound what runs, with each slot as a parameter unless the SQL had to be compiled
+     * @param lacksValue whether a parameter's value is none that its slot's column holds
      */
-    public record Match(TaughtEntry.Verified taught, CheckedQuery checked, BoundSql bound) {
+    public record Match(TaughtEntry.Verified taught, CheckedQuery checked, BoundSql bound, boolean lacksValue) {
         /** The SQL before compiling. */
         public String sql() {
             return checked.source();

@@ -1,5 +1,6 @@
 package dev.nlsql.engine.internal.ask.verified;
 
+import dev.nlsql.engine.internal.ask.slots.SlotValues;
 import dev.nlsql.engine.internal.ask.verified.SlotType.Scalar;
 import dev.nlsql.engine.internal.ask.verified.SlotType.Target;
 import dev.nlsql.engine.internal.sql.Fault;

@@ -44,6 +44,7 @@ public final class TranslationRepository implements AutoCloseable {
 
     private final TranslationStore store;
     private final String progressMessage;
+    private final TemplateRepository templates;
     private final Cache<TranslationStore.Key, BufferedEntry> buffer =
             CacheBuilder.newBuilder().maximumSize(MAX_BUFFERED).build();
     private final Cache<String, AtomicReference<List<CachedTranslation>>> listings = CacheBuilder.newBuilder()
@@ -69,6 +70,11 @@ public final class TranslationRepository implements AutoCloseable {
     public TranslationRepository(TranslationStore store) {
         this.store = store;
         this.progressMessage = "Reaching the translation cache in " + store;
+        this.templates = new TemplateRepository(store, progressMessage);
+    }
+
+    public TemplateRepository templates() {
+        return templates;
     }
 
     /** What another machine wrote may take a second to show. */

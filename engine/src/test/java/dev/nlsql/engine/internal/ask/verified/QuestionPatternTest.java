@@ -41,7 +41,7 @@ class QuestionPatternTest {
     @Test
     void keepsTheFullStopThatMayBelongToAValue() {
         assertThat(captures("orders of {customer}", "orders of Acme Inc."))
-                .containsExactly(List.of(new QuestionPattern.Capture("Acme Inc", ".")));
+                .containsExactly(List.of(new QuestionPattern.Capture("Acme Inc", ".", 0)));
     }
 
     @Test

@@ -2,6 +2,7 @@ package dev.nlsql.engine.internal.ask.verified;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.nlsql.engine.internal.ask.slots.SlotValues;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;

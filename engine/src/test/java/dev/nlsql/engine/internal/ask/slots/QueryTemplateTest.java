@@ -1,0 +1,132 @@
+package dev.nlsql.engine.internal.ask.slots;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.DynamicTest.dynamicTest;
+
+import com.google.common.base.Splitter;
+import com.google.common.io.Resources;
+import dev.nlsql.engine.internal.ask.question.ParameterValue;
+import dev.nlsql.engine.internal.ask.question.QuestionTemplate;
+import dev.nlsql.engine.internal.check.guard.Guard;
+import dev.nlsql.engine.internal.knowledge.Snapshot;
+import dev.nlsql.engine.testing.EngineFixture;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.time.LocalDate;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestFactory;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Which constants are proved to be a parameter's, and what other values make of them. */
+class QueryTemplateTest {
+    private static final String START = "SELECT count(*) FROM orders o";
+    private static final Pattern VALUE = Pattern.compile("\\{(.*?)}");
+
+    private static Snapshot snapshot;
+
+    @BeforeAll
+    static void scan(@TempDir Path home) throws SQLException {
+        try (Connection connection = DriverManager.getConnection("jdbc:duckdb:");
+                Statement statement = connection.createStatement()) {
+            statement.execute("""
+                    CREATE TABLE orders (id int PRIMARY KEY, customer_id int, status text, stage ENUM('Open', 'CLOSED'),
+                        origin text, city text, country text, tags text[], urgent int, freight numeric, discount numeric,
+                        placed_on date, placed_at timestamp)""");
+            try (EngineFixture engine = new EngineFixture(connection, home, "rules: [Never count cancelled orders.]")) {
+                snapshot = EngineFixture.onDay(engine.snapshot(), LocalDate.of(2026, 1, 20));
+            }
+        }
+    }
+
+    @TestFactory
+    Stream<DynamicTest> bindsWhatIsProved() throws IOException {
+        String cases = Resources.toString(Resources.getResource("slots/templates.cases"), StandardCharsets.UTF_8);
+        return Splitter.on("\n\n")
+                .splitToStream(cases)
+                .filter(block -> !block.startsWith("#"))
+                .map(block -> block.lines().toList())
+                .flatMap(lines -> lines.stream()
+                        .skip(2)
+                        .map(line -> dynamicTest(lines.get(0) + line, () -> {
+                            List<String> sides = Splitter.on("=>").trimResults().splitToList(line);
+                            Optional<String> sql = template(lines.get(0), whole(lines.get(1)))
+                                    .fill(values(Splitter.on(" | ").splitToStream(sides.get(0))));
+                            assertThat(sql.orElse("apart"))
+                                    .as(lines.get(0) + line)
+                                    .isEqualTo(sides.get(1).equals("apart") ? "apart" : whole(sides.get(1)));
+                        })));
+    }
+
+    @Test
+    void columnsLoseTheWordsOfTheFirstValues() {
+        String sql = "SELECT status, PERIOD_START(placed_at, 'month'), sum(freight) AS paid_freight_in_mar FROM orders"
+                + " WHERE status = 'paid' AND DURING(placed_at, 'March 2025') GROUP BY 1, 2 ORDER BY paid_freight_in_mar";
+        ResultColumns columns = columns(
+                "freight by {month} in {March 2025} where status is {paid}",
+                sql,
+                "status",
+                "month",
+                "paid_freight_in_mar");
+
+        assertThat(columns.withoutValues()).containsExactly("status", "period", "freight");
+        assertThat(columns.renamed(columns.withoutValues()))
+                .hasValue(sql.replace("paid_freight_in_mar", "freight").replace("'month')", "'month') AS period"));
+    }
+
+    @Test
+    void noColumnTakesANameThatTheQuerySortsBy() {
+        String sql = "SELECT id AS first_id FROM orders ORDER BY freight LIMIT 5";
+
+        assertThat(columns("the first {5} orders", sql, "first_id").renamed(List.of("freight")))
+                .isEmpty();
+    }
+
+    @Test
+    void aModelSeesFirstValuesAgainOnlyWhereTheyFit() {
+        QueryTemplate template = template(
+                "orders by {city} to {Oslo} from {2025-11-01} to {all}",
+                "SELECT city, count(*) FROM orders WHERE city = 'Oslo' AND placed_on >= '2025-11-01' GROUP BY 1");
+
+        assertThat(template.withFirstValues(values(Stream.of("country", "Lima", "2024-01-01", "all"))))
+                .isEqualTo(values(Stream.of("country", "Oslo", "2025-11-01", "all")));
+        assertThat(template.withFirstValues(values(Stream.of("city", "Lima", "2024-01-01", "2024-02-01"))))
+                .isEqualTo(values(Stream.of("city", "Oslo", "2024-01-01", "2024-02-01")));
+    }
+
+    private static ResultColumns columns(String question, String sql, String... names) {
+        return new ResultColumns(
+                Guard.readSource(sql, snapshot.schema()),
+                List.of(names),
+                template(question, sql),
+                snapshot.schema().dialect().language());
+    }
+
+    private static QueryTemplate template(String question, String sql) {
+        QuestionTemplate first = new QuestionTemplate(
+                List.of(VALUE.matcher(question).replaceAll(String.valueOf(QuestionTemplate.MARK))),
+                values(VALUE.matcher(question).results().map(value -> value.group(1))));
+        return new QueryTemplate(first, Guard.readSource(sql, snapshot.schema()), snapshot);
+    }
+
+    private static List<ParameterValue> values(Stream<String> texts) {
+        return texts.map(text -> text.equals("all")
+                        ? ParameterValue.ALL
+                        : ParameterValue.of(Splitter.on(", ").splitToList(text), false))
+                .toList();
+    }
+
+    private static String whole(String sql) {
+        return sql.startsWith("SELECT") ? sql : (START + " " + sql).strip();
+    }
+}
