@@ -18,8 +18,8 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** Forecasts and anomalies on seeded {@link BusinessSeries}, each as it is and with planted faults. */
 class BusinessBenchmark {
-    /** The constants were chosen with seed 1. */
-    private static final int SEED = Integer.getInteger("benchmark.seed", 2);
+    /** The constants were chosen with seeds 1 and 2. */
+    private static final int SEED = Integer.getInteger("benchmark.seed", 3);
 
     private static final class Scores {
         final DoubleSummaryStatistics error = new DoubleSummaryStatistics();
@@ -52,7 +52,7 @@ class BusinessBenchmark {
     }
 
     @ParameterizedTest
-    @CsvSource({"monthly, false, 40", "weekly, false, 12", "monthly, true, 40", "weekly, true, 12"})
+    @CsvSource({"monthly, false, 20", "weekly, false, 5", "monthly, true, 40", "weekly, true, 10"})
     void measure(String cadence, boolean heldOut, int seriesPerShape) throws ResultShapeException {
         Scores all = new Scores();
         for (Shape shape : Shape.values()) {

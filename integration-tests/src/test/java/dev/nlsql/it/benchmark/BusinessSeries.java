@@ -17,7 +17,7 @@ import java.util.stream.IntStream;
  */
 @SuppressWarnings("ArrayRecordComponent") // It is never compared.
 record BusinessSeries(List<LocalDate> periods, double[] values, int history, int season, Set<Integer> faults) {
-    /** The last six shapes were held out: no constant was chosen with them in view. */
+    /** The last four shapes were held out: no constant was chosen with them in view. */
     enum Shape {
         FLAT,
         GROWTH,
@@ -30,10 +30,14 @@ record BusinessSeries(List<LocalDate> periods, double[] values, int history, int
         SATURATING,
         BLACK_FRIDAY,
         PERSISTENT_NOISE,
-        SMALL_COUNTS;
+        SMALL_COUNTS,
+        SCHOOL_TERMS,
+        MONTHLY_BILLING,
+        DECLINING,
+        HEAVY_TAILS;
 
         boolean isHeldOut() {
-            return compareTo(QUARTER_ENDS) >= 0;
+            return compareTo(SCHOOL_TERMS) >= 0;
         }
     }
 
@@ -58,6 +62,7 @@ record BusinessSeries(List<LocalDate> periods, double[] values, int history, int
             drift = switch (shape) {
                 case WANDERING -> drift + noise / 2 * random.nextGaussian();
                 case PERSISTENT_NOISE -> 0.7 * drift + noise * random.nextGaussian();
+                case HEAVY_TAILS -> noise * random.nextGaussian() * random.nextGaussian();
                 default -> 0;
             };
             values[i] = shape == Shape.SMALL_COUNTS
@@ -87,6 +92,9 @@ record BusinessSeries(List<LocalDate> periods, double[] values, int history, int
                     month == 11 && weekday == 5 && day.getDayOfMonth() >= 23 && day.getDayOfMonth() <= 29
                             ? 12 * height
                             : month == 12 && day.getDayOfMonth() < 24 ? 1.4 : 1;
+                case SCHOOL_TERMS -> month == 7 || month == 8 ? 0.5 : month == 1 || month == 9 ? 1 + height / 2 : 1;
+                case MONTHLY_BILLING -> day.getDayOfMonth() == 1 ? 5 * strength : 1;
+                case DECLINING -> 0.1 + Math.exp(-0.5 * strength * years) * (month >= 11 ? 1 + 0.3 * height : 1);
                 default -> weekday == 6 ? 1.5 : 1;
             };
             return pattern * Math.exp(growth * years);

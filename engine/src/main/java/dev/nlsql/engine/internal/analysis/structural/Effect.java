@@ -1,5 +1,6 @@
 package dev.nlsql.engine.internal.analysis.structural;
 
+import java.util.stream.DoubleStream;
 import com.google.common.primitives.Ints;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -48,19 +49,29 @@ record Effect(Kind kind, double start, int length, double cycle) {
                 all.add(new Effect(Kind.STEP, start, FOREVER, 0));
             }
         }
-        int offsets = cycle == Math.rint(cycle) ? 1 : 7;
-        for (int length : LENGTHS) {
-            for (int i = 0; cycle < periods && i < cycle * offsets && (length == 1 || 4 * length <= cycle); i++) {
-                Effect peak = new Effect(Kind.PEAK, (double) i / offsets, length, cycle);
-                int[] seen = Arrays.stream(observed).filter(peak::contains).toArray();
-                if (seen.length > 0 && seen[seen.length - 1] - seen[0] >= length) {
-                    all.add(peak);
-                }
-            }
-        }
+        // A year's peaks may also come with each quarter or month.
+        DoubleStream.of(cycle, cycle / 4, cycle / 12)
+                .filter(part -> part < periods && (part == cycle || (cycle >= 12 && part >= 3)))
+                .forEach(part -> all.addAll(peaks(observed, part)));
         Map<List<Integer>, Effect> distinct = new LinkedHashMap<>();
         all.forEach(effect -> distinct.putIfAbsent(Ints.asList(effect.bounds(periods)), effect));
         return List.copyOf(distinct.values());
+    }
+
+    /** A peak has to be seen in two cycles. */
+    private static List<Effect> peaks(int[] observed, double cycle) {
+        List<Effect> peaks = new ArrayList<>();
+        int offsets = cycle == Math.rint(cycle) ? 1 : 7;
+        for (int length : LENGTHS) {
+            for (int i = 0; i < cycle * offsets && (length == 1 || 4 * length <= cycle); i++) {
+                Effect peak = new Effect(Kind.PEAK, (double) i / offsets, length, cycle);
+                int[] seen = Arrays.stream(observed).filter(peak::contains).toArray();
+                if (seen.length > 0 && seen[seen.length - 1] - seen[0] >= length) {
+                    peaks.add(peak);
+                }
+            }
+        }
+        return peaks;
     }
 
     boolean contains(int period) {

@@ -104,12 +104,14 @@ final class Fit {
         return new Estimate(value, Math.hypot(deviation, peakDeviation(period)));
     }
 
-    /** Growth by a fixed share does not last, so on a logarithmic scale the trend levels off after the history. */
+    /** The trend levels off after the history if it is growth by a fixed share, and sooner if its slope wanders. */
     private double reach(int period) {
         double ahead = period - (periods - 1.0);
-        return ahead <= 0 || !hypothesis.scale().logarithmic()
-                ? period
-                : periods - 1 - periods * Math.expm1(-ahead / periods);
+        boolean wanders = hypothesis.precision().dynamics().slope() > 0;
+        double limit = wanders ? periods / 3.0 : periods;
+        return ahead > 0 && (wanders || hypothesis.scale().logarithmic())
+                ? periods - 1 - limit * Math.expm1(-ahead / limit)
+                : period;
     }
 
     private double peakDeviation(int period) {

@@ -1,5 +1,6 @@
 package dev.nlsql.engine.internal.analysis.structural;
 
+import java.util.stream.IntStream;
 import dev.nlsql.engine.internal.analysis.series.TimeSeries;
 import dev.nlsql.engine.internal.analysis.series.Vectors;
 import java.time.Duration;
@@ -114,7 +115,7 @@ public final class StructuralModel {
     public Prediction predict(int period) {
         List<Prediction> all =
                 accounts.stream().map(account -> predict(account, period)).toList();
-        double value = Vectors.sum(all.size(), i -> accounts.get(i).weight * all.get(i).value);
+        double value = interquartileMean(all);
         double below = 0;
         double above = 0;
         for (int i = 0; i < all.size(); i++) {
@@ -124,6 +125,22 @@ public final class StructuralModel {
             above += accounts.get(i).weight * (Math.pow(one.high - one.value, 2) + disagreement);
         }
         return new Prediction(value, value - Math.sqrt(below), value + Math.sqrt(above));
+    }
+
+    /** One hypothesis that takes a late spike for the start of a boom would swamp a plain mean. */
+    private double interquartileMean(List<Prediction> all) {
+        List<Integer> order = IntStream.range(0, all.size())
+                .boxed()
+                .sorted(Comparator.comparingDouble(i -> all.get(i).value))
+                .toList();
+        double below = 0;
+        double sum = 0;
+        for (int i : order) {
+            double upTo = below + accounts.get(i).weight;
+            sum += all.get(i).value * Math.max(0, Math.min(upTo, 0.75) - Math.max(below, 0.25));
+            below = upTo;
+        }
+        return 2 * sum;
     }
 
     private static Prediction predict(Account account, int period) {
