@@ -1,12 +1,12 @@
 package dev.nlsql.engine.internal.analysis.structural;
 
-import java.util.stream.DoubleStream;
 import com.google.common.primitives.Ints;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 
 /**

@@ -1,8 +1,6 @@
 package dev.nlsql.engine.internal.analysis.structural;
 
-import java.util.stream.IntStream;
 import dev.nlsql.engine.internal.analysis.series.TimeSeries;
-import dev.nlsql.engine.internal.analysis.series.Vectors;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -10,6 +8,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.function.Predicate;
 import java.util.function.ToDoubleFunction;
+import java.util.stream.IntStream;
 import org.hipparchus.distribution.continuous.TDistribution;
 import org.hipparchus.stat.StatUtils;
 
