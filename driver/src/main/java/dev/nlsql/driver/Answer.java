@@ -18,7 +18,7 @@ public interface Answer {
     /** What the SQL does, in plain words derived from it, then what was mended, is in doubt, or the model assumed. */
     String explanation();
 
-    /** Who wrote the SQL, out of {@code model}, {@code cache} and {@code verified}; empty for SQL that the caller gave. */
+    /** One of {@code model}, {@code cache}, {@code verified} and {@code metric}; empty for SQL that the caller gave. */
     Optional<String> source();
 
     /** The checks passed, out of {@code guard}, {@code calcite} and {@code warehouse}. */

@@ -252,6 +252,11 @@ public final class Engine implements QueryService, AutoCloseable {
         return services.verifier().newProber(snapshot, execution);
     }
 
+    @Override
+    public boolean mayBillForScans(Execution execution) throws SQLException {
+        return dialect.mayBillForScans(warehouse, execution);
+    }
+
     public CatalogCommands catalog(Execution execution) {
         return new CatalogCommands(this, execution);
     }

@@ -1,5 +1,6 @@
 package dev.nlsql.it.frontends;
 
+import dev.nlsql.it.support.Project;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.nlsql.example.internal.shop.Shop;
@@ -12,6 +13,7 @@ import java.sql.SQLException;
 import java.time.LocalDate;
 import java.time.YearMonth;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -144,6 +146,19 @@ class ShopIT {
                     .hasSizeGreaterThan(25);
             assertThat(Results.table(connection, "SELECT cause FROM (" + causes + ") c"))
                     .containsExactly("cause", "city = 'São Paulo'");
+        }
+    }
+
+    @Test
+    void theCatalogsMetricAloneFindsLastMonthsCause() throws IOException, SQLException {
+        LocalDate today = LocalDate.parse(shop.column("SELECT current_date").get(0));
+        Map<String, String> options = Map.of("nlsql.catalog", Project.ROOT.resolve("example/src/main/resources/dev/nlsql/example/internal/shop").toString());
+        String byMonth = "SELECT PERIOD_START(metric_time, 'month') AS month, MEASURE(revenue)";
+        try (Connection connection = filled(today).nlsql(options)) {
+            for (String causes : List.of("ASK 'why did revenue fall last month?' FOR CAUSES", AnalysesIT.run(byMonth, "CAUSES"))) {
+                assertThat(Results.table(connection, "SELECT cause FROM (" + causes + ") c"))
+                        .containsExactly("cause", "city = 'São Paulo'");
+            }
         }
     }
 }

@@ -60,6 +60,20 @@ public record AnalysisInput(Question question, Translation translation, Grid gri
                 question, translation.withExplanation(translation.explained().withRemarks(remarks)), grid);
     }
 
+    /** Has the SQL and the rows of a query that went on from this one, and keeps how this one was come by. */
+    public AnalysisInput withRowsOf(AnalysisInput further) {
+        Translation next = further.translation;
+        Translation both = new Translation(
+                        next.query(),
+                        translation.explained().withQuery(next.explained().ofQuery()).withRemarks(next.explained().remarks()),
+                        translation.source(),
+                        next.warnings(),
+                        translation.confidence(),
+                        translation.cost())
+                .withWarnings(translation.warnings());
+        return new AnalysisInput(question, both, further.grid);
+    }
+
     /** Replaces the columns {@code numerator} and {@code denominator}, if both exist, by one named {@code ratio}. */
     AnalysisInput withRatio() {
         List<String> labels = grid.lowerCaseLabels();

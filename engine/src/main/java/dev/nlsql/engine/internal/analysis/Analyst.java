@@ -1,5 +1,6 @@
 package dev.nlsql.engine.internal.analysis;
 
+import dev.nlsql.engine.internal.analysis.cause.CauseAnalysis;
 import static java.util.Objects.requireNonNull;
 
 import dev.nlsql.engine.Doubt;
@@ -94,19 +95,22 @@ public record Analyst(
         List<String> warnings = new ArrayList<>();
         execution.progress("Working on the " + analysis.label());
         try {
-            AnalysisTable table = compute(input, request, warnings::add);
+            AnalysisResult result = analysis == Analysis.CAUSES
+                    ? causes(input, request).run(source(input), new CauseQueries(), warnings::add)
+                    : new AnalysisResult(input, compute(input, request, warnings::add));
             execution.checkpoint();
             return new AnalysisResult(
-                    input.withWarnings(warnings).withRemarks(analysis.readsSeries() ? warnings : List.of()), table);
+                    result.input().withWarnings(warnings).withRemarks(analysis.readsSeries() ? warnings : List.of()), result.table());
         } catch (ResultShapeException wrongShape) {
             if (!wrongShape.choices().isEmpty()) {
                 throw askBack(wrongShape, input, request);
             }
             String message = wrongShape.getMessage() + " FOR " + analysis + " needs " + analysis.requiredShape() + ".";
             NlsqlException fault = SqlErrorMessages.withSql(ErrorCode.UNANSWERABLE.error(message), input.sql());
-            boolean isVerified = input.translation().source() == Translation.Source.VERIFIED;
-            if (mayReshape && wrongShape.isCausedByQuery() && !isVerified) {
-                return analyseResult(askWithRequiredShape(input, analysis, fault), request, false);
+            Translation.Source source = input.translation().source();
+            boolean isModels = source == Translation.Source.MODEL || source == Translation.Source.CACHE;
+            if (mayReshape && wrongShape.isCausedByQuery() && isModels) {
+                return analyseResult(askWithRequiredShape(input, request, fault), request, false);
             }
             throw fault;
         }
@@ -114,6 +118,9 @@ public record Analyst(
 
     private static NlsqlException askBack(ResultShapeException doubt, AnalysisInput input, AnalysisRequest request) {
         String question = requireNonNull(doubt.getMessage());
+        if (input.steps().isEmpty()) {
+            return SqlErrorMessages.withSql(ErrorCode.AMBIGUOUS.error(question), input.sql());
+        }
         StringBuilder message = new StringBuilder(question).append(" Answer with THEN:");
         for (String choice : doubt.choices()) {
             message.append("\n  ASK %s THEN %s %s"
@@ -141,21 +148,36 @@ public record Analyst(
             case CHART -> Chart.draw(input.withRatio(), model, warn);
             case FORECAST -> new NumericAnalyses(source(input), execution, warn).forecast(request.periods());
             case ANOMALIES -> new NumericAnalyses(source(input), execution, warn).anomalies();
-            case CAUSES ->
-                new NumericAnalyses(source(input), execution, warn).causes(request.text(), queries.language());
             case PYTHON ->
                 new PythonAnalysis(settings, requireNonNull(model)).run(requireNonNull(request.text()), input.grid());
-            case REPORT -> throw new IllegalArgumentException(analysis + " takes more than a result.");
+            case CAUSES, REPORT -> throw new IllegalArgumentException(analysis + " takes more than a result.");
         };
+    }
+
+    private CauseAnalysis causes(AnalysisInput input, AnalysisRequest request) throws SQLException {
+        return new CauseAnalysis(input, request.text(), queries.snapshot(execution));
+    }
+
+    private final class CauseQueries implements CauseAnalysis.FurtherQueries {
+        @Override
+        public AnalysisInput run(String sql) throws SQLException {
+            return read(queries.run(sql, fetchOptions(), execution), new Question(List.of()));
+        }
+
+        @Override
+        public boolean mayBillForScans() throws SQLException {
+            return queries.mayBillForScans(execution);
+        }
     }
 
     private SeriesSource source(AnalysisInput input) throws SQLException {
         return input.toSource(queries, execution);
     }
 
-    private AnalysisInput askWithRequiredShape(AnalysisInput input, Analysis analysis, NlsqlException fault)
+    private AnalysisInput askWithRequiredShape(AnalysisInput input, AnalysisRequest request, NlsqlException fault)
             throws SQLException {
-        Question followUp = input.question().withFollowUp(analysis.reshapeFollowUp());
+        Optional<String> forPeriods = request.analysis() == Analysis.CAUSES ? causes(input, request).askForPeriods() : Optional.empty();
+        Question followUp = input.question().withFollowUp(forPeriods.orElse(request.analysis().reshapeFollowUp()));
         try {
             String warning = "The question's own result has the wrong shape for this analysis, so it was asked as ";
             return answer(followUp).withWarnings(List.of(warning + followUp + "."));
@@ -234,13 +256,14 @@ public record Analyst(
         }
     }
 
-    /** A last step that only picks the measure is for the analysis, and needs no other SQL. */
+    /** Last steps that only pick the measure are for the analysis, and need no other SQL. */
     private AnalysisInput answer(Question question) throws SQLException {
-        boolean picksMeasure = question.steps().size() > 1 && MeasureChoice.isAnswer(question.last());
+        Question forSql = question;
+        while (forSql.steps().size() > 1 && MeasureChoice.isAnswer(forSql.last())) {
+            forSql = forSql.withoutFollowUp();
+        }
         try {
-            return read(
-                    queries.ask(picksMeasure ? question.withoutFollowUp() : question, fetchOptions(), execution),
-                    question);
+            return read(queries.ask(forSql, fetchOptions(), execution), question);
         } catch (NlsqlException e) {
             StatementRecord.of(execution).markRequestFailed(e);
             throw e;

@@ -4,8 +4,6 @@ import dev.nlsql.engine.ErrorCode;
 import dev.nlsql.engine.NlsqlException;
 import dev.nlsql.engine.internal.analysis.anomaly.Anomalies;
 import dev.nlsql.engine.internal.analysis.anomaly.AnomalyDetector;
-import dev.nlsql.engine.internal.analysis.cause.Causes;
-import dev.nlsql.engine.internal.analysis.cause.Cube;
 import dev.nlsql.engine.internal.analysis.chart.SeriesChart;
 import dev.nlsql.engine.internal.analysis.forecast.Forecast;
 import dev.nlsql.engine.internal.analysis.series.ResultShapeException;
@@ -15,7 +13,6 @@ import dev.nlsql.engine.internal.analysis.series.SeriesGroups.Group;
 import dev.nlsql.engine.internal.analysis.series.SeriesSource;
 import dev.nlsql.engine.internal.analysis.series.TimeSeries;
 import dev.nlsql.engine.internal.support.Execution;
-import dev.nlsql.engine.internal.warehouse.dialect.SqlLanguage;
 import dev.nlsql.engine.internal.warehouse.grid.Grid;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -88,14 +85,6 @@ record NumericAnalyses(SeriesSource source, Execution execution, Consumer<String
             }
         }
         return table.build(chart);
-    }
-
-    AnalysisTable causes(@Nullable String at, SqlLanguage language) throws ResultShapeException {
-        List<List<@Nullable Object>> rows = new ArrayList<>();
-        for (Causes.Cause cause : new Causes(Cube.read(source.grid(), at, source.now(), warn), language).find(warn)) {
-            rows.add(AnalysisTable.row(cause.condition(), cause.baseline(), cause.actual(), cause.share()));
-        }
-        return AnalysisTable.of(Analysis.CAUSES, rows);
     }
 
     private SeriesGroups read(int minPeriods, String gapTreatment) throws ResultShapeException, NlsqlException {

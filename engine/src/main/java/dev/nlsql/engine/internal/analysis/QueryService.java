@@ -28,5 +28,7 @@ public interface QueryService {
 
     Prober prober(Snapshot snapshot, Execution execution);
 
+    boolean mayBillForScans(Execution execution) throws SQLException;
+
     SqlLanguage language();
 }

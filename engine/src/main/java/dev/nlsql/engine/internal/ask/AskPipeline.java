@@ -1,5 +1,6 @@
 package dev.nlsql.engine.internal.ask;
 
+import dev.nlsql.engine.internal.ask.source.MetricSqlSource;
 import dev.nlsql.engine.NlsqlException;
 import dev.nlsql.engine.internal.ask.generate.ModelSqlSource;
 import dev.nlsql.engine.internal.ask.generate.NestedPipeline;
@@ -62,6 +63,7 @@ import java.util.List;
  *             given       |          |        |        |       |
  *             taught      +----------+--------+--------+-------+
  *             cached      |
+ *             metric      |
  *             model  &lt;----+ the fault
  * </pre>
  *
@@ -140,6 +142,7 @@ public final class AskPipeline implements NestedPipeline {
                     new TaughtSqlSource(context), // what a person taught or approved: a "verified query"
                     new TemplateSqlSource(context, mode, this), // with parameters: the SQL of its first values
                     cached, // what the model wrote earlier, if that is still up to date
+                    new MetricSqlSource(context), // the history of a metric, if all that is asked is why it changed
                     new ModelSqlSource(context, cached, mode, this)); // asks the model, and caches its SQL
         } while (outcome instanceof CachedMeanwhile);
         return outcome;

@@ -1,207 +1,163 @@
 package dev.nlsql.engine.internal.analysis.cause;
 
 import static dev.nlsql.engine.internal.analysis.series.ResultShapeException.causedByData;
-import static dev.nlsql.engine.internal.analysis.series.ResultShapeException.causedByQuery;
 
-import com.google.common.collect.Lists;
-import dev.nlsql.engine.internal.analysis.series.Cadence;
-import dev.nlsql.engine.internal.analysis.series.PeriodFormat;
+import dev.nlsql.engine.internal.analysis.series.Additivity;
 import dev.nlsql.engine.internal.analysis.series.ResultShapeException;
 import dev.nlsql.engine.internal.analysis.series.SeriesColumns;
-import dev.nlsql.engine.internal.analysis.series.SeriesSource;
 import dev.nlsql.engine.internal.analysis.series.Vectors;
 import dev.nlsql.engine.internal.warehouse.grid.Grid;
 import java.time.LocalDateTime;
 import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.HashMap;
-import java.util.HashSet;
+import java.util.BitSet;
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
-import java.util.Set;
+import java.util.NavigableMap;
+import java.util.function.BiFunction;
 import java.util.function.Consumer;
-import java.util.function.ToDoubleFunction;
-import org.hipparchus.stat.StatUtils;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** The measure in the period to explain and in its baseline periods, for each combination of dimension values. */
-public final class Cube {
+/** The measure in the period to explain, its baseline and earlier periods, for each combination of dimension values. */
+final class Cube {
     private static final int MAX_BASELINE_PERIODS = 4;
-    private static final int MAX_DIMENSIONS = 12;
+
+    /** A mean is no baseline if it is further from the period before than this fraction of the change since then. */
+    private static final double MAX_BASELINE_GAP = 1 / 3.0;
 
     final List<String> dimensions;
-    final List<CubeCell> cells;
-    final int periods;
-    final CubeCell total;
-    private final boolean ratio;
+    final List<List<@Nullable Object>> cells;
 
-    private Cube(List<String> dimensions, List<CubeCell> cells, int periods, boolean ratio) {
-        this.dimensions = dimensions;
-        this.cells = cells;
-        this.periods = periods;
-        this.ratio = ratio;
-        CubeCell sums = CubeCell.sum(cells, periods);
-        cells.forEach(cell -> setChangeAndWeight(cell, sums));
-        this.total = CubeCell.sum(cells, periods);
-    }
+    /** It is {@code RATIO} only if the denominators are known, and never {@code UNKNOWN}. */
+    final Additivity additivity;
 
-    /** {@code at} names the period to explain. If it is null, the last period is used. */
-    public static Cube read(Grid grid, @Nullable String at, LocalDateTime now, Consumer<String> warn)
-            throws ResultShapeException {
-        SeriesColumns series = SeriesColumns.identify(SeriesSource.of(grid, now));
-        List<Integer> columns = dimensions(series, warn);
-        var all = series.rowsByPeriod(warn);
-        LocalDateTime period = at == null ? all.lastKey() : series.findPeriod(at, all.navigableKeySet());
-        List<LocalDateTime> compared = Lists.reverse(all.headMap(period, true).descendingKeySet().stream()
-                .limit(MAX_BASELINE_PERIODS + 1)
-                .toList());
-        PeriodFormat format = series.periodFormat();
-        if (compared.size() < 2) {
-            throw causedByData("The result has no period before " + format.toText(period) + " to compare it with.");
-        }
-        String baseline = compared.size() == 2 ? "" : "the mean of the " + (compared.size() - 1) + " periods from ";
-        warn.accept(format.toText(period) + " is compared with " + baseline + format.toText(compared.get(0)) + ".");
-        if (format.isCalendar()
-                && Cadence.infer(List.copyOf(all.keySet()), true).contains(period, now)) {
-            warn.accept(
-                    format.toText(period) + " is not over, so its totals are too low. Name a finished period with AT.");
-        }
-        List<CubeCell> cells =
-                cells(series, columns, compared.stream().map(all::get).toList(), warn);
-        Cube cube =
-                new Cube(columns.stream().map(grid.labels()::get).toList(), cells, compared.size(), series.isRatio());
-        if (!Double.isFinite(cube.total.change)) {
-            throw causedByData(
-                    "The denominators of " + format.toText(period) + ", or of the periods before it, add up to 0.");
-        }
-        return cube;
-    }
+    final List<CubeSlice> earlier = new ArrayList<>();
+    final CubeSlice baseline;
+    final CubeSlice actual;
 
-    /** Whole numbers may be codes. Columns with fractions are other measures, and are not analysed. */
-    private static List<Integer> dimensions(SeriesColumns series, Consumer<String> warn) throws ResultShapeException {
-        Grid grid = series.grid();
-        List<Integer> columns = new ArrayList<>();
-        for (int column : series.others()) {
-            if (grid.column(column).stream().anyMatch(value -> Math.abs(Grid.toDouble(value) % 1) > 0)) {
-                warn.accept(grid.labels().get(column) + " holds fractions, so it was not taken as a dimension.");
-            } else {
-                columns.add(column);
-            }
-        }
-        for (Integer column : Lists.reverse(List.copyOf(columns))) {
-            if (columns.size() > 1 && grid.isNumeric(column) && looksLikeMeasure(series, columns, column)) {
-                warn.accept(
-                        grid.labels().get(column) + " looks like another measure, so it was not taken as a dimension.");
-                columns.remove(column);
-            }
-        }
-        if (columns.isEmpty() || columns.size() > MAX_DIMENSIONS) {
-            throw causedByQuery("The result (%s) has %d dimensions, and from 1 to %d can be searched."
-                    .formatted(String.join(", ", grid.labels()), columns.size(), MAX_DIMENSIONS));
-        }
-        return columns;
-    }
+    /** The number of periods that the baseline is the mean of. */
+    final int baselinePeriods;
 
-    /** A count is not needed to tell rows apart, and varies by period, whereas a segment's code does not. */
-    private static boolean looksLikeMeasure(SeriesColumns series, List<Integer> columns, int column) {
-        Set<List<?>> seen = new HashSet<>();
-        Map<List<?>, Optional<Object>> firstValues = new HashMap<>();
-        boolean varies = false;
-        for (List<@Nullable Object> row : series.grid().rows()) {
-            List<?> segment = columns.stream()
-                    .filter(other -> other != column)
-                    .map(row::get)
-                    .toList();
-            if (!seen.add(Arrays.asList(row.get(series.time()), segment))) {
-                return false;
-            }
-            Optional<Object> value = Optional.ofNullable(row.get(column));
-            varies |= !firstValues.computeIfAbsent(segment, any -> value).equals(value);
-        }
-        return varies;
-    }
+    private final SeriesColumns series;
+    private final List<Integer> columns;
+    private final NavigableMap<LocalDateTime, List<List<@Nullable Object>>> rows;
+    private final Map<List<@Nullable Object>, Integer> cellNumbers = new LinkedHashMap<>();
 
-    private static List<CubeCell> cells(
+    Cube(
             SeriesColumns series,
             List<Integer> columns,
-            List<List<List<@Nullable Object>>> periods,
-            Consumer<String> warn) {
-        Map<List<@Nullable Object>, CubeCell> cells = new LinkedHashMap<>();
-        int repeated = 0;
-        int unknown = 0;
-        for (int period = 0; period < periods.size(); period++) {
-            Set<CubeCell> seen = new HashSet<>();
-            for (List<@Nullable Object> row : periods.get(period)) {
-                List<@Nullable Object> values = new ArrayList<>(columns.size());
-                columns.forEach(column -> values.add(row.get(column)));
-                CubeCell cell = cells.computeIfAbsent(values, any -> new CubeCell(values, periods.size()));
-                double amount = Grid.toDouble(row.get(series.value()));
-                double denominator = series.isRatio() ? Grid.toDouble(row.get(series.denominator())) : 0;
-                repeated += seen.add(cell) ? 0 : 1;
-                unknown += Double.isNaN(amount + denominator) ? 1 : 0;
-                cell.amounts[period] += Double.isNaN(amount) ? 0 : amount;
-                cell.denominators[period] += Double.isNaN(denominator) ? 0 : denominator;
-            }
+            Additivity additivity,
+            ComparedPeriods periods,
+            Consumer<String> warn)
+            throws ResultShapeException {
+        this.series = series;
+        this.columns = columns;
+        this.additivity = additivity;
+        this.rows = series.rowsByPeriod(warn);
+        this.dimensions = columns.stream().map(series.grid().labels()::get).toList();
+        periods.all().forEach(period -> rowsIn(period)
+                .forEach(row -> cellNumbers.putIfAbsent(cellOf(row), cellNumbers.size())));
+        this.cells = List.copyOf(cellNumbers.keySet());
+        List<Interval> known = periods.earlier().stream()
+                .filter(period -> !rowsIn(period).isEmpty())
+                .toList();
+        known.forEach(period -> earlier.add(slice(period)));
+        this.actual = requireSlice(periods.period());
+        List<Interval> compared = periods.baseline() == null ? chooseBaseline(known) : List.of(periods.baseline());
+        this.baselinePeriods = compared.size();
+        this.baseline = baselinePeriods == 1 ? requireSlice(compared.get(0)) : meanOfLast(baselinePeriods);
+        String mean = baselinePeriods == 1 ? "" : "the mean of the " + baselinePeriods + " periods from ";
+        warn.accept(periods.period().name() + " is compared with " + mean + compared.get(0).name() + ".");
+        if (additivity == Additivity.RATIO && (actual.size(allCells()) == 0 || baseline.size(allCells()) == 0)) {
+            throw causedByData("The denominators of " + periods.period().name() + ", or of its baseline, add up to 0.");
         }
-        if (repeated > 0) {
-            warn.accept(
-                    "Duplicate rows, which were added to another of the same period and segment: " + repeated + ".");
-        }
-        if (unknown > 0) {
-            warn.accept("Rows whose NULL was counted as 0: " + unknown + ".");
-        }
-        return List.copyOf(cells.values());
     }
 
-    /**
-     * A ratio's change is counted in the numerator's units, beyond what the overall rate would give. A segment
-     * therefore counts when its own rate moves, and also when it grows or shrinks with a rate unlike the others'.
-     */
-    private void setChangeAndWeight(CubeCell cell, CubeCell sums) {
-        double actual = CubeCell.actual(cell.amounts);
-        double baseline = CubeCell.baseline(cell.amounts);
-        if (!ratio) {
-            cell.change = actual - baseline;
-            cell.weight = (Math.abs(actual) + Math.abs(baseline)) / 2;
-            return;
+    /** A mean has less noise than one period, but lags behind a measure that grows, shrinks or has a season. */
+    private List<Interval> chooseBaseline(List<Interval> known) {
+        int count = Math.min(MAX_BASELINE_PERIODS, known.size());
+        double previous = level(meanOfLast(1), allCells());
+        double gap = Math.abs(level(meanOfLast(count), allCells()) - previous);
+        boolean lags = series.periodFormat().isCalendar()
+                && gap > MAX_BASELINE_GAP * Math.abs(level(actual, allCells()) - previous);
+        return known.subList(known.size() - (lags ? 1 : count), known.size());
+    }
+
+    private CubeSlice meanOfLast(int count) {
+        return CubeSlice.mean(earlier.subList(earlier.size() - count, earlier.size()));
+    }
+
+    private List<List<@Nullable Object>> rowsIn(Interval period) {
+        return rows.subMap(period.start(), period.end()).values().stream()
+                .flatMap(Collection::stream)
+                .toList();
+    }
+
+    private List<@Nullable Object> cellOf(List<@Nullable Object> row) {
+        List<@Nullable Object> values = new ArrayList<>(columns.size());
+        columns.forEach(column -> values.add(row.get(column)));
+        return values;
+    }
+
+    private CubeSlice requireSlice(Interval period) throws ResultShapeException {
+        if (rowsIn(period).isEmpty()) {
+            throw causedByData("There are no rows for " + period.name() + ".");
         }
-        double rate = CubeCell.baseline(sums.amounts) / CubeCell.baseline(sums.denominators);
-        double growth = CubeCell.actual(sums.denominators) / CubeCell.baseline(sums.denominators);
-        double atThatRate = rate * CubeCell.actual(cell.denominators);
-        cell.change = growth == 0
-                ? Double.NaN
-                : actual - atThatRate - growth * (baseline - rate * CubeCell.baseline(cell.denominators));
-        cell.weight = (Math.abs(actual) + Math.abs(actual - cell.change)) / 2;
+        return slice(period);
     }
 
-    boolean isUnchanged() {
-        return Math.abs(total.change) <= 1e-9 * total.weight;
+    /** A NULL counts as if its row were missing. */
+    private CubeSlice slice(Interval period) {
+        CubeSlice slice = new CubeSlice(new double[cells.size()], new double[cells.size()]);
+        for (List<@Nullable Object> row : rowsIn(period)) {
+            int cell = cellNumbers.getOrDefault(cellOf(row), -1);
+            double amount = Grid.toDouble(row.get(series.value()));
+            double size = series.isRatio() ? Grid.toDouble(row.get(series.denominator())) : Double.isNaN(amount) ? 0 : 1;
+            slice.amounts()[cell] += Double.isNaN(amount) ? 0 : amount;
+            slice.sizes()[cell] += Double.isNaN(size) ? 0 : size;
+        }
+        return slice;
     }
 
-    /** Returns null for a ratio whose denominator is zero. */
+    BitSet allCells() {
+        BitSet all = new BitSet();
+        all.set(0, cells.size());
+        return all;
+    }
+
+    CellChanges changes(CubeSlice before, CubeSlice after) {
+        return switch (additivity) {
+            case ADDITIVE -> CellChanges.between(before.amounts(), after.amounts());
+            case RATIO -> CellChanges.ofRatio(before, after, after.size(allCells()) / before.size(allCells()));
+            default -> CellChanges.between(meansByRow(before), meansByRow(after));
+        };
+    }
+
+    /** With no row, a count is 0 and any other measure is unknown. */
+    private double[] meansByRow(CubeSlice slice) {
+        double leastSize = additivity == Additivity.DISTINCT_COUNT ? 1 : 0;
+        return Vectors.of(cells.size(), i -> slice.amounts()[i] / Math.max(leastSize, slice.sizes()[i]));
+    }
+
+    private double level(CubeSlice slice, BitSet segment) {
+        return slice.amount(segment) / (additivity.isTotal() ? 1 : slice.size(segment));
+    }
+
+    /** Returns a segment's measure in one period, or null if it does not follow from the rows. */
     @Nullable
-    Double measure(CubeCell sum, ToDoubleFunction<double[]> period) {
-        double measure = period.applyAsDouble(sum.amounts) / (ratio ? period.applyAsDouble(sum.denominators) : 1);
-        return Double.isFinite(measure) ? measure : null;
+    Double measure(CubeSlice slice, BitSet segment) {
+        boolean combines = additivity != Additivity.DISTINCT_COUNT && additivity != Additivity.OTHER;
+        boolean isOneRow = segment.cardinality() == 1 && slice.size(segment) <= 1;
+        double level = level(slice, segment);
+        return (combines || isOneRow) && Double.isFinite(level) ? level : null;
     }
 
-    /** Estimates the chance variance of a change per unit of weight from the baseline periods; 0 if there is one. */
-    double noiseVariance() {
-        int before = periods - 1;
-        double[] ratios = cells.stream()
-                .filter(cell -> before > 1 && CubeCell.baseline(cell.amounts) != 0)
-                .mapToDouble(cell -> relativeVariance(cell, before))
-                .toArray();
-        return ratios.length == 0 ? 0 : StatUtils.mean(ratios) * (1 + 1.0 / before);
-    }
-
-    private double relativeVariance(CubeCell cell, int before) {
-        double mean = CubeCell.baseline(cell.amounts);
-        double overall = CubeCell.baseline(total.amounts);
-        double[] residuals =
-                Vectors.of(before, i -> cell.amounts[i] - (overall == 0 ? mean : mean * total.amounts[i] / overall));
-        return StatUtils.sumSq(residuals) / (before - 1) / Math.abs(mean);
+    /** Returns the steps from each earlier period to the next. */
+    List<CellChanges> history(BiFunction<CubeSlice, CubeSlice, CellChanges> step) {
+        return IntStream.range(1, earlier.size())
+                .mapToObj(i -> step.apply(earlier.get(i - 1), earlier.get(i)))
+                .toList();
     }
 }

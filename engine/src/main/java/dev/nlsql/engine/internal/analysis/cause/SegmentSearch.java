@@ -1,120 +1,152 @@
 package dev.nlsql.engine.internal.analysis.cause;
 
-import dev.nlsql.engine.internal.analysis.series.Vectors;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.IntFunction;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
+import org.hipparchus.stat.StatUtils;
 
-/** Searches the segments that fix up to three dimensions for the one that stands out most. */
+/**
+ * Finds the segments that stand out from the rest.
+ *
+ * <p>The search takes the segment whose own rate of change best accounts for the cells' changes. It then continues
+ * among the remaining cells while what it finds is both large and beyond chance. A big segment that merely moved with
+ * everything else gains nothing, and a narrow one loses to the wider one that contains it.
+ */
 final class SegmentSearch {
-    private static final int MAX_FIXED_DIMENSIONS = 3;
+    /** A segment must account for this fraction of the whole change, or of the first segment's if that is larger. */
+    static final double MIN_SHARE = 0.15;
+
+    private static final int MAX_SEGMENTS = 8;
+
+    /** A further segment that moved the same way must have this fraction of the first one's gain. */
+    private static final double MIN_RELATIVE_GAIN = 0.1;
 
     /** Each further dimension must raise the gain by this factor, or noise would always narrow a cause. */
     private static final double DIMENSION_PENALTY = 1.03;
 
-    private final Cube cube;
-    private final List<Grouping> groupings = new ArrayList<>();
+    /** A segment that moved against the rest counts from this fraction of their rate. Below that it merely stood still. */
+    private static final double MIN_OPPOSING_RATE = 1 / 3.0;
 
-    /** The segments of some dimensions, as a segment number for each cell. */
-    private static final class Grouping {
-        final List<Integer> dimensions;
-        final int[] segmentOf;
-        final int count;
+    /** A gain must be this many times the chance variance of the finest segments, and of those of its own kind. */
+    private static final double MIN_VARIANCES = 8;
 
-        Grouping(List<Integer> dimensions, int cells, IntFunction<@Nullable Object> key) {
-            Map<@Nullable Object, Integer> numbers = new HashMap<>();
-            this.dimensions = dimensions;
-            this.segmentOf = IntStream.range(0, cells)
-                    .map(cell -> numbers.computeIfAbsent(key.apply(cell), unseen -> numbers.size()))
-                    .toArray();
-            this.count = numbers.size();
-        }
-    }
+    private static final double MIN_VARIANCES_OF_KIND = 6;
+
+    /** If wide segments are this much calmer than the finest, rows merely move about within them. */
+    private static final double MAX_CALMNESS = 10;
+
+    /** A segment moves steadily if it usually moves this fraction of what it did. */
+    private static final double MIN_STEADY_FRACTION = 0.4;
+
+    private final List<Segmentation> segmentations;
+    private final Segmentation finest;
+    private final CellChanges step;
+    private final List<CellChanges> history;
+    private final int baselinePeriods;
+    private final Map<Segmentation, SegmentHistory> histories = new HashMap<>();
 
     /**
      * A segment that the search found.
      *
-     * @param cells the indexes of all its cells, including those that an earlier cause has
+     * @param cells the indexes of all its cells, including those that an earlier segment has
+     * @param change leaves out the cells of earlier segments, so that the changes add up
      * @param gain the squared error saved by letting it change at another rate than the rest
-     * @param excess how much more it changed than it would have at the rest's rate
+     * @param isSteady whether it has been moving so in the earlier periods too
      */
-    record Segment(List<Integer> dimensions, BitSet cells, double gain, double excess) {}
+    record Segment(List<Integer> dimensions, BitSet cells, double change, double gain, boolean isSteady) {}
 
-    SegmentSearch(Cube cube) {
-        this.cube = cube;
-        int cells = cube.cells.size();
-        int dimensions = cube.dimensions.size();
-        for (int i = 0; i < dimensions; i++) {
-            int dimension = i;
-            groupings.add(new Grouping(
-                    List.of(i), cells, cell -> cube.cells.get(cell).values.get(dimension)));
-        }
-        for (int next = 0; next < groupings.size(); next++) {
-            Grouping wider = groupings.get(next);
-            boolean divisible = wider.dimensions.size() < MAX_FIXED_DIMENSIONS && wider.count < cells;
-            for (int i = Collections.max(wider.dimensions) + 1; divisible && i < dimensions; i++) {
-                Grouping single = groupings.get(i);
-                groupings.add(new Grouping(
-                        Stream.concat(wider.dimensions.stream(), Stream.of(i)).toList(),
-                        cells,
-                        cell -> (long) wider.segmentOf[cell] * single.count + single.segmentOf[cell]));
+    private record Candidate(Segment segment, double excess) {}
+
+    SegmentSearch(List<Segmentation> segmentations, CellChanges step, List<CellChanges> history, int baselinePeriods) {
+        this.segmentations = segmentations;
+        this.finest = Collections.max(segmentations, Comparator.comparingInt(one -> one.count));
+        this.step = step;
+        this.history = history;
+        this.baselinePeriods = baselinePeriods;
+    }
+
+    /** Returns them with the one that stands out most first. */
+    List<Segment> findAll() {
+        BitSet unexplained = new BitSet();
+        unexplained.set(0, step.changes().length);
+        double whole = Math.abs(StatUtils.sum(step.changes()));
+        List<Segment> found = new ArrayList<>();
+        while (found.size() < MAX_SEGMENTS) {
+            Candidate best = findBest(unexplained).orElse(null);
+            if (best == null) {
+                break;
             }
+            Segment segment = best.segment();
+            Segment first = found.isEmpty() ? segment : found.get(0);
+            boolean isMinor = segment.change() * first.change() > 0 && segment.gain() < MIN_RELATIVE_GAIN * first.gain();
+            if (isMinor || Math.abs(best.excess()) < MIN_SHARE * Math.max(whole, Math.abs(first.change()))) {
+                break;
+            }
+            found.add(segment);
+            unexplained.andNot(segment.cells());
         }
+        return found;
     }
 
-    int count() {
-        return groupings.stream().mapToInt(grouping -> grouping.count).sum();
-    }
-
-    /** Considers only these cells, and only the segments that moved further than the rest did. */
-    Optional<Segment> findBest(BitSet unexplained) {
+    private Optional<Candidate> findBest(BitSet unexplained) {
         int[] cells = unexplained.stream().toArray();
-        double[] changes = Vectors.of(cells.length, i -> cube.cells.get(cells[i]).change);
-        double[] weights = Vectors.of(cells.length, i -> cube.cells.get(cells[i]).weight);
-        double change = Arrays.stream(changes).sum();
-        double weight = Arrays.stream(weights).sum();
-        double best = 0;
-        Supplier<Optional<Segment>> found = Optional::empty;
-        for (Grouping grouping : groupings) {
-            double[] segmentChanges = new double[grouping.count];
-            double[] segmentWeights = new double[grouping.count];
-            for (int i = 0; i < cells.length; i++) {
-                segmentChanges[grouping.segmentOf[cells[i]]] += changes[i];
-                segmentWeights[grouping.segmentOf[cells[i]]] += weights[i];
-            }
-            double penalty = Math.pow(DIMENSION_PENALTY, grouping.dimensions.size());
-            for (int i = 0; i < grouping.count; i++) {
-                double rest = weight - segmentWeights[i];
-                double rate = segmentChanges[i] / segmentWeights[i];
-                double restRate = (change - segmentChanges[i]) / rest;
-                double gain = Math.pow(rate - restRate, 2) * segmentWeights[i] * rest / weight;
-                if (rest > 1e-9 * weight
-                        && Math.abs(rate) >= Math.abs(restRate)
-                        && gain / penalty > best * (1 + 1e-9)) {
-                    best = gain / penalty;
+        double best = 1e-12 * StatUtils.sum(step.weights());
+        Supplier<Optional<Candidate>> found = Optional::empty;
+        for (Segmentation segments : segmentations) {
+            SegmentRates rates = new SegmentRates(segments, step, cells);
+            double penalty = Math.pow(DIMENSION_PENALTY, segments.dimensions.size());
+            for (int i = 0; i < segments.count; i++) {
+                double gain = rates.isComparable(i) ? Math.pow(rates.contrast(i), 2) : 0;
+                // Two halves have the same gain, and the one that moved further is then taken.
+                boolean isFaster = Math.abs(rates.rate(i)) >= Math.abs(rates.restRate(i));
+                double score = gain / penalty / (isFaster ? 1 : DIMENSION_PENALTY);
+                if (score > best * (1 + 1e-9)
+                        && (isFaster || rates.rate(i) / rates.restRate(i) <= -MIN_OPPOSING_RATE)
+                        && gain >= largestByChance(segments)) {
+                    best = score;
                     int number = i;
-                    double excess = segmentWeights[i] * (rate - restRate);
-                    found = () ->
-                            Optional.of(new Segment(grouping.dimensions, members(grouping, number), gain, excess));
+                    found = () -> Optional.of(toCandidate(segments, number, rates, unexplained));
                 }
             }
         }
         return found.get();
     }
 
-    private static BitSet members(Grouping grouping, int number) {
-        return IntStream.range(0, grouping.segmentOf.length)
-                .filter(i -> grouping.segmentOf[i] == number)
-                .collect(BitSet::new, BitSet::set, BitSet::or);
+    /**
+     * The largest of many segments' chance gains grows with the logarithm of their number. Chance in the finest segments
+     * is the best known, but whole cities, say, also have good and bad weeks.
+     */
+    private double largestByChance(Segmentation segments) {
+        double choices = 2 * Math.log((double) segments.count * segmentations.size());
+        double ofKind = historyOf(segments).variance();
+        double ofFinest = Math.min(historyOf(finest).variance(), MAX_CALMNESS * ofKind);
+        double perStep = Math.max((MIN_VARIANCES + choices) * ofFinest, MIN_VARIANCES_OF_KIND * ofKind);
+        return perStep * (1 + 1.0 / baselinePeriods) / 2;
+    }
+
+    private Candidate toCandidate(Segmentation segments, int number, SegmentRates rates, BitSet unexplained) {
+        BitSet cells = segments.members(number);
+        BitSet own = (BitSet) cells.clone();
+        own.and(unexplained);
+        double contrast = rates.contrast(number);
+        boolean isSteady = historyOf(segments).drift(number) / contrast > MIN_STEADY_FRACTION;
+        return new Candidate(
+                new Segment(
+                        segments.dimensions, cells, CubeSlice.sum(step.changes(), own), contrast * contrast, isSteady),
+                rates.excess(number));
+    }
+
+    private SegmentHistory historyOf(Segmentation segments) {
+        return histories.computeIfAbsent(
+                segments,
+                any -> new SegmentHistory(
+                        segments, history, IntStream.range(0, step.changes().length).toArray()));
     }
 }

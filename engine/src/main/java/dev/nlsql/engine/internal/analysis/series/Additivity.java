@@ -40,7 +40,7 @@ public enum Additivity {
         return Collections.disjoint(words, OTHER_WORDS) ? UNKNOWN : OTHER;
     }
 
-    static Additivity ofExpression(Expr expression, Bindings bindings, Routines routines) {
+    public static Additivity ofExpression(Expr expression, Bindings bindings, Routines routines) {
         Expr value = Outputs.trace(expression, bindings);
         if (value instanceof Expr.Call call && (call.over() != null || routines.isAggregate(call))) {
             return ofAggregate(call);

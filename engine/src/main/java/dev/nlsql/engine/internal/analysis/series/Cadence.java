@@ -86,18 +86,18 @@ public record Cadence(LocalDateTime origin, Unit unit, long step, boolean calend
     }
 
     /** Returns the period that contains a time. */
-    LocalDateTime periodOf(LocalDateTime time) {
+    public LocalDateTime periodOf(LocalDateTime time) {
         long nearest = indexOf(time);
         long index = time.isBefore(startOf(periodAt(nearest))) ? nearest - 1 : nearest;
         return periodAt(time.isBefore(endOf(periodAt(index))) ? index : index + 1);
     }
 
-    LocalDateTime startOf(LocalDateTime period) {
+    public LocalDateTime startOf(LocalDateTime period) {
         return unit == Unit.MONTH_ENDS ? period.plusDays(1).minusMonths(step) : period;
     }
 
     /** Returns the first moment after a period. */
-    LocalDateTime endOf(LocalDateTime period) {
+    public LocalDateTime endOf(LocalDateTime period) {
         return switch (unit) {
             case MONTHS, MONTH_ENDS -> startOf(period).plusMonths(step);
             case WEEKDAYS -> period.plusDays(1);

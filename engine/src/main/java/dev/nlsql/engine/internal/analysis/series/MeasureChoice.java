@@ -24,6 +24,10 @@ public final class MeasureChoice {
         return step.regionMatches(true, 0, ANSWER, 0, ANSWER.length());
     }
 
+    public static String toAnswer(String words) {
+        return ANSWER + words;
+    }
+
     /** Takes the column that the latest step names. With no question, it takes the only metric, or else the last. */
     static int choose(SeriesSource source, List<Integer> candidates) throws ResultShapeException {
         List<ColumnMeaning> meanings = source.meanings();

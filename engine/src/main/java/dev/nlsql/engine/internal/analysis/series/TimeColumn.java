@@ -38,12 +38,20 @@ record TimeColumn(int index, PeriodFormat format, int part) {
                                 || format.type() == JDBCType.TIMESTAMP
                                 || meaning.mayNumberPeriods()
                                 || (format.isCalendar() && !meaning.isIdentifier()))
+                        .filter(format -> !isCodeOfFourDigits(grid, column))
                         .map(format -> new TimeColumn(column, format, -1))
                 : Optional.empty();
     }
 
     List<Integer> indexes() {
         return part < 0 ? List.of(index) : List.of(index, part);
+    }
+
+    /** Text such as 3203 can be read as a year, but is none. */
+    private static boolean isCodeOfFourDigits(Grid grid, int column) {
+        return grid.column(column).stream()
+                        .allMatch(value -> value == null || (value instanceof String text && text.length() == 4))
+                && !isWithin(grid, column, 1600, 2199);
     }
 
     private int rank() {

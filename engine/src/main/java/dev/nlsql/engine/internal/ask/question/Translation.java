@@ -121,7 +121,9 @@ public record Translation(
     public enum Source {
         MODEL,
         CACHE,
-        VERIFIED
+        VERIFIED,
+        /** The engine, from the catalog's metric. */
+        METRIC
     }
 
     /** What it took to come by the SQL. Tokens are over all calls, and null where the provider does not say. */

@@ -130,7 +130,9 @@ public final class AskServices implements VerifiedQueries.Earlier, AutoCloseable
 
     @Override
     public Optional<CheckedQuery> find(Question question, Execution execution) throws SQLException {
-        return cache(snapshots.snapshotWithoutSampling(execution), execution).findQuery(question);
+        Snapshot snapshot = snapshots.snapshotWithoutSampling(execution);
+        Optional<CheckedQuery> cached = cache(snapshot, execution).findQuery(question);
+        return cached.isPresent() ? cached : MetricSqlSource.findQuery(question, this, snapshot, execution);
     }
 
     @Override

@@ -1,5 +1,6 @@
 package dev.nlsql.engine.internal.support.dates;
 
+import java.util.stream.Stream;
 import dev.nlsql.engine.internal.support.dates.CalendarPeriod.Unit;
 import java.time.DayOfWeek;
 import java.time.LocalDate;
@@ -29,6 +30,14 @@ public record BusinessCalendar(Month fiscalYearStart, DayOfWeek firstDayOfWeek) 
             case WEEK -> day.with(TemporalAdjusters.previousOrSame(firstDayOfWeek));
             case DAY, HOUR -> day;
         };
+    }
+
+    /** Returns the longest unit of which a range holds only whole periods. */
+    public Unit largestUnitIn(DateRange range) {
+        return Stream.of(Unit.values())
+                .filter(unit -> range.bounds().allMatch(day -> startOf(unit, day).equals(day)))
+                .findFirst()
+                .orElseThrow();
     }
 
     /** A fiscal year is named for the year in which it ends. */
