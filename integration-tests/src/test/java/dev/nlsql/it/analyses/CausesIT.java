@@ -48,8 +48,15 @@ class CausesIT {
         Path audit = home.resolve("audit.jsonl");
         try (Connection connection = database.nlsql(
                 Project.temporaryHome(home),
-                Map.of("nlsql.catalog", catalog.toString(), "nlsql.audit.file", audit.toString(), "nlsql.columns", "none"))) {
-            for (String question : List.of("takings fall in May 2024", "basket fall from 5 May to 14 May 2024 against April")) {
+                Map.of(
+                        "nlsql.catalog",
+                        catalog.toString(),
+                        "nlsql.audit.file",
+                        audit.toString(),
+                        "nlsql.columns",
+                        "none"))) {
+            for (String question :
+                    List.of("takings fall in May 2024", "basket fall from 5 May to 14 May 2024 against April")) {
                 assertThat(table(connection, "ASK 'why did " + question + "' FOR CAUSES"))
                         .hasSize(2)
                         .last()

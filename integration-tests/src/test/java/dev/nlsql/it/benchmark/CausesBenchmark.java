@@ -4,19 +4,19 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.gson.JsonObject;
 import dev.nlsql.engine.internal.warehouse.grid.Grid;
-import dev.nlsql.it.support.TextFiles;
-import dev.nlsql.it.support.TestWarehouse;
 import dev.nlsql.it.analyses.AnalysesIT;
+import dev.nlsql.it.support.TestWarehouse;
+import dev.nlsql.it.support.TextFiles;
+import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
-import java.sql.Connection;
-import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
@@ -44,11 +44,16 @@ class CausesBenchmark {
                 int right = 0;
                 for (int seed = FIRST_SEED; seed < FIRST_SEED + SEEDS; seed++) {
                     PlantedCauses planted = PlantedCauses.generate(kind, seed);
-                    load(connection, List.of("period", "city", "category", "channel", "orders", "revenue"), planted.rows());
-                    String sql = "SELECT period, city, category, channel, sum(revenue)%s AS measure FROM facts GROUP BY 1, 2, 3, 4"
-                            .formatted(kind.isAverage() ? " / sum(orders)" : "");
+                    load(
+                            connection,
+                            List.of("period", "city", "category", "channel", "orders", "revenue"),
+                            planted.rows());
+                    String sql =
+                            "SELECT period, city, category, channel, sum(revenue)%s AS measure FROM facts GROUP BY 1, 2, 3, 4"
+                                    .formatted(kind.isAverage() ? " / sum(orders)" : "");
                     Set<String> named = causes(connection, AnalysesIT.run(sql, "CAUSES"), Double.NEGATIVE_INFINITY);
-                    named.removeIf(cause -> !cause.contains(" = ") || planted.harmless().contains(cause));
+                    named.removeIf(cause ->
+                            !cause.contains(" = ") || planted.harmless().contains(cause));
                     right += named.equals(planted.causes()) ? 1 : 0;
                 }
                 System.out.printf("%s: %d of %d right%n", kind, right, SEEDS);
@@ -128,8 +133,10 @@ class CausesBenchmark {
     /** The labels are those of the fault, so a segment that offsets it is not counted as named. */
     private static Set<Set<String>> causes(Incident incident, Connection connection) throws SQLException {
         load(connection, incident.grid().labels(), incident.grid().rows());
-        return causes(connection, AnalysesIT.run("SELECT * FROM facts", "CAUSES AT '" + incident.at() + "'"), 0).stream()
-                .map(cause -> Set.of(cause.replace(" = ", "=").replaceAll("['\"]", "").split(" AND ")))
+        return causes(connection, AnalysesIT.run("SELECT * FROM facts", "CAUSES AT '" + incident.at() + "'"), 0)
+                .stream()
+                .map(cause ->
+                        Set.of(cause.replace(" = ", "=").replaceAll("['\"]", "").split(" AND ")))
                 .collect(Collectors.toSet());
     }
 

@@ -55,7 +55,9 @@ record PlantedCauses(List<List<Object>> rows, Set<String> causes, Set<String> ha
         List<List<Object>> rows = new ArrayList<>();
         for (int period = 0; period < periods; period++) {
             int back = periods - 1 - period;
-            LocalDate start = weekly ? LocalDate.of(2024, 7, 1).minusWeeks(back) : LocalDate.of(2024, 7, 1).minusMonths(back);
+            LocalDate start = weekly
+                    ? LocalDate.of(2024, 7, 1).minusWeeks(back)
+                    : LocalDate.of(2024, 7, 1).minusMonths(back);
             double level = volume * (1 + season * Math.sin(2 * Math.PI * (period + seed) / (weekly ? 52 : 12)));
             double[] cityNoise = factors(cities.length, noise, random);
             double[] categoryNoise = factors(categories.length, noise, random);
@@ -63,15 +65,19 @@ record PlantedCauses(List<List<Object>> rows, Set<String> causes, Set<String> ha
                 int city = cell / 2 / categories.length;
                 int category = cell / 2 % categories.length;
                 double mean = level * cities[city] * categories[category] / 2 * Math.pow(growth[city], -back);
-                mean *= cityNoise[city] * categoryNoise[category] * (period == earlierFault && city == faultCity ? 0.5 : 1);
+                mean *= cityNoise[city]
+                        * categoryNoise[category]
+                        * (period == earlierFault && city == faultCity ? 0.5 : 1);
                 mean *= back == 0 ? effectOnOrders(kind, city, category, fall) : 1;
                 long orders = Math.max(1, Math.round(mean + Math.sqrt(mean) * random.nextGaussian()));
                 double price = prices[category] * (1 + 0.5 * random.nextGaussian() / Math.sqrt((double) orders));
                 price *= back == 0 && kind == Kind.AVERAGE_RATE && city == 0 ? 0.25 + fall : 1;
-                rows.add(List.of(start, "c" + city, "k" + category, cell % 2 == 0 ? "shop" : "web", orders, orders * price));
+                rows.add(List.of(
+                        start, "c" + city, "k" + category, cell % 2 == 0 ? "shop" : "web", orders, orders * price));
             }
         }
-        return new PlantedCauses(rows, causes(kind), kind == Kind.BESIDE_STEADY_GROWTH ? Set.of("city = 'c1'") : Set.of());
+        return new PlantedCauses(
+                rows, causes(kind), kind == Kind.BESIDE_STEADY_GROWTH ? Set.of("city = 'c1'") : Set.of());
     }
 
     private static double effectOnOrders(Kind kind, int city, int category, double fall) {

@@ -1,10 +1,10 @@
 package dev.nlsql.it.frontends;
 
-import dev.nlsql.it.support.Project;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.nlsql.example.internal.shop.Shop;
 import dev.nlsql.it.analyses.AnalysesIT;
+import dev.nlsql.it.support.Project;
 import dev.nlsql.it.support.Results;
 import dev.nlsql.it.support.TestPostgres;
 import java.io.IOException;
@@ -152,10 +152,15 @@ class ShopIT {
     @Test
     void theCatalogsMetricAloneFindsLastMonthsCause() throws IOException, SQLException {
         LocalDate today = LocalDate.parse(shop.column("SELECT current_date").get(0));
-        Map<String, String> options = Map.of("nlsql.catalog", Project.ROOT.resolve("example/src/main/resources/dev/nlsql/example/internal/shop").toString());
+        Map<String, String> options = Map.of(
+                "nlsql.catalog",
+                Project.ROOT
+                        .resolve("example/src/main/resources/dev/nlsql/example/internal/shop")
+                        .toString());
         String byMonth = "SELECT PERIOD_START(metric_time, 'month') AS month, MEASURE(revenue)";
         try (Connection connection = filled(today).nlsql(options)) {
-            for (String causes : List.of("ASK 'why did revenue fall last month?' FOR CAUSES", AnalysesIT.run(byMonth, "CAUSES"))) {
+            for (String causes :
+                    List.of("ASK 'why did revenue fall last month?' FOR CAUSES", AnalysesIT.run(byMonth, "CAUSES"))) {
                 assertThat(Results.table(connection, "SELECT cause FROM (" + causes + ") c"))
                         .containsExactly("cause", "city = 'São Paulo'");
             }

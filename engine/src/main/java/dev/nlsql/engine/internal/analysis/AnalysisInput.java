@@ -65,7 +65,10 @@ public record AnalysisInput(Question question, Translation translation, Grid gri
         Translation next = further.translation;
         Translation both = new Translation(
                         next.query(),
-                        translation.explained().withQuery(next.explained().ofQuery()).withRemarks(next.explained().remarks()),
+                        translation
+                                .explained()
+                                .withQuery(next.explained().ofQuery())
+                                .withRemarks(next.explained().remarks()),
                         translation.source(),
                         next.warnings(),
                         translation.confidence(),

@@ -1,11 +1,11 @@
 package dev.nlsql.engine.internal.analysis;
 
-import dev.nlsql.engine.internal.analysis.cause.CauseAnalysis;
 import static java.util.Objects.requireNonNull;
 
 import dev.nlsql.engine.Doubt;
 import dev.nlsql.engine.ErrorCode;
 import dev.nlsql.engine.NlsqlException;
+import dev.nlsql.engine.internal.analysis.cause.CauseAnalysis;
 import dev.nlsql.engine.internal.analysis.chart.Chart;
 import dev.nlsql.engine.internal.analysis.python.PythonAnalysis;
 import dev.nlsql.engine.internal.analysis.report.ReportContext;
@@ -100,7 +100,8 @@ public record Analyst(
                     : new AnalysisResult(input, compute(input, request, warnings::add));
             execution.checkpoint();
             return new AnalysisResult(
-                    result.input().withWarnings(warnings).withRemarks(analysis.readsSeries() ? warnings : List.of()), result.table());
+                    result.input().withWarnings(warnings).withRemarks(analysis.readsSeries() ? warnings : List.of()),
+                    result.table());
         } catch (ResultShapeException wrongShape) {
             if (!wrongShape.choices().isEmpty()) {
                 throw askBack(wrongShape, input, request);
@@ -176,8 +177,10 @@ public record Analyst(
 
     private AnalysisInput askWithRequiredShape(AnalysisInput input, AnalysisRequest request, NlsqlException fault)
             throws SQLException {
-        Optional<String> forPeriods = request.analysis() == Analysis.CAUSES ? causes(input, request).askForPeriods() : Optional.empty();
-        Question followUp = input.question().withFollowUp(forPeriods.orElse(request.analysis().reshapeFollowUp()));
+        Optional<String> forPeriods =
+                request.analysis() == Analysis.CAUSES ? causes(input, request).askForPeriods() : Optional.empty();
+        Question followUp = input.question()
+                .withFollowUp(forPeriods.orElse(request.analysis().reshapeFollowUp()));
         try {
             String warning = "The question's own result has the wrong shape for this analysis, so it was asked as ";
             return answer(followUp).withWarnings(List.of(warning + followUp + "."));

@@ -1,6 +1,5 @@
 package dev.nlsql.engine.internal.ask;
 
-import dev.nlsql.engine.internal.ask.source.MetricSqlSource;
 import dev.nlsql.engine.NlsqlException;
 import dev.nlsql.engine.internal.ask.generate.ModelSqlSource;
 import dev.nlsql.engine.internal.ask.generate.NestedPipeline;
@@ -14,6 +13,7 @@ import dev.nlsql.engine.internal.ask.source.AskRequest;
 import dev.nlsql.engine.internal.ask.source.AskServices;
 import dev.nlsql.engine.internal.ask.source.CachedSqlSource;
 import dev.nlsql.engine.internal.ask.source.GivenSqlSource;
+import dev.nlsql.engine.internal.ask.source.MetricSqlSource;
 import dev.nlsql.engine.internal.ask.source.RunFailures;
 import dev.nlsql.engine.internal.ask.source.RunMode;
 import dev.nlsql.engine.internal.ask.source.RunSummary;

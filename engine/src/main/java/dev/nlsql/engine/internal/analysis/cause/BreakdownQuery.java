@@ -75,13 +75,16 @@ final class BreakdownQuery {
                         period,
                         schema.dialect().quote("period"),
                         dimensions.stream()
-                                .map(one -> one.sql() + " AS " + schema.dialect().quote(one.label()) + ", ")
+                                .map(one ->
+                                        one.sql() + " AS " + schema.dialect().quote(one.label()) + ", ")
                                 .collect(joining()),
                         fraction.map(Fraction::toSelectItems).orElse(parts.toMeasure()),
                         from,
                         conditions.size() == 1
                                 ? conditions.get(0)
-                                : conditions.stream().map(one -> "(" + one + ")").collect(joining(" AND ")),
+                                : conditions.stream()
+                                        .map(one -> "(" + one + ")")
+                                        .collect(joining(" AND ")),
                         Stream.concat(Stream.of(period), dimensions.stream().map(Dimension::sql))
                                 .collect(joining(", ")));
         return PathChoices.inherit(selection.source(), sql);

@@ -1,9 +1,5 @@
 package dev.nlsql.engine.internal.analysis.cause;
 
-import java.util.Collections;
-import dev.nlsql.engine.internal.support.dates.DateRange;
-import dev.nlsql.engine.internal.warehouse.grid.Grid;
-import dev.nlsql.engine.internal.knowledge.metrics.Metric;
 import static dev.nlsql.engine.internal.analysis.series.ResultShapeException.causedByData;
 import static dev.nlsql.engine.internal.analysis.series.ResultShapeException.causedByQuery;
 import static java.util.Objects.requireNonNull;
@@ -16,20 +12,22 @@ import dev.nlsql.engine.internal.analysis.cause.Causes.Cause;
 import dev.nlsql.engine.internal.analysis.cause.MetricBreakdown.Searched;
 import dev.nlsql.engine.internal.analysis.cause.ResultPeriods.Asked;
 import dev.nlsql.engine.internal.analysis.series.Additivity;
-import dev.nlsql.engine.internal.analysis.series.ColumnMeaning;
 import dev.nlsql.engine.internal.analysis.series.MeasureChoice;
 import dev.nlsql.engine.internal.analysis.series.ResultShapeException;
 import dev.nlsql.engine.internal.analysis.series.SeriesColumns;
 import dev.nlsql.engine.internal.analysis.series.SeriesSource;
 import dev.nlsql.engine.internal.ask.question.ChangeQuestion;
-import dev.nlsql.engine.internal.ask.question.Translation;
 import dev.nlsql.engine.internal.knowledge.Snapshot;
+import dev.nlsql.engine.internal.knowledge.metrics.Metric;
 import dev.nlsql.engine.internal.sql.Shorthand;
 import dev.nlsql.engine.internal.support.dates.CalendarPeriod.Unit;
+import dev.nlsql.engine.internal.support.dates.DateRange;
 import dev.nlsql.engine.internal.support.dates.PeriodComparison;
+import dev.nlsql.engine.internal.warehouse.grid.Grid;
 import java.sql.SQLException;
 import java.time.LocalDate;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -75,9 +73,13 @@ public final class CauseAnalysis {
     public AnalysisResult run(SeriesSource source, FurtherQueries queries, Consumer<String> warn)
             throws SQLException, ResultShapeException {
         SeriesColumns series = identifyIfSeries(source);
-        Optional<MetricSelection> metric = MetricSelection.ofQuery(input.translation().query(), series, snapshot);
+        Optional<MetricSelection> metric =
+                MetricSelection.ofQuery(input.translation().query(), series, snapshot);
         Metric named = question.metric();
-        if (metric.isEmpty() && named != null && series != null && series.others().isEmpty()) {
+        if (metric.isEmpty()
+                && named != null
+                && series != null
+                && series.others().isEmpty()) {
             metric = MetricSelection.ofMetric(named, snapshot);
         }
         ResultPeriods periods = series == null ? null : new ResultPeriods(series, snapshot.calendar());
@@ -111,7 +113,8 @@ public final class CauseAnalysis {
         ResultPeriods periods = new ResultPeriods(series, snapshot.calendar());
         ComparedPeriods compared = periods.compare(periods.choose(question, at, warn), question.asksAboutChange());
         ResultDimensions.reportOddRows(series, dimensions, warn);
-        Optional<String> withParts = RowMeasure.selectWithParts(series, input.translation().checked().admitted(), snapshot.schema());
+        Optional<String> withParts =
+                RowMeasure.selectWithParts(series, input.translation().checked().admitted(), snapshot.schema());
         AnalysisInput read = withParts.isPresent() ? queries.run(withParts.get()) : input;
         SeriesColumns rows = withParts.isPresent() ? RowMeasure.readWithParts(series, read.grid()) : series;
         Cube cube = new Cube(rows, dimensions, RowMeasure.choose(rows, warn), compared, warn);
@@ -128,8 +131,10 @@ public final class CauseAnalysis {
             FurtherQueries queries,
             Consumer<String> warn)
             throws SQLException, ResultShapeException {
-        Asked asked = periods != null && periods.isSeries() ? periods.choose(question, at, warn) : chooseByWords(metric);
-        ComparedPeriods compared = ComparedPeriods.ofDays(asked.period(), asked.words(), today, today, snapshot.calendar());
+        Asked asked =
+                periods != null && periods.isSeries() ? periods.choose(question, at, warn) : chooseByWords(metric);
+        ComparedPeriods compared =
+                ComparedPeriods.ofDays(asked.period(), asked.words(), today, today, snapshot.calendar());
         if (periods != null) {
             periods.requireWhole(compared);
         }
@@ -150,8 +155,8 @@ public final class CauseAnalysis {
         }
         PeriodComparison words = typed.period() == null ? typed.orElse(question.periods()) : typed;
         if (words.period() == null && !metric.limits().isEmpty()) {
-            words = words.orElse(readWords(
-                    Shorthand.periodPhrase(metric.limits().get(0)).orElse("")));
+            words = words.orElse(
+                    readWords(Shorthand.periodPhrase(metric.limits().get(0)).orElse("")));
             if (words.period() == null) {
                 throw causedByQuery("The result has no series of periods, and none is named.");
             }
@@ -196,7 +201,8 @@ public final class CauseAnalysis {
             causes.addAll(found);
         }
         List<List<@Nullable Object>> rows = new ArrayList<>();
-        causes.forEach(cause -> rows.add(AnalysisTable.row(cause.condition(), cause.baseline(), cause.actual(), cause.share())));
+        causes.forEach(cause ->
+                rows.add(AnalysisTable.row(cause.condition(), cause.baseline(), cause.actual(), cause.share())));
         return new AnalysisResult(input.withRowsOf(searched.input()), AnalysisTable.of(Analysis.CAUSES, rows));
     }
 
@@ -204,7 +210,9 @@ public final class CauseAnalysis {
     public Optional<String> askForPeriods() {
         PeriodComparison words = at == null ? question.periods() : readWords(at);
         // A parameter's value is kept from the model, and may be the period.
-        if (words.period() == null || input.question().template() != null || (at == null && !question.asksAboutChange() && question.unit() != null)) {
+        if (words.period() == null
+                || input.question().template() != null
+                || (at == null && !question.asksAboutChange() && question.unit() != null)) {
             return Optional.empty();
         }
         try {
@@ -213,13 +221,20 @@ public final class CauseAnalysis {
             Interval period = compared.period();
             List<Interval> earlier = compared.earlier();
             Interval baseline = requireNonNull(compared.baseline());
-            DateRange days = Stream.of(baseline, period, earlier.get(Math.max(0, earlier.size() - PERIODS_ASKED_BEFORE)))
+            DateRange days = Stream.of(
+                            baseline, period, earlier.get(Math.max(0, earlier.size() - PERIODS_ASKED_BEFORE)))
                     .reduce(Interval::span)
                     .orElseThrow()
                     .days();
-            Unit unit = Collections.max(Stream.of(period.days(), baseline.days(), days).map(snapshot.calendar()::largestUnitIn).toList());
-            return Optional.of(FOLLOW_UP + "%s from %s to %s, grouped by the few columns that could explain a change:"
-                            .formatted(unit.name().toLowerCase(Locale.ROOT), days.start(), requireNonNull(days.end()).minusDays(1))
+            Unit unit = Collections.max(Stream.of(period.days(), baseline.days(), days)
+                    .map(snapshot.calendar()::largestUnitIn)
+                    .toList());
+            return Optional.of(FOLLOW_UP
+                    + "%s from %s to %s, grouped by the few columns that could explain a change:"
+                            .formatted(
+                                    unit.name().toLowerCase(Locale.ROOT),
+                                    days.start(),
+                                    requireNonNull(days.end()).minusDays(1))
                     + " the period's first day first, then those columns, then the measure.");
         } catch (ResultShapeException notOver) {
             return Optional.empty();

@@ -50,7 +50,8 @@ final class Causes {
         this.step = cube.additivity == Additivity.RATIO
                 ? MixAndRate.changes(cube, segmentations)
                 : cube.changes(cube.baseline, cube.actual);
-        this.found = new SegmentSearch(segmentations, step, cube.history(cube::changes), cube.baselinePeriods).findAll();
+        this.found =
+                new SegmentSearch(segmentations, step, cube.history(cube::changes), cube.baselinePeriods).findAll();
         double sum = StatUtils.sum(step.changes());
         this.change = Math.abs(sum) <= 1e-9 * StatUtils.sum(step.weights()) ? 0 : sum;
     }
@@ -91,7 +92,8 @@ final class Causes {
         List<Segment> segments = new ArrayList<>(found);
         findRest(warn).ifPresent(segments::add);
         segments.sort(Comparator.<Segment, Boolean>comparing(segment -> segment.change() * direction < 0)
-                .thenComparing(segment -> segment.isSteady() || segment.dimensions().isEmpty())
+                .thenComparing(
+                        segment -> segment.isSteady() || segment.dimensions().isEmpty())
                 .thenComparing(segment -> segment.change() * change < 0)
                 .thenComparing(segment -> -Math.abs(segment.change())));
         if (change == 0 && addsUp()) {
@@ -115,7 +117,8 @@ final class Causes {
         boolean decides = change != 0 && found.stream().noneMatch(segment -> segment.change() * change > 0);
         List<Integer> dimensions = segmentations.stream()
                 .filter(segments -> !rest.isEmpty()
-                        && segments.members(segments.segmentOf(rest.nextSetBit(0))).equals(rest))
+                        && segments.members(segments.segmentOf(rest.nextSetBit(0)))
+                                .equals(rest))
                 .findFirst()
                 .map(segments -> segments.dimensions)
                 .orElse(List.of());
@@ -161,7 +164,9 @@ final class Causes {
                 ? OTHER_SEGMENTS
                 : segment.dimensions().stream()
                         .map(i -> language.quote(cube.dimensions.get(i))
-                                + comparison(cube.cells.get(segment.cells().nextSetBit(0)).get(i)))
+                                + comparison(cube.cells
+                                        .get(segment.cells().nextSetBit(0))
+                                        .get(i)))
                         .collect(joining(" AND "));
     }
 
@@ -177,6 +182,8 @@ final class Causes {
     /** Writes a number for a sentence: whole from a thousand, and with four digits below that. */
     static String round(double number) {
         return Grid.toText(
-                Math.abs(number) >= 1000 ? Math.rint(number) : new BigDecimal(number, new MathContext(4)).doubleValue());
+                Math.abs(number) >= 1000
+                        ? Math.rint(number)
+                        : new BigDecimal(number, new MathContext(4)).doubleValue());
     }
 }

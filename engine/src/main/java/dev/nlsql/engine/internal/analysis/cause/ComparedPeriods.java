@@ -69,7 +69,8 @@ record ComparedPeriods(Interval period, @Nullable Interval baseline, List<Interv
         }
         Interval period = Interval.of(start, end);
         if (baseline.overlaps(period)) {
-            throw causedByData(period.name() + " cannot be compared with " + baseline.name() + ", since they share days.");
+            throw causedByData(
+                    period.name() + " cannot be compared with " + baseline.name() + ", since they share days.");
         }
         return new ComparedPeriods(period, baseline, earlier);
     }

@@ -57,8 +57,9 @@ final class Cube {
         this.additivity = additivity;
         this.rows = series.rowsByPeriod(warn);
         this.dimensions = columns.stream().map(series.grid().labels()::get).toList();
-        periods.all().forEach(period -> rowsIn(period)
-                .forEach(row -> cellNumbers.putIfAbsent(cellOf(row), cellNumbers.size())));
+        periods.all()
+                .forEach(period ->
+                        rowsIn(period).forEach(row -> cellNumbers.putIfAbsent(cellOf(row), cellNumbers.size())));
         this.cells = List.copyOf(cellNumbers.keySet());
         List<Interval> known = periods.earlier().stream()
                 .filter(period -> !rowsIn(period).isEmpty())
@@ -69,7 +70,8 @@ final class Cube {
         this.baselinePeriods = compared.size();
         this.baseline = baselinePeriods == 1 ? requireSlice(compared.get(0)) : meanOfLast(baselinePeriods);
         String mean = baselinePeriods == 1 ? "" : "the mean of the " + baselinePeriods + " periods from ";
-        warn.accept(periods.period().name() + " is compared with " + mean + compared.get(0).name() + ".");
+        warn.accept(periods.period().name() + " is compared with " + mean
+                + compared.get(0).name() + ".");
         if (additivity == Additivity.RATIO && (actual.size(allCells()) == 0 || baseline.size(allCells()) == 0)) {
             throw causedByData("The denominators of " + periods.period().name() + ", or of its baseline, add up to 0.");
         }
@@ -114,7 +116,8 @@ final class Cube {
         for (List<@Nullable Object> row : rowsIn(period)) {
             int cell = cellNumbers.getOrDefault(cellOf(row), -1);
             double amount = Grid.toDouble(row.get(series.value()));
-            double size = series.isRatio() ? Grid.toDouble(row.get(series.denominator())) : Double.isNaN(amount) ? 0 : 1;
+            double size =
+                    series.isRatio() ? Grid.toDouble(row.get(series.denominator())) : Double.isNaN(amount) ? 0 : 1;
             slice.amounts()[cell] += Double.isNaN(amount) ? 0 : amount;
             slice.sizes()[cell] += Double.isNaN(size) ? 0 : size;
         }

@@ -14,8 +14,12 @@ record CubeSlice(double[] amounts, double[] sizes) {
     static CubeSlice mean(List<CubeSlice> slices) {
         int cells = slices.get(0).amounts.length;
         return new CubeSlice(
-                Vectors.of(cells, i -> slices.stream().mapToDouble(one -> one.amounts[i]).sum() / slices.size()),
-                Vectors.of(cells, i -> slices.stream().mapToDouble(one -> one.sizes[i]).sum() / slices.size()));
+                Vectors.of(
+                        cells,
+                        i -> slices.stream().mapToDouble(one -> one.amounts[i]).sum() / slices.size()),
+                Vectors.of(
+                        cells,
+                        i -> slices.stream().mapToDouble(one -> one.sizes[i]).sum() / slices.size()));
     }
 
     double amount(BitSet cells) {

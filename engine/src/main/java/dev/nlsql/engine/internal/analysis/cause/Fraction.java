@@ -11,7 +11,11 @@ record Fraction(String numerator, String denominator) {
     static Optional<Fraction> split(Expr value) {
         String symbol = value.binarySymbol();
         if (value instanceof Expr.Call call && call.isCall("avg", "mean") && call.over() == null && !call.distinct()) {
-            String arguments = new Span(call.span().sql(), call.name().span().end(), call.span().end()).text();
+            String arguments = new Span(
+                            call.span().sql(),
+                            call.name().span().end(),
+                            call.span().end())
+                    .text();
             return Optional.of(new Fraction("sum" + arguments, "count" + arguments));
         } else if (value instanceof Expr.Cast
                 || value.isCall("round")

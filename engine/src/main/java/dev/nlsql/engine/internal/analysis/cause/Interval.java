@@ -33,7 +33,8 @@ record Interval(LocalDateTime start, LocalDateTime end, String name) {
 
     /** Reaches from the earlier start to the later end. */
     Interval span(Interval other) {
-        return new Interval(start.isBefore(other.start) ? start : other.start, end.isAfter(other.end) ? end : other.end, name);
+        return new Interval(
+                start.isBefore(other.start) ? start : other.start, end.isAfter(other.end) ? end : other.end, name);
     }
 
     boolean contains(Interval other) {

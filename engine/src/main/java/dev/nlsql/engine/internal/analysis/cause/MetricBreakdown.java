@@ -80,14 +80,17 @@ final class MetricBreakdown {
             }
         }
         tried.sort(Comparator.comparingDouble(one -> -one.searched().causes().strength()));
-        Searched best = tried.stream().findFirst().orElseThrow(this::noDimension).searched();
+        Searched best =
+                tried.stream().findFirst().orElseThrow(this::noDimension).searched();
         if (!query.addsUp()) {
             warn.accept("The segments of %s do not add up to its total, so they have no share."
                     .formatted(selection.metric().metric().name()));
             return new Searched(best.input(), best.causes(), queryWhole());
         }
-        List<Dimension> strongest =
-                tried.stream().limit(MAX_COMBINED_DIMENSIONS).map(Tried::dimension).toList();
+        List<Dimension> strongest = tried.stream()
+                .limit(MAX_COMBINED_DIMENSIONS)
+                .map(Tried::dimension)
+                .toList();
         Optional<AnalysisInput> combined = runIfSmall(strongest);
         return combined.isPresent() ? search(combined.get(), strongest).orElse(best) : best;
     }
@@ -135,7 +138,8 @@ final class MetricBreakdown {
         Grid grid = input.grid();
         SeriesColumns series = toSeries(grid, dimensions.size());
         List<Integer> columns = series.others().stream()
-                .filter(column -> !selection.dimensions().isEmpty() || MetricDimensions.holdsSegments(grid.column(column)))
+                .filter(column ->
+                        !selection.dimensions().isEmpty() || MetricDimensions.holdsSegments(grid.column(column)))
                 .toList();
         Cube cube = new Cube(series, columns, query.additivity(), periods, warn);
         if (columns.isEmpty()) {
@@ -153,7 +157,8 @@ final class MetricBreakdown {
 
     private SeriesColumns toSeries(Grid grid, int dimensions) throws ResultShapeException {
         PeriodFormat format = PeriodFormat.detect(grid.column(0))
-                .orElseThrow(() -> causedByData("There are no rows for " + periods.period().name() + "."));
+                .orElseThrow(() ->
+                        causedByData("There are no rows for " + periods.period().name() + "."));
         return new SeriesColumns(
                 SeriesSource.of(grid, snapshot.session().today().atStartOfDay()),
                 grid,

@@ -42,7 +42,8 @@ final class MetricDimensions {
             description desc text summary detail content feedback review instruction json
             date time timestamp at on day week month quarter year""");
 
-    private static final Pattern NO_SEGMENT = Pattern.compile("\\d{4}-\\d\\d-\\d\\d.*|\\p{XDigit}{8}-[-\\p{XDigit}]{27}");
+    private static final Pattern NO_SEGMENT =
+            Pattern.compile("\\d{4}-\\d\\d-\\d\\d.*|\\p{XDigit}{8}-[-\\p{XDigit}]{27}");
 
     private final MetricParts metric;
     private final Snapshot snapshot;
@@ -109,7 +110,9 @@ final class MetricDimensions {
                         || route.steps().stream().anyMatch(taken -> taken.to().equals(step.to()));
                 if (step.isToOne() && !returns && route.steps().size() < MAX_JOINS) {
                     routes.add(new Route(
-                            root, Stream.concat(route.steps().stream(), Stream.of(step)).toList()));
+                            root,
+                            Stream.concat(route.steps().stream(), Stream.of(step))
+                                    .toList()));
                 }
             }
         }
@@ -155,13 +158,18 @@ final class MetricDimensions {
                                     : step.reference().role());
         }
         List<String> qualifier = one.isUsualRoute() ? List.of(one.table().name().name()) : words;
-        return String.join(".", Lists.transform(qualifier, dialect::quote)) + "." + dialect.quote(one.column().name());
+        return String.join(".", Lists.transform(qualifier, dialect::quote)) + "."
+                + dialect.quote(one.column().name());
     }
 
     /** Gives {@code city} for the name of the usual city, and {@code customer_city} for that of another. */
     private static String chooseLabel(Candidate one, Set<String> taken) {
-        List<String> words = Lists.newArrayList(String.join("_", NameWords.split(one.route().root().name())));
-        one.route().steps().forEach(step -> words.add(step.forward() ? step.reference().role() : step.to().name()));
+        List<String> words = Lists.newArrayList(
+                String.join("_", NameWords.split(one.route().root().name())));
+        one.route()
+                .steps()
+                .forEach(step -> words.add(
+                        step.forward() ? step.reference().role() : step.to().name()));
         String column = one.column().name();
         boolean namesOwner = NAME_WORDS.contains(column.toLowerCase(Locale.ROOT));
         if (!namesOwner) {
@@ -190,6 +198,7 @@ final class MetricDimensions {
                 && values.size() <= MAX_VALUES
                 && texts.stream().mapToInt(String::length).average().orElse(0) <= MAX_MEAN_LENGTH
                 && texts.stream()
-                        .noneMatch(text -> SensitiveValues.isSensitive(text) || NO_SEGMENT.matcher(text).matches());
+                        .noneMatch(text -> SensitiveValues.isSensitive(text)
+                                || NO_SEGMENT.matcher(text).matches());
     }
 }

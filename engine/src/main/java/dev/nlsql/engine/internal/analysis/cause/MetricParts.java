@@ -61,8 +61,7 @@ record MetricParts(Metric metric, Snapshot snapshot, JoinGraph graph) {
     }
 
     boolean hasTime() {
-        return metric.time() != null
-                || (ownGrains().findAny().isEmpty() && parts().allMatch(MetricParts::hasTime));
+        return metric.time() != null || (ownGrains().findAny().isEmpty() && parts().allMatch(MetricParts::hasTime));
     }
 
     /** Returns the names of the columns that its time, or its parts' times, are read from. */
@@ -76,7 +75,8 @@ record MetricParts(Metric metric, Snapshot snapshot, JoinGraph graph) {
 
     /** Whether its filter, or that of each of its parts, allows just one value of a column. */
     boolean fixes(TableName table, String column) {
-        String name = snapshot.schema().toSql(table) + "." + snapshot.schema().dialect().quote(column);
+        String name = snapshot.schema().toSql(table) + "."
+                + snapshot.schema().dialect().quote(column);
         return Stream.ofNullable(metric.filter())
                         .map(this::parse)
                         .flatMap(Expr::conjuncts)
@@ -112,7 +112,8 @@ record MetricParts(Metric metric, Snapshot snapshot, JoinGraph graph) {
                         instanceof CompileResult.Compiled compiled)) {
             return Additivity.OTHER;
         }
-        Query query = ParsedSql.parse(compiled.sql(), snapshot.schema().dialect()).query();
+        Query query =
+                ParsedSql.parse(compiled.sql(), snapshot.schema().dialect()).query();
         Bindings bindings = Guard.bind(query, snapshot.schema());
         return Additivity.ofExpression(
                 firstItem(query), bindings, snapshot.schema().routines());
@@ -128,7 +129,9 @@ record MetricParts(Metric metric, Snapshot snapshot, JoinGraph graph) {
     }
 
     private Expr parse(String expression) {
-        return firstItem(ParsedSql.parse("SELECT " + expression, snapshot.schema().dialect()).query());
+        return firstItem(
+                ParsedSql.parse("SELECT " + expression, snapshot.schema().dialect())
+                        .query());
     }
 
     private static Expr firstItem(Query query) {

@@ -50,7 +50,9 @@ record MetricSelection(
         Optional<Metric> named = Optional.ofNullable(
                         series != null
                                 ? series.meaning().metric()
-                                : checked.metrics().size() == 1 ? checked.metrics().get(0) : null)
+                                : checked.metrics().size() == 1
+                                        ? checked.metrics().get(0)
+                                        : null)
                 .flatMap(snapshot.metrics()::find);
         if (named.isEmpty()
                 || !query.with().isEmpty()
@@ -64,18 +66,22 @@ record MetricSelection(
         MetricParts metric = new MetricParts(named.get(), snapshot, JoinGraph.of(snapshot));
         Set<String> timeColumns = metric.timeColumns();
         Predicate<Expr> isTime = value -> Shorthand.isMetricTime(value)
-                || (value instanceof Expr.Reference column && timeColumns.contains(column.name().last()));
+                || (value instanceof Expr.Reference column
+                        && timeColumns.contains(column.name().last()));
         List<Dimension> dimensions = new ArrayList<>();
         boolean selectsMetric = false;
         for (int i = 0; i < select.items().size(); i++) {
             Expr value = select.items().get(i).value();
             boolean readsTime = value.descendants().anyMatch(isTime);
-            if (value.descendants().anyMatch(part -> Shorthand.isMeasure(part) || snapshot.schema().routines().isAggregate(part))) {
+            if (value.descendants()
+                    .anyMatch(part -> Shorthand.isMeasure(part)
+                            || snapshot.schema().routines().isAggregate(part))) {
                 selectsMetric |= (series == null || i == series.value()) && isPlainMeasure(value);
             } else if (series != null && i == series.time() && !readsTime) {
                 return Optional.empty();
             } else if (series == null ? !readsTime : series.others().contains(i)) {
-                dimensions.add(new Dimension(value.span().text(), checked.result().columns().get(i)));
+                dimensions.add(new Dimension(
+                        value.span().text(), checked.result().columns().get(i)));
             }
         }
         if (!selectsMetric || !metric.hasTime() || (query.limit() != null && !dimensions.isEmpty())) {
@@ -111,7 +117,9 @@ record MetricSelection(
                 || ORDERINGS.contains(condition.binarySymbol());
         return bounds
                 && isTimeOrItsPeriod(condition.operand(0), isTime)
-                && MetricParts.references(condition.operands().stream().skip(1)).findAny().isEmpty();
+                && MetricParts.references(condition.operands().stream().skip(1))
+                        .findAny()
+                        .isEmpty();
     }
 
     private static boolean isTimeOrItsPeriod(Expr value, Predicate<Expr> isTime) {

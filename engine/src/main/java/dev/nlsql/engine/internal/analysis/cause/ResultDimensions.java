@@ -64,7 +64,8 @@ final class ResultDimensions {
             warn.accept("Duplicate rows, which were combined with another of the same period and segment: " + repeated
                     + ".");
         }
-        long unknown = rows.stream().filter(row -> row.get(series.value()) == null).count();
+        long unknown =
+                rows.stream().filter(row -> row.get(series.value()) == null).count();
         if (unknown > 0) {
             warn.accept("Rows whose measure is NULL, which count as missing: " + unknown + ".");
         }

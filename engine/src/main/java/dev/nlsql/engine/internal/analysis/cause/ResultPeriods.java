@@ -65,7 +65,10 @@ final class ResultPeriods {
         if (at != null) {
             PeriodComparison typed = PeriodComparison.read(at, today(), calendar);
             boolean namesRow = all.stream().map(columns.periodFormat()::toText).anyMatch(at.strip()::equals);
-            if (namesRow || !cadence.calendar() || typed.isEmpty() || !typed.otherWords().isBlank()) {
+            if (namesRow
+                    || !cadence.calendar()
+                    || typed.isEmpty()
+                    || !typed.otherWords().isBlank()) {
                 return new Asked(toInterval(columns.findPeriod(at, all)), PeriodComparison.NONE);
             } else if (typed.period() != null) {
                 Interval period = Interval.of(typed.period());
@@ -116,7 +119,10 @@ final class ResultPeriods {
         for (Interval needed : List.of(compared.period(), requireNonNull(compared.baseline()))) {
             if (!covers(needed)) {
                 throw causedByQuery("%s is not one period of the result, nor several whole ones. It runs from %s to %s."
-                        .formatted(needed.name(), toInterval(all.first()).name(), toInterval(all.last()).name()));
+                        .formatted(
+                                needed.name(),
+                                toInterval(all.first()).name(),
+                                toInterval(all.last()).name()));
             }
         }
         return compared.withEarlier(this::covers);

@@ -1,21 +1,21 @@
 package dev.nlsql.engine.internal.analysis.cause;
 
-import java.util.ArrayList;
-import dev.nlsql.engine.internal.check.guard.Bindings;
-import dev.nlsql.engine.internal.analysis.series.ColumnMeaning;
-import dev.nlsql.engine.internal.warehouse.grid.Grid;
 import com.google.common.collect.Lists;
-import dev.nlsql.engine.internal.compile.ParsedSql;
-import dev.nlsql.engine.internal.analysis.series.SeriesSource;
-import dev.nlsql.engine.internal.sql.Span;
 import dev.nlsql.catalog.internal.sampling.NameWords;
 import dev.nlsql.engine.internal.analysis.series.Additivity;
+import dev.nlsql.engine.internal.analysis.series.ColumnMeaning;
 import dev.nlsql.engine.internal.analysis.series.MeasureChoice;
 import dev.nlsql.engine.internal.analysis.series.ResultShapeException;
 import dev.nlsql.engine.internal.analysis.series.SeriesColumns;
+import dev.nlsql.engine.internal.analysis.series.SeriesSource;
+import dev.nlsql.engine.internal.check.guard.Bindings;
 import dev.nlsql.engine.internal.check.guard.Guard;
+import dev.nlsql.engine.internal.compile.ParsedSql;
 import dev.nlsql.engine.internal.sql.Query;
+import dev.nlsql.engine.internal.sql.Span;
 import dev.nlsql.engine.internal.warehouse.dialect.ScopedSchema;
+import dev.nlsql.engine.internal.warehouse.grid.Grid;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
@@ -89,7 +89,8 @@ final class RowMeasure {
         Bindings bindings = Guard.bind(query, schema);
         return Lists.reverse(((Query.Select) query.body()).items()).stream()
                 .limit(2)
-                .allMatch(item -> Additivity.ofExpression(item.value(), bindings, schema.routines()) == Additivity.ADDITIVE);
+                .allMatch(item ->
+                        Additivity.ofExpression(item.value(), bindings, schema.routines()) == Additivity.ADDITIVE);
     }
 
     /** Reads the result of {@link #selectWithParts} as the same series. */
@@ -97,6 +98,7 @@ final class RowMeasure {
         SeriesSource source = series.source();
         List<ColumnMeaning> meanings = new ArrayList<>(source.meanings());
         meanings.addAll(List.of(series.meaning(), series.meaning()));
-        return SeriesColumns.identify(new SeriesSource(grid, meanings, source.question(), source.now(), source.coverage()));
+        return SeriesColumns.identify(
+                new SeriesSource(grid, meanings, source.question(), source.now(), source.coverage()));
     }
 }

@@ -17,8 +17,9 @@ final class SegmentHistory {
     private final double variance;
 
     SegmentHistory(Segmentation segments, List<CellChanges> steps, int[] cells) {
-        List<SegmentRates> rates =
-                steps.stream().map(step -> new SegmentRates(segments, step, cells)).toList();
+        List<SegmentRates> rates = steps.stream()
+                .map(step -> new SegmentRates(segments, step, cells))
+                .toList();
         this.drifts = new double[segments.count];
         double[] squaresByStep = new double[steps.size()];
         int[] segmentsByStep = new int[steps.size()];

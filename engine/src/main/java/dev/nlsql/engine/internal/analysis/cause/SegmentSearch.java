@@ -85,7 +85,8 @@ final class SegmentSearch {
             }
             Segment segment = best.segment();
             Segment first = found.isEmpty() ? segment : found.get(0);
-            boolean isMinor = segment.change() * first.change() > 0 && segment.gain() < MIN_RELATIVE_GAIN * first.gain();
+            boolean isMinor =
+                    segment.change() * first.change() > 0 && segment.gain() < MIN_RELATIVE_GAIN * first.gain();
             if (isMinor || Math.abs(best.excess()) < MIN_SHARE * Math.max(whole, Math.abs(first.change()))) {
                 break;
             }
@@ -147,6 +148,8 @@ final class SegmentSearch {
         return histories.computeIfAbsent(
                 segments,
                 any -> new SegmentHistory(
-                        segments, history, IntStream.range(0, step.changes().length).toArray()));
+                        segments,
+                        history,
+                        IntStream.range(0, step.changes().length).toArray()));
     }
 }

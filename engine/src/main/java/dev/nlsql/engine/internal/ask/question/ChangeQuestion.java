@@ -1,5 +1,6 @@
 package dev.nlsql.engine.internal.ask.question;
 
+import com.google.common.collect.Lists;
 import dev.nlsql.catalog.internal.sampling.NameWords;
 import dev.nlsql.catalog.internal.schema.Word;
 import dev.nlsql.engine.internal.knowledge.Snapshot;
@@ -8,7 +9,6 @@ import dev.nlsql.engine.internal.knowledge.metrics.Metric;
 import dev.nlsql.engine.internal.knowledge.metrics.MetricMentions;
 import dev.nlsql.engine.internal.support.dates.CalendarPeriod.Unit;
 import dev.nlsql.engine.internal.support.dates.PeriodComparison;
-import com.google.common.collect.Lists;
 import java.sql.SQLException;
 import java.util.HashSet;
 import java.util.List;
@@ -27,7 +27,11 @@ import org.jspecify.annotations.Nullable;
  * @param metric the one metric that it names, if it has no other words that could narrow or alter that
  */
 public record ChangeQuestion(
-        boolean asksAboutChange, int direction, PeriodComparison periods, @Nullable Unit unit, @Nullable Metric metric) {
+        boolean asksAboutChange,
+        int direction,
+        PeriodComparison periods,
+        @Nullable Unit unit,
+        @Nullable Metric metric) {
     public static final ChangeQuestion NONE = new ChangeQuestion(false, 0, PeriodComparison.NONE, null, null);
 
     private static final Pattern FALL = verb("f[ae]ll(?:en|ing)?|drop(?:ped|ping)?|d(?:eclin|ecreas)(?:ed?|ing)"
@@ -70,7 +74,8 @@ public record ChangeQuestion(
             PeriodComparison periods = PeriodComparison.read(
                     withoutMetrics.toString(), snapshot.session().today(), snapshot.calendar());
             String words = periods.otherWords();
-            int direction = (RISE.matcher(words).find() ? 1 : 0) - (FALL.matcher(words).find() ? 1 : 0);
+            int direction =
+                    (RISE.matcher(words).find() ? 1 : 0) - (FALL.matcher(words).find() ? 1 : 0);
             boolean aboutChange = asksWhy(step) || direction != 0 || periods.namesBaseline();
             Matcher byUnit = BY_UNIT.matcher(words);
             Unit unit = byUnit.find() ? toUnit(byUnit.group(byUnit.group(1) == null ? 2 : 1)) : null;

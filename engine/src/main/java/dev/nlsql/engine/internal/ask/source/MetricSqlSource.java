@@ -48,7 +48,8 @@ public record MetricSqlSource(AskContext context) implements SqlSource {
                 return new Step.NoSql();
             }
         }
-        return context.taught().memories().isEmpty() && context.request().facts().isEmpty()
+        return context.taught().memories().isEmpty()
+                        && context.request().facts().isEmpty()
                 ? new Step.Checked(query.get(), context.snapshot())
                 : new Step.NoSql();
     }

@@ -1,11 +1,11 @@
 package dev.nlsql.engine.internal.support.dates;
 
-import java.util.stream.Stream;
 import dev.nlsql.engine.internal.support.dates.CalendarPeriod.Unit;
 import java.time.DayOfWeek;
 import java.time.LocalDate;
 import java.time.Month;
 import java.time.temporal.TemporalAdjusters;
+import java.util.stream.Stream;
 
 /** Where a business starts its years, and so its quarters, and its weeks. */
 public record BusinessCalendar(Month fiscalYearStart, DayOfWeek firstDayOfWeek) {
@@ -35,7 +35,8 @@ public record BusinessCalendar(Month fiscalYearStart, DayOfWeek firstDayOfWeek) 
     /** Returns the longest unit of which a range holds only whole periods. */
     public Unit largestUnitIn(DateRange range) {
         return Stream.of(Unit.values())
-                .filter(unit -> range.bounds().allMatch(day -> startOf(unit, day).equals(day)))
+                .filter(unit ->
+                        range.bounds().allMatch(day -> startOf(unit, day).equals(day)))
                 .findFirst()
                 .orElseThrow();
     }

@@ -129,8 +129,8 @@ public record PeriodComparison(
                     .or(() -> new PeriodReader(today, calendar)
                             .findAll(withoutSeason).stream()
                                     .filter(found -> isClosed(found.range()))
-                                    .max(Comparator.comparing(
-                                            found -> requireNonNull(found.range().start())))
+                                    .max(Comparator.comparing(found ->
+                                            requireNonNull(found.range().start())))
                                     .map(found -> new Phrase(found.text(), found.leadStart(), found.end())))
                     .or(() -> BARE_PERIOD
                             .matcher(text)

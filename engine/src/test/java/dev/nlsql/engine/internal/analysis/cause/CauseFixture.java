@@ -1,7 +1,5 @@
 package dev.nlsql.engine.internal.analysis.cause;
 
-import dev.nlsql.engine.internal.model.ApplicationModelSpec;
-import dev.nlsql.engine.internal.model.ModelSpec;
 import static java.util.stream.Collectors.joining;
 
 import dev.nlsql.engine.internal.Engine;
@@ -9,7 +7,9 @@ import dev.nlsql.engine.internal.analysis.Analysis;
 import dev.nlsql.engine.internal.analysis.AnalysisRequest;
 import dev.nlsql.engine.internal.ask.question.Question;
 import dev.nlsql.engine.internal.ask.question.Translation;
+import dev.nlsql.engine.internal.model.ApplicationModelSpec;
 import dev.nlsql.engine.internal.model.Completion;
+import dev.nlsql.engine.internal.model.ModelSpec;
 import dev.nlsql.engine.internal.settings.Settings;
 import dev.nlsql.engine.internal.warehouse.WarehouseLogin;
 import dev.nlsql.engine.internal.warehouse.grid.Grid;
@@ -53,7 +53,8 @@ final class CauseFixture implements AutoCloseable {
         try (Statement statement = connection.createStatement()) {
             statement.executeUpdate(script);
         }
-        Map<String, String> all = new HashMap<>(Map.of("nlsql.home", home.toString(), "nlsql.catalog", notes.toString()));
+        Map<String, String> all =
+                new HashMap<>(Map.of("nlsql.home", home.toString(), "nlsql.catalog", notes.toString()));
         List.of(options).forEach(option -> all.put(option.split("=", 2)[0], option.split("=", 2)[1]));
         Settings settings = Settings.read(Map.of(), all, new Properties(), Map.of());
         ModelSpec model = ApplicationModelSpec.create(
@@ -84,7 +85,8 @@ final class CauseFixture implements AutoCloseable {
         return new Found(
                 analysed.listing().rows().stream()
                         .map(row -> row.stream()
-                                .map(value -> Grid.toText(value instanceof Double number ? Math.rint(100 * number) / 100 : value))
+                                .map(value -> Grid.toText(
+                                        value instanceof Double number ? Math.rint(100 * number) / 100 : value))
                                 .collect(joining(" | ")))
                         .toList(),
                 analysed.translation());

@@ -41,13 +41,16 @@ class CausesTest {
 
     @Test
     void namesTheWidestSegmentThatMoved() throws SQLException {
-        assertThat(inLastMonth("iif(city = 'Porto', 40, 100)").rows()).containsExactly("city = 'Porto' | 300 | 120 | 1");
+        assertThat(inLastMonth("iif(city = 'Porto', 40, 100)").rows())
+                .containsExactly("city = 'Porto' | 300 | 120 | 1");
     }
 
     @Test
     void narrowsToTwoDimensionsAndHasSharesThatAddUp() throws SQLException {
-        assertThat(inLastMonth("iif(city = 'Lyon' OR (city = 'York' AND product = 'tea'), 50, 100)").rows())
-                .containsExactly("city = 'Lyon' | 300 | 150 | 0.75", "city = 'York' AND product = 'tea' | 100 | 50 | 0.25");
+        assertThat(inLastMonth("iif(city = 'Lyon' OR (city = 'York' AND product = 'tea'), 50, 100)")
+                        .rows())
+                .containsExactly(
+                        "city = 'Lyon' | 300 | 150 | 0.75", "city = 'York' AND product = 'tea' | 100 | 50 | 0.25");
     }
 
     @Test
@@ -65,7 +68,8 @@ class CausesTest {
 
     @Test
     void causesThatCancelOutHaveNoShare() throws SQLException {
-        assertThat(inLastMonth("CASE city WHEN 'Lyon' THEN 50 WHEN 'Porto' THEN 150 ELSE 100 END").rows())
+        assertThat(inLastMonth("CASE city WHEN 'Lyon' THEN 50 WHEN 'Porto' THEN 150 ELSE 100 END")
+                        .rows())
                 .containsExactlyInAnyOrder("city = 'Lyon' | 300 | 150 | NULL", "city = 'Porto' | 300 | 450 | NULL");
     }
 
@@ -86,21 +90,27 @@ class CausesTest {
     /** Lyon gains 20 or 60 a month for each product, so that the total falls or rises. */
     @Test
     void steadyGrowthHidesNoFall() throws SQLException {
-        String sales = "CASE WHEN city = 'Lyon' THEN 100 + %d * (n - 16) WHEN city = 'Porto' AND n = 21 THEN 50 ELSE 100 END";
+        String sales =
+                "CASE WHEN city = 'Lyon' THEN 100 + %d * (n - 16) WHEN city = 'Porto' AND n = 21 THEN 50 ELSE 100 END";
         Found rising = fixture.run(select(sales.formatted(60)) + " WHERE n > 15", null);
 
-        assertThat(fixture.run(select(sales.formatted(20)) + " WHERE n > 15", null).rows())
+        assertThat(fixture.run(select(sales.formatted(20)) + " WHERE n > 15", null)
+                        .rows())
                 .containsExactly("city = 'Porto' | 300 | 150 | 1.67", "city = 'Lyon' | 540 | 600 | -0.67");
-        assertThat(rising.rows())
-                .containsExactly("city = 'Porto' | 300 | 150 | -5", "city = 'Lyon' | 1020 | 1200 | 6");
-        assertThat(rising.explanation()).contains("2024-09-01 is compared with 2024-08-01", "'Lyon' was already gaining");
+        assertThat(rising.rows()).containsExactly("city = 'Porto' | 300 | 150 | -5", "city = 'Lyon' | 1020 | 1200 | 6");
+        assertThat(rising.explanation())
+                .contains("2024-09-01 is compared with 2024-08-01", "'Lyon' was already gaining");
     }
 
     @Test
     void anEarlierFaultHidesNoLaterOne() throws SQLException {
-        String sales = "iif((n, city) IN (VALUES (14, 'Lyon'), (21, 'York')), 60, 100) + (n * length(city || product)) % 5";
+        String sales =
+                "iif((n, city) IN (VALUES (14, 'Lyon'), (21, 'York')), 60, 100) + (n * length(city || product)) % 5";
 
-        assertThat(fixture.run(select(sales), null).rows()).singleElement().asString().startsWith("city = 'York' |");
+        assertThat(fixture.run(select(sales), null).rows())
+                .singleElement()
+                .asString()
+                .startsWith("city = 'York' |");
     }
 
     @Test
@@ -119,7 +129,10 @@ class CausesTest {
 
         assertThat(fixture.run(sql, "Q3 2024 against Q2").rows()).containsExactly("city = 'York' | 900 | 450 | 1");
         assertThat(fixture.run(sql, "2024-Q3").rows()).containsExactly("city = 'York' | 900 | 450 | 1");
-        assertThat(fixture.run(sql, "August 2024 year on year").rows()).first().asString().startsWith("product = 'tea' | 600 | 250");
+        assertThat(fixture.run(sql, "August 2024 year on year").rows())
+                .first()
+                .asString()
+                .startsWith("product = 'tea' | 600 | 250");
     }
 
     @Test
@@ -137,7 +150,8 @@ class CausesTest {
         fixture.replies.add(sql + " WHERE month BETWEEN '2024-03-01' AND '2024-03-31'");
         fixture.replies.add(sql);
 
-        assertThat(fixture.ask("why did sales fall in March 2024").rows()).containsExactly("city = 'York' | 300 | 150 | 1");
+        assertThat(fixture.ask("why did sales fall in March 2024").rows())
+                .containsExactly("city = 'York' | 300 | 150 | 1");
         assertThat(fixture.prompts).last().asString().contains("for each month from 2023-11-01 to 2024-03-31");
     }
 
@@ -178,9 +192,11 @@ class CausesTest {
 
     @Test
     void aDistinctCountIsNeverSummed() throws SQLException {
-        String count = "SELECT month, city, count(DISTINCT iif(n = 21 AND %s, 'one', product)) AS kinds FROM cells GROUP BY 1, 2";
+        String count =
+                "SELECT month, city, count(DISTINCT iif(n = 21 AND %s, 'one', product)) AS kinds FROM cells GROUP BY 1, 2";
 
-        assertThat(fixture.run(count.formatted("city = 'York'"), null).rows()).containsExactly("city = 'York' | 3 | 1 | NULL");
+        assertThat(fixture.run(count.formatted("city = 'York'"), null).rows())
+                .containsExactly("city = 'York' | 3 | 1 | NULL");
         assertThat(fixture.run(count.formatted("true"), null).rows())
                 .containsExactly("spread evenly over all segments | NULL | NULL | NULL");
     }
@@ -203,7 +219,8 @@ class CausesTest {
 
     @Test
     void codesOfFourDigitsAreNoYears() throws SQLException {
-        String sql = "SELECT n AS minute, '320' || length(city) AS code, iif(n = 21 AND city = 'Porto', 1, 2) AS hits FROM cells";
+        String sql =
+                "SELECT n AS minute, '320' || length(city) AS code, iif(n = 21 AND city = 'Porto', 1, 2) AS hits FROM cells";
 
         assertThat(fixture.run(sql, null).rows()).containsExactly("code = '3205' | 6 | 3 | 1");
     }

@@ -108,27 +108,35 @@ class MetricBreakdownTest {
         Found found = shop.ask(WHY);
 
         assertThat(found.explanation())
-                .contains("March 2024 is compared with February 2024", "revenue fell: from 1600 to 1120", "customer_city");
-        assertThat(found.translation().checked().sql()).doesNotContain("email", "customers.name", "sku", "description", "tag");
+                .contains(
+                        "March 2024 is compared with February 2024",
+                        "revenue fell: from 1600 to 1120",
+                        "customer_city");
+        assertThat(found.translation().checked().sql())
+                .doesNotContain("email", "customers.name", "sku", "description", "tag");
     }
 
     @Test
     void saysWhenThePremiseIsFalse() throws SQLException {
         assertThat(shop.ask("why did revenue fall in April 2024").rows())
-                .containsExactly("revenue rose, and did not fall | 1120 | 1600 | NULL", "city = 'Porto' | 320 | 800 | 1");
+                .containsExactly(
+                        "revenue rose, and did not fall | 1120 | 1600 | NULL", "city = 'Porto' | 320 | 800 | 1");
         assertThat(shop.ask("why did revenue grow in August 2024").rows())
                 .containsExactly("revenue stayed the same, and did not rise | 1600 | 1600 | NULL");
     }
 
     @Test
     void takesTheLastPeriodWithRowsAndSaysWhenANamedOneHasNone() throws SQLException {
-        assertThat(shop.ask("why did revenue change").explanation()).contains("September 2024 is compared with August 2024");
-        assertThatThrownBy(() -> shop.ask("why did revenue fall last month")).hasMessageContaining("There are no rows for");
+        assertThat(shop.ask("why did revenue change").explanation())
+                .contains("September 2024 is compared with August 2024");
+        assertThatThrownBy(() -> shop.ask("why did revenue fall last month"))
+                .hasMessageContaining("There are no rows for");
     }
 
     @Test
     void refusesAPeriodWhoseRowsStopEarly() throws IOException, SQLException {
-        try (CauseFixture cut = new CauseFixture(folder, SHOP + "; DELETE FROM orders WHERE placed > '2024-09-10'", CATALOG)) {
+        try (CauseFixture cut =
+                new CauseFixture(folder, SHOP + "; DELETE FROM orders WHERE placed > '2024-09-10'", CATALOG)) {
             assertThatThrownBy(() -> cut.ask("why did revenue fall in September 2024"))
                     .hasMessageContainingAll("September 2024 are incomplete", "end on 2024-09-10");
         }
@@ -140,13 +148,15 @@ class MetricBreakdownTest {
                 + " products.category = 'tea' AND DURING(metric_time, 'from March to May 2024')";
 
         assertThat(shop.run(byMonth, "2024-03-01").rows()).containsExactly("city = 'Porto' | 200 | 80 | 1");
-        assertThat(shop.run("SELECT MEASURE(revenue) WHERE DURING(metric_time, 'March 2024')", null).rows())
+        assertThat(shop.run("SELECT MEASURE(revenue) WHERE DURING(metric_time, 'March 2024')", null)
+                        .rows())
                 .containsExactly(PORTO);
     }
 
     @Test
     void leavesAQuestionWithOtherWordsToTheModel() throws SQLException {
-        shop.replies.add("SELECT MEASURE(revenue) FROM lines WHERE products.category = 'cups' AND DURING(metric_time, 'March 2024')");
+        shop.replies.add(
+                "SELECT MEASURE(revenue) FROM lines WHERE products.category = 'cups' AND DURING(metric_time, 'March 2024')");
 
         assertThat(shop.ask("why did revenue from cups fall in March 2024").rows())
                 .containsExactly("city = 'Porto' | 600 | 240 | 1");
@@ -157,7 +167,9 @@ class MetricBreakdownTest {
         String sql = "SELECT strftime('%Y-%m', placed) AS month, sum(amount) AS revenue FROM lines"
                 + " JOIN orders ON orders.id = order_id WHERE status = 'paid'%s GROUP BY 1";
         shop.engine.teaching(FixedSchema.execution()).teach(List.of("revenue by month"), sql.replace("%s", ""));
-        shop.engine.teaching(FixedSchema.execution()).teach(List.of("monthly revenue"), sql.replace("%s", " AND store_id = 4"));
+        shop.engine
+                .teaching(FixedSchema.execution())
+                .teach(List.of("monthly revenue"), sql.replace("%s", " AND store_id = 4"));
 
         assertThat(shop.askAt("2024-03", "revenue by month").rows()).containsExactly(PORTO);
         assertThatThrownBy(() -> shop.askAt("2024-03", "monthly revenue")).hasMessageContaining("has 0 dimensions");
@@ -165,11 +177,14 @@ class MetricBreakdownTest {
 
     @Test
     void staysWithinTheScopeAndTheRowLimit() throws IOException, SQLException {
-        try (CauseFixture narrow = new CauseFixture(folder, SHOP, CATALOG, "nlsql.exclude=cities", "nlsql.maxRows=60")) {
+        try (CauseFixture narrow =
+                new CauseFixture(folder, SHOP, CATALOG, "nlsql.exclude=cities", "nlsql.maxRows=60")) {
             Found found = narrow.ask(WHY);
 
-            assertThat(found.rows()).containsExactlyInAnyOrder("store = 'Quay' | 400 | 160 | 0.5", "store = 'Hill' | 400 | 160 | 0.5");
-            assertThat(found.explanation() + found.translation().checked().sql()).doesNotContain("cit", "country");
+            assertThat(found.rows())
+                    .containsExactlyInAnyOrder("store = 'Quay' | 400 | 160 | 0.5", "store = 'Hill' | 400 | 160 | 0.5");
+            assertThat(found.explanation() + found.translation().checked().sql())
+                    .doesNotContain("cit", "country");
         }
     }
 

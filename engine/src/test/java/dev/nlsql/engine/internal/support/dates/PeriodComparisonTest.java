@@ -36,7 +36,8 @@ class PeriodComparisonTest {
         PeriodComparison read = PeriodComparison.read(text, LocalDate.of(2025, 11, 12), BusinessCalendar.STANDARD);
 
         assertThat(toText(read.period())).isEqualTo(period);
-        assertThat(read.yearEarlier() ? "year earlier" : toText(read.baseline())).isEqualTo(baseline);
+        assertThat(read.yearEarlier() ? "year earlier" : toText(read.baseline()))
+                .isEqualTo(baseline);
     }
 
     private static String toText(DateRange range) {
