@@ -1,5 +1,6 @@
 package dev.nlsql.catalog.internal.sampling;
 
+import dev.nlsql.catalog.internal.sampling.values.ValueSearch;
 import dev.nlsql.catalog.internal.schema.TableName;
 import java.util.List;
 import java.util.Optional;
@@ -37,6 +38,14 @@ public interface ColumnProfiles {
 
         public Match withTable(TableName other) {
             return new Match(other, column, value, words, score, partial);
+        }
+
+        /** Whether the words are everyday ones or those of names, and the value is a proper name that is spelt alike. */
+        public boolean isCoincidence() {
+            return score <= ValueSearch.ORDINARY_SCORE
+                    && value.equalsIgnoreCase(words)
+                    && !value.equals(words)
+                    && words.chars().noneMatch(Character::isUpperCase);
         }
 
         public Match asPartial() {

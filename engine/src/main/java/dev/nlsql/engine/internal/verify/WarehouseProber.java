@@ -60,7 +60,7 @@ final class WarehouseProber implements Prober {
 
     @Override
     public Optional<Grid> probe(String sql) throws SQLException {
-        if (results.isEmpty() && left.toMillis() > 0 && isBilled()) {
+        if (results.isEmpty() && left.toMillis() > 0 && schema.dialect().isOrMayBeBilled(warehouse, execution)) {
             left = Duration.ZERO;
         }
         if (!results.containsKey(sql) && results.size() < MAX_PROBES && left.toMillis() > 0) {
@@ -79,16 +79,6 @@ final class WarehouseProber implements Prober {
         } catch (SQLException e) {
             schema.dialect().rethrowUnlessFault(e);
             return Optional.empty();
-        }
-    }
-
-    /** A warehouse that will not say counts as one that bills. */
-    private boolean isBilled() throws SQLException {
-        try {
-            return schema.dialect().mayBillForScans(warehouse, execution);
-        } catch (SQLException e) {
-            schema.dialect().rethrowUnlessFault(e);
-            return true;
         }
     }
 

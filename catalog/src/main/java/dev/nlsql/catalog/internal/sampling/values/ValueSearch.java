@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.IntStream;
 import org.apache.lucene.index.TermsEnum;
 import org.apache.lucene.search.FuzzyQuery;
 import org.apache.lucene.util.BytesRef;
@@ -28,12 +29,16 @@ import org.apache.lucene.util.StringHelper;
  * finds the values that are there in full. Words that no such value explains may be part of one, if they are rare.
  */
 public final class ValueSearch {
+    /** The most that a match scores whose words would be in the text anyway. */
+    public static final double ORDINARY_SCORE = 0.6;
+
     private static final int MAX_MATCHES = 20;
     private static final int MAX_MATCHES_PER_PHRASE = 5;
     private static final int MAX_WORDS = 300;
     private static final int MAX_CORRECTED_WORDS = 24;
     private static final int MAX_SPELLINGS = 64;
     private static final int MAX_ENTRIES = 32;
+    private static final int MIN_ABBREVIATION = 5;
     private static final double MIN_SCORE = 0.3;
 
     private static final Set<String> COMMON = NameWords.wordSet("""
@@ -50,7 +55,7 @@ public final class ValueSearch {
             wednesday thursday friday saturday sunday today yesterday quarter days weeks months years daily weekly monthly
             yearly during across among through until within compare compared percent percentage share ratio rate revenue
             sales sold sell bought spent spend paid made placed largest smallest biggest latest earliest maximum minimum
-            median different distinct group grouped sorted named called like tell return""");
+            median different distinct group grouped sorted named called like tell return people person""");
 
     private final ValueIndex index;
     private final Predicate<QualifiedColumn> isAllowed;
@@ -129,7 +134,7 @@ public final class ValueSearch {
         boolean number = written.chars().noneMatch(Character::isLetter);
         double score = Math.min(1, 0.7 + 0.04 * weight)
                 * (1 - 0.18 * edits)
-                * (ordinary || number ? 0.6 : 1)
+                * (ordinary || number ? ORDINARY_SCORE : 1)
                 * (1 - 0.03 * Math.min(5, Math.log(wholeValues.docFreq())));
         for (Entry entry : index.entries(wholeValues, MAX_ENTRIES)) {
             // "in" and "US" are told apart by their case, which the first word of a sentence does not choose.
@@ -262,9 +267,14 @@ public final class ValueSearch {
     }
 
     private boolean isOrdinary(String word) {
-        return COMMON.contains(word)
-                || EVERYDAY.contains(word)
-                || (!Word.isUnspaced(word) && schemaWords.contains(NameWords.singular(word)));
+        return COMMON.contains(word) || EVERYDAY.contains(word) || (!Word.isUnspaced(word) && isSchemaWord(word));
+    }
+
+    /** A name may cut a word short, as {@code manuf_year} does with "manufacturing". */
+    private boolean isSchemaWord(String word) {
+        return schemaWords.contains(NameWords.singular(word))
+                || IntStream.rangeClosed(MIN_ABBREVIATION, word.length() - MIN_ABBREVIATION)
+                        .anyMatch(length -> schemaWords.contains(word.substring(0, length)));
     }
 
     private int weight(int from, int to) {

@@ -32,6 +32,7 @@ public enum ConfidenceSignal {
     UNREAD_TABLE(-1.3, 1, "It does not read a table that the question names"),
     UNREAD_COLUMN(-2.8, 1, "It does not read a column that the question names"),
     PERHAPS_UNREAD_COLUMN(-2.0, 1, "It does not read a column that a word of the question may mean"),
+    OTHER_SUBJECT(-2.0, 1, "It shows nothing of the table that the question asks for"),
     KEY_FOR_NAME(-2.6, 1, "It gives a key where the question seems to want a name"),
     UNASKED_OUTPUT(-1.1, 1, "It returns columns that the question does not name"),
     STAR(-2.6, 1, "It returns every column, where the question names some"),

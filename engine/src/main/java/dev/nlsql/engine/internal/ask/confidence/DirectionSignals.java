@@ -57,9 +57,12 @@ final class DirectionSignals {
         boolean oldest = OLDEST_FIRST.matcher(question).find();
         Predicate<Expr> isAge =
                 key -> query.reads(key).anyMatch(read -> NameMatcher.similarity("age", read.column()) == 1);
+        Predicate<Expr> isBirth =
+                key -> query.reads(key).anyMatch(read -> NameMatcher.similarity("birth", read.column()) > 0);
         return oldest != YOUNGEST_FIRST.matcher(question).find()
-                && sortsTowards(query, !oldest, isAge)
-                && !sortsTowards(query, oldest, isAge);
+                && (sortsTowards(query, !oldest, isAge) || sortsTowards(query, oldest, isBirth))
+                && !sortsTowards(query, oldest, isAge)
+                && !sortsTowards(query, !oldest, isBirth);
     }
 
     private static boolean sortsTowards(QueryParts query, boolean high, Predicate<Expr> key) {

@@ -25,6 +25,7 @@ final class NameSignals {
             Pattern.compile("(?i)(?<![a-z])(?:count|num|number|total|code|id)(?![a-z])");
     private static final Pattern BOUNDED = QuestionContext.words(
             "(?:more than (?:one|1)|(?:than|least) (?:[2-9]|\\d\\d+|two|three|four|five)) (\\w+(?: \\w+)?)");
+    private static final Pattern WHICH = QuestionContext.words("^which (\\w+)");
     private static final Pattern FLAG = Pattern.compile("(?:[iI]s|[hH]as)[_A-Z]");
     private static final Pattern PLACE_OF_COLUMN =
             Pattern.compile("(?i)(?:\\b(?:average|total|max\\w*|min\\w*|\\w{3,}est|by"
@@ -111,6 +112,11 @@ final class NameSignals {
                             : ConfidenceSignal.UNASKED_OUTPUT);
             return;
         }
+        score.add(
+                ConfidenceSignal.OTHER_SUBJECT,
+                nearby.stream()
+                        .filter(this::isAskedForAndUnread)
+                        .map(table -> table.name().name()));
         boolean onlyKeys = !shown.isEmpty() && shown.stream().allMatch(this::standsForName);
         score.addIf(
                 onlyKeys && !context.mentions(QuestionContext.KEY) && !isPlainBreakdown(),
@@ -142,6 +148,16 @@ final class NameSignals {
                         .results()
                         .map(place -> Objects.requireNonNullElse(place.group(1), place.group(2)))
                         .anyMatch(word -> NameMatcher.similarity(word, column) == 1);
+    }
+
+    /** As in "which town ...", where the query reads neither the towns nor a column that is named after them. */
+    private boolean isAskedForAndUnread(Table table) {
+        String name = table.name().name();
+        return WHICH.matcher(context.question())
+                        .results()
+                        .anyMatch(which -> new NameMatcher(which.group(1)).containsPhrase(name))
+                && !context.isDefined(name)
+                && !isRead(name);
     }
 
     /** As in "more than two orders", where the query neither counts nor reads a stored count of them. */

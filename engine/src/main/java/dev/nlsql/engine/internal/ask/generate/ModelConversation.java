@@ -27,8 +27,11 @@ final class ModelConversation {
             "Write the shortest query that is right.",
             "Take care over which rows count, and over duplicates.");
 
+    private static final String SQL_BLOCK = "root ::= \"```sql\\n\" ([^`] | \"`\" [^`])+ \"```\"\n";
+
     private final Model model;
     private final int variant;
+    private final String grammar;
     private final Prompt prompt;
     private final Execution execution;
     private final List<String> warnings = new ArrayList<>();
@@ -36,10 +39,11 @@ final class ModelConversation {
     private List<ModelConversation> counted = List.of(this);
 
     ModelConversation(Model model, Prompt prompt, Execution execution) {
-        this(model, prompt, execution, 0);
+        this(model, prompt, execution, 0, "");
     }
 
-    private ModelConversation(Model model, Prompt prompt, Execution execution, int variant) {
+    private ModelConversation(Model model, Prompt prompt, Execution execution, int variant, String grammar) {
+        this.grammar = grammar;
         this.model = model;
         this.variant = variant;
         this.prompt = prompt;
@@ -49,12 +53,21 @@ final class ModelConversation {
     /** Another conversation about the same question, which should come to its query in another way. They count from 1. */
     ModelConversation variant(int number) {
         return new ModelConversation(
-                model, prompt.withAdvice(VARIANT_ADVICE.get((number - 1) % VARIANT_ADVICE.size())), execution, number);
+                model,
+                prompt.withAdvice(VARIANT_ADVICE.get((number - 1) % VARIANT_ADVICE.size())),
+                execution,
+                number,
+                grammar);
     }
 
-    /** Another conversation about the same question. */
-    ModelConversation another() {
-        return new ModelConversation(model, prompt, execution);
+    /** Another conversation about the same question, whose prompt ends with this advice unless it is empty. */
+    ModelConversation withAdvice(String advice) {
+        return new ModelConversation(model, prompt.withAdvice(advice), execution, variant, grammar);
+    }
+
+    /** Another conversation about the same question, in which the local model can reply with nothing but SQL. */
+    ModelConversation forSqlOnly() {
+        return new ModelConversation(model, prompt, execution, variant, SQL_BLOCK);
     }
 
     /** Makes its cost that of all these conversations, since the winner of a vote answers for them. */
@@ -70,7 +83,7 @@ final class ModelConversation {
         return call(
                 calls.isEmpty() ? "Asking the model" : "Asking the model for a repair",
                 messages,
-                new CompletionOptions(prompt.isBrief(), variant));
+                new CompletionOptions(prompt.isBrief(), variant, grammar));
     }
 
     Completion ask(List<Message> messages, CompletionOptions options) throws NlsqlException {

@@ -78,8 +78,9 @@ public final class PromptRequests {
         PromptRequest request = build(context, earlierStep, outdated, Optional.empty());
         Prompt prompt = services.promptBuilder().prompt(request, context.snapshot(), execution);
         return findShortForm(context, request, prompt)
-                .filter(ShortForm::fits)
-                .map(ShortForm::messages)
+                .map(form -> form.fits()
+                        ? form.messages()
+                        : prompt.withAdvice(form.likelyColumns()).messages())
                 .orElse(prompt.messages());
     }
 

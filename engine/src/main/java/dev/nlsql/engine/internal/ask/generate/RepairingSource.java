@@ -97,6 +97,10 @@ final class RepairingSource implements SqlSource {
         return this;
     }
 
+    ModelConversation conversation() {
+        return conversation;
+    }
+
     @Override
     public Step propose() throws SQLException {
         return given != null

@@ -11,202 +11,203 @@ import dev.nlsql.engine.internal.ask.shortform.ShortReply;
 import dev.nlsql.engine.internal.ask.source.AskContext;
 import dev.nlsql.engine.internal.ask.source.AskServices;
 import dev.nlsql.engine.internal.ask.source.RunMode;
-import dev.nlsql.engine.internal.ask.source.RunSummary;
 import dev.nlsql.engine.internal.ask.source.SqlSource;
 import dev.nlsql.engine.internal.ask.source.Step;
-import dev.nlsql.engine.internal.verify.Author;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Asks the local model in the {@linkplain ShortForm short form}, and in full SQL where that fails or leaves a doubt.
+ * Asks the local model in the {@linkplain ShortForm short form}, and then in full SQL unless a metric or a period settles
+ * the matter. Where the short form has no query, it asks for full SQL twice.
  *
- * <p>The two forms fail in different ways. So if they give the same rows, those are very likely right, and if they do not,
- * the user is told, unless full SQL plainly misses the question.
+ * <p>The two queries fail in different ways. If they give the same rows, those are very likely right. Otherwise the more
+ * confident one is used, and the user is told, unless the other plainly misses the question.
  */
-final class ShortFormSource implements SqlSource {
+final class ShortFormSource extends ForwardingSource {
     private static final String DISAGREEMENT =
             "The model wrote two queries for this question, and they give different results, so check its SQL.";
+
+    private static final String UNCONFIRMED =
+            "Of 2 queries written for this question, only 1 gave this result, so check its SQL.";
 
     /** How much less confident full SQL may be, and still win over a short form that leaves something of the question. */
     private static final double DOUBT_MARGIN = 0.05;
 
+    /** A query is no second opinion on one that is this much more confident. */
+    private static final double CLEAR_LEAD = 0.2;
+
+    /** Below this confidence, a query is more likely wrong than right. */
+    private static final double PLAUSIBLE = 0.5;
+
     private final AskContext context;
     private final PromptRequest request;
     private final ShortForm form;
-    private final ModelConversation shortConversation;
-    private final ModelConversation fullConversation;
+    private final ModelConversation plain;
     private final ModelReviewer reviewer;
     private final RunMode mode;
     private final NestedPipeline pipeline;
+    private final List<ModelConversation> conversations = new ArrayList<>();
+    private final List<VoteCandidate> candidates = new ArrayList<>();
     private @Nullable SqlSource winner;
 
     ShortFormSource(
             AskContext context,
             PromptRequest request,
             ShortForm form,
-            ModelConversation conversation,
+            ModelConversation plain,
             ModelReviewer reviewer,
             RunMode mode,
             NestedPipeline pipeline) {
         this.context = context;
         this.request = request;
         this.form = form;
-        this.shortConversation = conversation.another();
-        this.fullConversation = conversation;
+        this.plain = plain;
         this.reviewer = reviewer;
         this.mode = mode;
         this.pipeline = pipeline;
-        shortConversation.countCostOf(List.of(shortConversation, fullConversation));
-        fullConversation.countCostOf(List.of(shortConversation, fullConversation));
     }
 
     @Override
     public Step propose() throws SQLException {
+        ModelConversation conversation = plain.withAdvice("");
+        conversations.add(conversation);
         ShortReply reply = form.fits()
-                ? form.read(shortConversation.ask(form.messages(), form.options()))
+                ? form.read(conversation.ask(form.messages(), form.options()))
                 : new ShortReply.NeedsFullSql();
         if (reply instanceof ShortReply.Declined declined) {
             return decline(declined);
         } else if (reply instanceof ShortReply.Unclear unclear) {
             return new Step.NeedsClarification(unclear.clarification());
         } else if (reply instanceof ShortReply.Query query) {
-            return tryQuery(query);
+            return tryShortForm(query, conversation);
         }
-        return askForFullSql();
+        return tryFullSql();
     }
 
-    /** With no short form to compare it with, full SQL is compared with a second attempt. */
-    private Step askForFullSql() throws SQLException {
-        winner = mayRunCandidates()
-                ? new VotingSource(
-                        2,
-                        one -> one.equals(fullConversation)
-                                ? newCandidate(one)
-                                : newCandidate(one).withoutRepairs(),
-                        fullConversation,
-                        reviewer,
-                        mode,
-                        pipeline)
-                : new RepairingSource(context, request, fullConversation, reviewer);
-        return winner.propose();
-    }
-
-    private Step tryQuery(ShortReply.Query query) throws SQLException {
-        boolean trusted = query.compiled() && query.missing().isEmpty();
-        boolean compares = !trusted && mayRunCandidates();
+    private Step tryShortForm(ShortReply.Query query, ModelConversation conversation) throws SQLException {
+        boolean seemsUnanswerable = !query.missing().isEmpty();
+        boolean compares = (!query.compiled() || seemsUnanswerable) && mayRunCandidates();
         RunMode trial = compares ? VoteCandidate.COMPARED : RunMode.DRY_RUN;
-        List<VoteCandidate> candidates = new ArrayList<>();
-        RepairingSource source = newCandidate(shortConversation).withOnly(query.sql());
-        Step.Outcome failure = VoteCandidate.enter(source, shortConversation, trial, pipeline, candidates)
-                .orElse(null);
-        if (failure != null) {
-            return isFinal(failure, query)
-                    ? failure
-                    : query.missing().isEmpty() ? askForFullSql() : decline(query.missing());
+        Optional<Step.Outcome> failure = enter(newSource(conversation).withOnly(query.sql()), trial);
+        if (failure.isPresent() && isFinal(failure.get(), query)) {
+            return failure.get();
         }
-        VoteCandidate brief = candidates.get(0);
-        if (!compares) {
-            return query.missing().isEmpty() ? elect(brief, query.doubts(), false) : decline(query.missing());
+        if (failure.isEmpty() && compares) {
+            // Repairs are slow, and are worth it only if their result may be preferred.
+            RepairingSource full =
+                    newSource(seemsUnanswerable ? plain : advised().forSqlOnly());
+            boolean repairs = query.guided() || candidates.get(0).confidence() < PLAUSIBLE;
+            Optional<Step.Outcome> cancelled = enterSecond(repairs ? full : full.withoutRepairs());
+            if (cancelled.isPresent()) {
+                return cancelled.get();
+            }
         }
-        context.execution().publish(new AskEvent.SetAside(brief.sql().result().sql()));
-        // Repairs are slow, and are worth it only if their result may be preferred.
-        RepairingSource second = newCandidate(fullConversation);
-        failure = VoteCandidate.enter(
-                        query.isSuspect() ? second : second.withoutRepairs(),
-                        fullConversation,
-                        trial,
-                        pipeline,
-                        candidates)
-                .orElse(null);
-        if (failure instanceof Step.Refused refused && refused.error().code() == ErrorCode.CANCELLED) {
-            return failure;
+        if (seemsUnanswerable) {
+            return haveSameRows()
+                    ? elect(candidates.get(0), query.doubts())
+                    : decline(ShortReply.Declined.missing(query.missing()));
         }
-        return choose(query, brief, failure == null ? candidates.get(1) : null);
+        return failure.isPresent() ? tryFullSql() : choose(query.isSuspect() ? DOUBT_MARGIN : 0, query.doubts());
     }
 
-    private Step choose(ShortReply.Query query, VoteCandidate brief, @Nullable VoteCandidate full) throws SQLException {
-        // On a warehouse with no metrics, full SQL is right more often, so the short form only confirms it.
-        boolean confirmsOnly =
-                !query.compiled() && context.snapshot().metrics().all().isEmpty();
-        if (full != null && brief.hasRowsOf(full)) {
-            boolean fuller = confirmsOnly || (full.width() > brief.width() && full.confidence() > brief.confidence());
-            return elect(fuller ? full : brief, query.missing().isEmpty() ? List.of() : query.doubts(), true);
-        } else if (!query.missing().isEmpty()) {
-            return decline(query.missing());
-        } else if (full == null || (!confirmsOnly && query.doubts().isEmpty() && lacksEssentials(full, query))) {
-            return elect(brief, query.doubts(), false);
+    /** A small model that may decline does so for no reason, so it may only where the question has unknown words. */
+    private Step tryFullSql() throws SQLException {
+        ModelConversation first = form.hasUnknownWords() ? advised() : advised().forSqlOnly();
+        if (!mayRunCandidates()) {
+            conversations.add(first);
+            first.countCostOf(conversations);
+            winner = new RepairingSource(context, request, first, reviewer);
+            return winner.propose();
         }
-        boolean prefersFull = confirmsOnly
-                ? !full.isEmpty() || brief.isEmpty()
-                : full.confidence() > brief.confidence() - (query.isSuspect() ? DOUBT_MARGIN : 0);
-        return elect(prefersFull ? full : brief, List.of(DISAGREEMENT), false);
+        Optional<Step.Outcome> failure = enter(newSource(first), VoteCandidate.COMPARED);
+        if (failure.isPresent() && !isInvalid(failure.get())) {
+            return failure.get();
+        }
+        ModelConversation second = form.likelyColumns().isEmpty() ? plain.variant(1) : plain;
+        Optional<Step.Outcome> cancelled =
+                enterSecond(newSource(second.forSqlOnly()).withoutRepairs());
+        if (cancelled.isPresent()) {
+            return cancelled.get();
+        }
+        // Where three attempts differ or fail, the likeliest cause is that the schema lacks what a word names.
+        if (form.fits() && !haveSameRows() && !form.unknownNouns().isEmpty()) {
+            return decline(ShortReply.Declined.missing(form.unknownNouns()));
+        }
+        return candidates.isEmpty() ? failure.orElseThrow() : choose(0, List.of(UNCONFIRMED));
     }
 
-    private static boolean lacksEssentials(VoteCandidate full, ShortReply.Query query) {
-        return query.essentials()
-                .areLackedBy(
-                        full.sql().result().sql(),
-                        full.sql().result().admitted().tables(),
-                        requireNonNull(full.rows()).rows().size());
+    /** The first candidate has a handicap of {@code margin}, and the doubts hold for it unless the second confirms it. */
+    private Step choose(double margin, List<String> doubts) throws SQLException {
+        VoteCandidate first = candidates.get(0);
+        VoteCandidate last = candidates.get(candidates.size() - 1);
+        double lead = first.confidence() - last.confidence();
+        if (haveSameRows()) {
+            return elect(lead < 0 ? last : first, List.of());
+        } else if (candidates.size() == 1 || lead >= CLEAR_LEAD) {
+            return elect(first, doubts);
+        }
+        return elect(lead < margin ? last : first, -lead >= CLEAR_LEAD ? List.of() : List.of(DISAGREEMENT));
     }
 
-    private RepairingSource newCandidate(ModelConversation conversation) {
+    private boolean haveSameRows() {
+        return candidates.size() == 2 && candidates.get(0).hasRowsOf(candidates.get(1));
+    }
+
+    private ModelConversation advised() {
+        return plain.withAdvice(form.likelyColumns());
+    }
+
+    private RepairingSource newSource(ModelConversation conversation) {
         return new RepairingSource(context, request, conversation, ModelReviewer.none(pipeline));
+    }
+
+    /** Returns its outcome if that is no query. */
+    private Optional<Step.Outcome> enter(RepairingSource source, RunMode trial) throws SQLException {
+        conversations.add(source.conversation());
+        return VoteCandidate.enter(source, trial, pipeline, candidates);
+    }
+
+    /** The question can do without a second query, so only a cancellation is returned. */
+    private Optional<Step.Outcome> enterSecond(RepairingSource source) throws SQLException {
+        candidates.forEach(first -> context.execution()
+                .publish(new AskEvent.SetAside(first.sql().result().sql())));
+        return enter(source, VoteCandidate.COMPARED)
+                .filter(failure -> failure instanceof Step.Refused refused
+                        && refused.error().code() == ErrorCode.CANCELLED);
     }
 
     /** Full SQL could only guess which of several joins a metric is meant by, or get round a metric that is refused. */
     private static boolean isFinal(Step.Outcome failure, ShortReply.Query query) {
-        return failure instanceof Step.Refused refused
-                ? refused.error().code() != ErrorCode.INVALID_SQL
-                : query.compiled();
+        return failure instanceof Step.Refused ? !isInvalid(failure) : query.compiled();
+    }
+
+    private static boolean isInvalid(Step.Outcome failure) {
+        return failure instanceof Step.Refused refused && refused.error().code() == ErrorCode.INVALID_SQL;
     }
 
     /** Nothing runs for a statement that only translates, nor twice where each run costs money. */
     private boolean mayRunCandidates() throws SQLException {
         AskServices services = context.services();
-        try {
-            return mode instanceof RunMode.Run
-                    && !services.dialect().mayBillForScans(services.warehouse(), context.execution());
-        } catch (SQLException e) {
-            services.dialect().rethrowUnlessFault(e);
-            return false;
-        }
+        return mode instanceof RunMode.Run
+                && !services.dialect().isOrMayBeBilled(services.warehouse(), context.execution());
     }
 
-    private Step elect(VoteCandidate candidate, List<String> doubts, boolean agreed) throws SQLException {
+    private Step elect(VoteCandidate candidate, List<String> doubts) throws SQLException {
         winner = candidate.source();
-        candidate.source().elect(doubts, agreed, reviewer);
+        candidate.source().conversation().countCostOf(conversations);
+        candidate.source().elect(doubts, haveSameRows(), reviewer);
         return beforeRun(candidate.sql());
     }
 
-    private Step decline(List<String> words) {
-        return decline(ShortReply.Declined.missing(words));
-    }
-
     private Step decline(ShortReply.Declined declined) {
-        return newCandidate(shortConversation).declined(new Reply.Prose(declined.reason()));
+        return newSource(plain).declined(new Reply.Prose(declined.reason()));
     }
 
     @Override
-    public Author author() {
-        return context.modelAuthor();
-    }
-
-    @Override
-    public Step beforeRun(Step.Checked sql) throws SQLException {
-        return requireNonNull(winner).beforeRun(sql);
-    }
-
-    @Override
-    public Step accept(Step.Checked sql, RunSummary run) throws SQLException {
-        return requireNonNull(winner).accept(sql, run);
-    }
-
-    @Override
-    public Step repair(Step.NeedsRepair fault) throws SQLException {
-        return requireNonNull(winner).repair(fault);
+    SqlSource chosen() {
+        return requireNonNull(winner);
     }
 }

@@ -22,7 +22,6 @@ import org.jspecify.annotations.Nullable;
 /** A query that passed and stands in a vote, with its first rows if it was run. */
 record VoteCandidate(
         RepairingSource source,
-        ModelConversation conversation,
         Step.Checked sql,
         double confidence,
         @Nullable Grid rows) {
@@ -31,21 +30,13 @@ record VoteCandidate(
 
     /** Takes a source through the pipeline and adds its query to the candidates, or returns the outcome that is no query. */
     static Optional<Step.Outcome> enter(
-            RepairingSource source,
-            ModelConversation conversation,
-            RunMode mode,
-            NestedPipeline pipeline,
-            List<VoteCandidate> candidates)
+            RepairingSource source, RunMode mode, NestedPipeline pipeline, List<VoteCandidate> candidates)
             throws SQLException {
         Step.Outcome outcome = pipeline.trySource(source, mode);
         if (outcome instanceof Step.Answered answered) {
             try {
                 candidates.add(new VoteCandidate(
-                        source,
-                        conversation,
-                        answered.sql(),
-                        confidenceOf(answered.translation()),
-                        Grid.read(answered.rows())));
+                        source, answered.sql(), confidenceOf(answered.translation()), Grid.read(answered.rows())));
             } catch (NlsqlException unreadable) {
                 return Optional.of(new Step.Refused(unreadable));
             } catch (SQLException failure) {
@@ -59,8 +50,7 @@ record VoteCandidate(
                 return Optional.of(new Step.Refused(fault.code().error(fault.getMessage(), failure)));
             }
         } else if (outcome instanceof Step.Accepted accepted) {
-            candidates.add(new VoteCandidate(
-                    source, conversation, accepted.sql(), confidenceOf(accepted.translation()), null));
+            candidates.add(new VoteCandidate(source, accepted.sql(), confidenceOf(accepted.translation()), null));
         } else {
             return Optional.of(outcome);
         }

@@ -5,10 +5,8 @@ import static java.util.Objects.requireNonNull;
 import dev.nlsql.engine.ErrorCode;
 import dev.nlsql.engine.NlsqlException;
 import dev.nlsql.engine.internal.ask.source.RunMode;
-import dev.nlsql.engine.internal.ask.source.RunSummary;
 import dev.nlsql.engine.internal.ask.source.SqlSource;
 import dev.nlsql.engine.internal.ask.source.Step;
-import dev.nlsql.engine.internal.verify.Author;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -22,7 +20,7 @@ import java.util.function.Function;
  * {@code nlsql.candidates}: has several queries written for one step, and proposes the one whose result most of them
  * share. It stops as soon as one result has a majority.
  */
-final class VotingSource implements SqlSource {
+final class VotingSource extends ForwardingSource {
     private final int size;
     private final Function<ModelConversation, RepairingSource> newSource;
     private final ModelConversation first;
@@ -81,30 +79,20 @@ final class VotingSource implements SqlSource {
     private Optional<Step.Outcome> addCandidate() throws SQLException {
         ModelConversation conversation = conversations.isEmpty() ? first : first.variant(conversations.size());
         conversations.add(conversation);
-        return VoteCandidate.enter(newSource.apply(conversation), conversation, mode, pipeline, candidates);
+        return VoteCandidate.enter(newSource.apply(conversation), mode, pipeline, candidates);
     }
 
     /** The doubt holds unless the leader has a majority. */
     private Step elect(String doubt) throws SQLException {
         VoteCandidate winner = leader();
-        winner.conversation().countCostOf(conversations);
+        winner.source().conversation().countCostOf(conversations);
         winner.source().elect(hasMajority() ? List.of() : List.of(doubt), hasMajority(), reviewer);
         return beforeRun(winner.sql());
     }
 
     @Override
-    public Author author() {
-        return leader().source().author();
-    }
-
-    @Override
-    public Step beforeRun(Step.Checked sql) throws SQLException {
-        return leader().source().beforeRun(sql);
-    }
-
-    @Override
-    public Step accept(Step.Checked sql, RunSummary run) throws SQLException {
-        return leader().source().accept(sql, run);
+    SqlSource chosen() {
+        return leader().source();
     }
 
     private boolean hasMajority() {

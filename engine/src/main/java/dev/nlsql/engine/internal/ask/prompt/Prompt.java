@@ -66,6 +66,9 @@ public record Prompt(
 
     /** The same with one more sentence at its end, which takes some of the room that is kept for a repair. */
     public Prompt withAdvice(String sentence) {
+        if (sentence.isEmpty()) {
+            return this;
+        }
         UnaryOperator<List<Message>> advised = given ->
                 List.of(given.get(0), new Message(Role.USER, given.get(1).text() + "\n" + sentence));
         IntFunction<Optional<List<Message>>> shorter =

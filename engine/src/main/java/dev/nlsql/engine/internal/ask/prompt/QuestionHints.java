@@ -45,7 +45,8 @@ final class QuestionHints {
             TableWriter tableWriter,
             int room) {
         QuestionHints hints = new QuestionHints(tableWriter, room);
-        Stream<ColumnProfiles.Match> shown = matches.values().stream().filter(match -> listed.test(match.table()));
+        Stream<ColumnProfiles.Match> shown =
+                matches.values().stream().filter(match -> listed.test(match.table()) && !match.isCoincidence());
         List<String> values = shown.map(hints::value).distinct().toList();
         hints.add("Stored values like words of the question:", values, room / 3);
         hints.add("Tables by date:", dated, room / 4);

@@ -58,7 +58,14 @@ final class ConditionWriter {
             }
         }
         related.asMap().forEach((step, conditions) -> direct.add(exists(step, conditions)));
+        query.separately.forEach(test ->
+                stepToManyRows(test).ifPresent(step -> direct.add(exists(step, List.of(terms.write(test))))));
         return direct;
+    }
+
+    /** Empty if a row of the result has only one row to test. */
+    Optional<JoinStep> stepToManyRows(Comparison test) {
+        return test.left().table().flatMap(this::firstStepToMany);
     }
 
     /** A metric's own grain is left to the compile step. */
@@ -70,7 +77,7 @@ final class ConditionWriter {
 
     /** Empty also where the ways to a table part at once. */
     Optional<JoinStep> firstStep(TableName table) {
-        List<JoinStep> steps = vocabulary.paths(terms.root(), table).stream()
+        List<JoinStep> steps = terms.paths(table).stream()
                 .map(path -> path.steps().get(0))
                 .distinct()
                 .toList();

@@ -107,6 +107,7 @@ record Coverage(List<String> unknown, List<String> unused, List<String> flaws, i
                 .forEach(term -> {
                     if (term instanceof Field field) {
                         names.addAll(vocabulary.namesOf(field));
+                        names.add(field.shortName().contains("birth") ? "age" : "");
                         names.add(vocabulary.description(field.owner(), field.column()));
                     } else if (term instanceof Measure measure) {
                         measure.names().forEach(names::add);

@@ -7,11 +7,11 @@ import java.util.regex.Pattern;
 enum Cue {
     ENGLISH("the|what|which|how|who|why|where|when|by|with|each|are|does|many|show|list|and|from|our|top|number of"),
     /** What only full SQL can express. */
-    BEYOND_SHORT_FORM(
-            "both|but|also|same|median|percentile|deviation|variance|correlat\\w+|difference|ratio|twice|double"
-                    + "|consecutive|second|third|weekdays|weekends?|hour(ly|s)?|how long|\\w+ between \\w+ing"
-                    + "|(days|time) (between|from|to|until)|(all|every)( the)? (information|info|details|columns)|moving|rolling|together"
-                    + "|tables?|columns?|schemas?|databases?|(mon|tues|wednes|thurs|fri|satur|sun)days?"),
+    BEYOND_SHORT_FORM("but|also|same|median|percentile|deviation|variance|correlat\\w+|difference|ratio|twice|double"
+            + "|consecutive|second|third|weekdays|weekends?|hour(ly|s)?|how long|\\w+ between \\w+ing"
+            + "|(days|time) (between|from|to|until)|(all|every)( the)? (information|info|details|columns)|moving|rolling|together"
+            + "|(mon|tues|wednes|thurs|fri|satur|sun)days?"),
+    ABOUT_SCHEMA("tables?|columns?|schemas?|(?<!in the )databases?"),
     COUNT("how many|numbers? of|counts?|most|fewest|least|busiest|popular|common|frequent(ly)?|often|times|volume"),
     AVERAGE("average|avg|mean|typical"),
     LOW(
@@ -29,7 +29,8 @@ enum Cue {
     SEVERAL("and|with|plus|as well as|along\\w*|vs|versus|(?<!average|total)(?<=\\w)(?=,)"),
     WHICH("which|who|whose|where|when|list"),
     WHO("who|whose|where|when"),
-    NEGATION("no|not|never|without|none|nobody|nothing|zero|\\w+n['’]t|yet to|unsold|unused"),
+    NEGATION(
+            "not?(?! (more|less|fewer|\\w+er) than)|never|without|none|nobody|nothing|zero|\\w+n['’]t|yet to|unsold|unused"),
     EXCLUSION("except|excluding|exclude|other than|outside|apart from|besides|non"),
     MISSING_VALUE("missing|null|empty|blank|unknown|lack\\w*|un\\w+ed"),
     COMPARISON("than|above|below|over|under|exceed\\w*|after|before|late|early|at (least|most)"),

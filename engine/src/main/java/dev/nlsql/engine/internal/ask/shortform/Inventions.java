@@ -26,14 +26,21 @@ final class Inventions {
 
     private boolean isInvented(Comparison comparison) {
         return comparison.left() instanceof Field left
-                && !comparison.operator().endsWith("LIKE")
                 && comparison.right().stream()
                         .anyMatch(term -> term instanceof Text text
-                                ? !isNamed(text.value())
+                                ? !(comparison.operator().endsWith("LIKE")
+                                        ? isQuoted(text.value())
+                                        : isNamed(text.value()))
                                 : term instanceof Field right
                                         && right.kind() == Kind.NUMBER
                                         && !facts.mentions(left)
                                         && !facts.mentions(right));
+    }
+
+    /** A pattern may be a part of a word, or of a value that is named. */
+    private boolean isQuoted(String pattern) {
+        String given = String.join(" ", Word.foldedWords(facts.text() + " " + String.join(" ", facts.guidance())));
+        return isNamed(pattern) || Word.foldedWords(pattern).stream().allMatch(given::contains);
     }
 
     private boolean isNamed(String constant) {

@@ -42,7 +42,9 @@ record NamedValue(Range<Integer> span, Map<Field, String> places, boolean certai
                 vocabulary
                         .fields(match.table())
                         .filter(field -> field.kind() == Kind.TEXT
-                                && field.column().name().equals(match.column()))
+                                && field.column().name().equals(match.column())
+                                && !(match.isCoincidence()
+                                        && vocabulary.allValues(field).isEmpty()))
                         .forEach(field -> add(
                                 found,
                                 Range.closedOpen(start, start + match.words().length()),

@@ -17,6 +17,8 @@ import java.util.stream.Stream;
 final class SelectionMender {
     private static final Pattern HOW_MANY = Pattern.compile(
             "(?i)\\b(how many|number of|count of|count the|(?:percent\\w*|share|proportion|fraction) of(?: our| all| the)?)\\b");
+    private static final Pattern WHICH_VALUES =
+            Pattern.compile("(?i)^((in|at|on|from|for) )?(which|what)\\b|\\b(different|distinct|unique)\\b");
     private static final Pattern PER = Pattern.compile("(?i)\\b(per|each|every|(?<!sorted |ordered )by|which)\\b");
     private static final Pattern AVERAGE_PER = Pattern.compile(
             "(?is).*\\b(?:average|avg|mean)\\b.*?\\b(?:per|an?|each) ()(\\w+).*|.*\\b(?:per|an?|each) ()(\\w+).* on average.*");
@@ -41,10 +43,21 @@ final class SelectionMender {
             addDimensions();
             removeUnaskedDimensions();
         } else {
-            query.distinct |= !query.groups.isEmpty();
+            query.distinct |= !query.groups.isEmpty() || asksForValues();
             query.groups.clear();
         }
         nameRows();
+    }
+
+    /** "Which regions" asks for each region once, and "the regions of the stores" for each store's. */
+    private boolean asksForValues() {
+        Matcher which = WHICH_VALUES.matcher(wording.text());
+        return query.items.size() == 1
+                && query.items.get(0) instanceof Field field
+                && !vocabulary.label(field.owner()).contains(field)
+                && which.find()
+                && wording.tableAfter(which.end()).isEmpty()
+                && wording.fieldsAfter(which.end()).contains(field);
     }
 
     /** The model may list what it should count, or count the groups in place of what is in them. */

@@ -91,6 +91,7 @@ public final class ShortForm {
     public boolean fits() {
         return facts.time().understood()
                 && !facts.asksFor(Cue.BEYOND_SHORT_FORM)
+                && !facts.asksFor(Cue.ABOUT_SCHEMA)
                 && facts.quantities().isSimple(facts.text());
     }
 
@@ -136,6 +137,26 @@ public final class ShortForm {
         return List.of(ShortPrompt.prefix(facts.vocabulary()), ShortPrompt.question(facts));
     }
 
+    /** Advice for the end of a prompt for full SQL. It is empty where columns would draw the model away from a metric. */
+    public String likelyColumns() {
+        return facts.metrics().isEmpty() && !facts.asksFor(Cue.ABOUT_SCHEMA) ? new ColumnLinks(facts).describe() : "";
+    }
+
+    /** Whether the question has a word that may name something which the schema lacks. */
+    public boolean hasUnknownWords() {
+        return facts.unknownWords().stream().anyMatch(facts::mayBeMissing);
+    }
+
+    /** Those of the unknown words that are neither a proper name nor an inflected verb, and so most likely name a thing. */
+    public List<String> unknownNouns() {
+        return facts.unknownWords().stream()
+                .filter(token -> facts.mayBeMissing(token) && !token.isProperName())
+                .map(token -> token.word().folded())
+                .filter(word -> !word.matches(".*(ed|ing|ly)"))
+                .distinct()
+                .toList();
+    }
+
     public CompletionOptions options() {
         return CompletionOptions.matching(new ShortGrammar(facts).write());
     }
@@ -166,9 +187,13 @@ public final class ShortForm {
         FilterMender filters = new FilterMender(query, facts);
         filters.mend();
         new MetricMender(query, facts).mend();
+        new ColumnMender(query, facts).mend();
         new SelectionMender(query, facts).mend();
         new RankingMender(query, facts).mend();
         if (query.subject().isEmpty() || new Inventions(query, facts).exist()) {
+            return Optional.empty();
+        }
+        if (!new Intersection(query, facts).separate()) {
             return Optional.empty();
         }
         if (facts.asksForShare() && query.isAggregated()) {
@@ -197,7 +222,6 @@ public final class ShortForm {
         filters.requireRelatedRows();
         Coverage coverage = Coverage.of(query, facts);
         boolean compiled = timed || !query.measures().isEmpty();
-        Essentials essentials = new Essentials(query, facts);
         return new ShortSqlWriter(query, facts)
                 .write()
                 .map(sql -> new ShortReply.Query(
@@ -205,7 +229,6 @@ public final class ShortForm {
                         coverage.doubts(),
                         compiled,
                         !facts.guidance().isEmpty(),
-                        coverage.isMostlyUnknown() ? coverage.unknown() : List.of(),
-                        essentials));
+                        coverage.isMostlyUnknown() ? coverage.unknown() : List.of()));
     }
 }

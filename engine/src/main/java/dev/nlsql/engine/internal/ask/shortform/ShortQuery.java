@@ -3,9 +3,11 @@ package dev.nlsql.engine.internal.ask.shortform;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Streams;
 import dev.nlsql.catalog.internal.schema.TableName;
+import dev.nlsql.engine.internal.ask.shortform.Term.Aggregate;
 import dev.nlsql.engine.internal.ask.shortform.Term.Bucket;
 import dev.nlsql.engine.internal.ask.shortform.Term.Field;
 import dev.nlsql.engine.internal.ask.shortform.Term.Measure;
+import dev.nlsql.engine.internal.ask.shortform.Term.Overall;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -26,6 +28,9 @@ final class ShortQuery {
 
     /** The filters that select the part, where the question asks for its share of the whole. */
     final List<Comparison> part = new ArrayList<>();
+
+    /** Conditions that no one row can meet together. Each must hold for some row of what is asked for. */
+    final List<Comparison> separately = new ArrayList<>();
 
     boolean distinct;
 
@@ -54,7 +59,7 @@ final class ShortQuery {
     Field time;
 
     Stream<Comparison> comparisons() {
-        return Stream.of(filters, alternatives, part).flatMap(List::stream);
+        return Stream.of(filters, alternatives, part, separately).flatMap(List::stream);
     }
 
     /** The terms that make up the result's rows, as opposed to those that only select rows. */
@@ -69,6 +74,15 @@ final class ShortQuery {
 
     Stream<Term> terms() {
         return Streams.concat(shownTerms(), comparisons().flatMap(Comparison::terms), Stream.ofNullable(time));
+    }
+
+    /** The columns that it reads, in aggregates too. */
+    Stream<Field> fields() {
+        return terms().map(term -> term instanceof Overall overall ? overall.aggregate() : term)
+                .flatMap(term -> term instanceof Aggregate aggregate ? aggregate.factors().stream() : Stream.of(term))
+                .filter(Field.class::isInstance)
+                .map(Field.class::cast)
+                .distinct();
     }
 
     List<Term> dimensions() {
@@ -111,6 +125,19 @@ final class ShortQuery {
         filters.replaceAll(
                 filter -> filter.left().isAggregate() ? filter.withLeft(change.apply(filter.left())) : filter);
         order = order == null ? null : change.apply(order);
+    }
+
+    /** Replaces a column wherever it is read, but in a subquery. */
+    void replaceField(Field field, Field other) {
+        UnaryOperator<Field> swap = one -> one.equals(field) ? other : one;
+        replace(term -> term instanceof Aggregate aggregate
+                ? new Aggregate(
+                        aggregate.function(),
+                        aggregate.factors().stream().map(swap).toList())
+                : term.equals(field) ? other : term);
+        for (List<Comparison> tests : List.of(filters, alternatives)) {
+            tests.replaceAll(test -> test.left().equals(field) ? test.withLeft(other) : test);
+        }
     }
 
     /** Selects a term, if it is not selected yet. Dimensions come before aggregates. */

@@ -14,15 +14,8 @@ public sealed interface ShortReply {
      * @param compiled whether it has a metric or a period, which a small model's own SQL seldom gets right
      * @param guided whether rules or descriptions bear on it, which the short form may be too small to follow
      * @param missing the question's words, if most of them are nowhere in the schema
-     * @param essentials what it shares with any right query
      */
-    record Query(
-            String sql,
-            List<String> doubts,
-            boolean compiled,
-            boolean guided,
-            List<String> missing,
-            Essentials essentials)
+    record Query(String sql, List<String> doubts, boolean compiled, boolean guided, List<String> missing)
             implements ShortReply {
         public boolean isSuspect() {
             return guided || !doubts.isEmpty();

@@ -38,6 +38,10 @@ final class ShortSqlWriter {
         if (query.absent != null && conditions.firstStep(query.absent).isEmpty()) {
             return Optional.empty();
         }
+        if (query.separately.stream()
+                .anyMatch(test -> conditions.stepToManyRows(test).isEmpty())) {
+            return intersection();
+        }
         boolean single = query.dimensions().isEmpty();
         if (facts.asksForShare() && query.isAggregated()) {
             return single ? shareOfAll() : sharePerGroup();
@@ -49,6 +53,17 @@ final class ShortSqlWriter {
             return Optional.of(bestOfEach(query.limitedWithin, query.order));
         }
         return Optional.of(select(Stream.concat(items().stream(), overTime()).toList()) + orderAndLimit(terms::write));
+    }
+
+    private Optional<String> intersection() {
+        if (query.isAggregated() || query.order != null) {
+            return Optional.empty();
+        }
+        return Optional.of(query.separately.stream()
+                .map(test ->
+                        Stream.concat(query.filters.stream(), Stream.of(test)).toList())
+                .map(filters -> select(items(), where(filters, true), List.of()))
+                .collect(joining("\nINTERSECT\n")));
     }
 
     private List<String> items() {

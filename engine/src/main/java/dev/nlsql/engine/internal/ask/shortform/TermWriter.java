@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import dev.nlsql.catalog.internal.sampling.NameWords;
 import dev.nlsql.catalog.internal.sampling.ValueKind;
 import dev.nlsql.catalog.internal.schema.TableName;
+import dev.nlsql.catalog.internal.search.Stems;
 import dev.nlsql.engine.internal.ask.shortform.Term.Aggregate;
 import dev.nlsql.engine.internal.ask.shortform.Term.Bucket;
 import dev.nlsql.engine.internal.ask.shortform.Term.Constant;
@@ -13,6 +14,8 @@ import dev.nlsql.engine.internal.ask.shortform.Term.Field;
 import dev.nlsql.engine.internal.ask.shortform.Term.Measure;
 import dev.nlsql.engine.internal.ask.shortform.Term.Overall;
 import dev.nlsql.engine.internal.ask.shortform.Term.Text;
+import dev.nlsql.engine.internal.compile.joins.JoinPath;
+import dev.nlsql.engine.internal.compile.joins.TableReference;
 import dev.nlsql.engine.internal.warehouse.dialect.ScopedSchema;
 import java.util.List;
 import java.util.Locale;
@@ -36,10 +39,48 @@ final class TermWriter {
                         query.aggregates().stream(), query.isAggregated() ? Stream.empty() : query.shownTerms())
                 .flatMap(term -> term.table().stream())
                 .toList();
-        this.root = candidates.stream()
-                .filter(table -> candidates.stream().allMatch(other -> vocabulary.reachesOne(table, other)))
-                .findFirst()
+        List<TableName> shown =
+                query.shownTerms().flatMap(term -> term.table().stream()).toList();
+        Stream<TableName> between =
+                query.measures().isEmpty() && query.aggregates().stream().allMatch(Count.class::isInstance)
+                        ? shown.stream()
+                                .map(table -> vocabulary.paths(candidates.get(0), table))
+                                .filter(paths -> paths.size() == 1)
+                                .flatMap(paths -> paths.get(0).tables().stream())
+                                .filter(table -> !shown.contains(table)
+                                        && vocabulary.tables().contains(table))
+                        : Stream.empty();
+        this.root = findFinest(between, shown)
+                .or(() -> findFinest(candidates.stream(), candidates))
                 .orElse(candidates.get(0));
+    }
+
+    /** A table that links two others counts too, so that neither is shown with rows that have no partner. */
+    private Optional<TableName> findFinest(Stream<TableName> among, List<TableName> shown) {
+        return among.filter(table -> shown.stream().allMatch(other -> vocabulary.reachesOne(table, other)))
+                .findFirst();
+    }
+
+    /**
+     * The ways from the root to a table. Of several, the question may name one by its role. A role that is named like the
+     * table that holds it, as in {@code mentors.mentor_id}, is what the rows are and not whose they are.
+     */
+    List<JoinPath> paths(TableName table) {
+        List<JoinPath> all = vocabulary.paths(root, table);
+        if (all.size() < 2 || all.stream().anyMatch(path -> path.steps().size() > 1)) {
+            return all;
+        }
+        List<JoinPath> owners = all.stream()
+                .filter(path -> {
+                    TableReference key = path.steps().get(0).reference();
+                    return !Stems.of(key.role()).equals(Stems.of(key.table().name()));
+                })
+                .toList();
+        List<JoinPath> named = owners.stream()
+                .filter(path ->
+                        facts.wording().hasAllOf(path.steps().get(0).reference().role()))
+                .toList();
+        return named.size() == 1 ? named : all;
     }
 
     /** The table in {@code FROM}: one from which joining the others repeats no row, if there is such a one. */
@@ -89,6 +130,10 @@ final class TermWriter {
 
     /** Where both customers and stores have a city, "customers in Berlin" says whose city is meant. */
     private String qualifier(TableName table) {
+        List<JoinPath> paths = paths(table);
+        if (paths.size() < vocabulary.paths(root, table).size() && paths.get(0).isToOne()) {
+            return quote(paths.get(0).steps().get(0).reference().role());
+        }
         List<TableName> owners = vocabulary.tables().stream()
                 .filter(owner ->
                         vocabulary.parents(owner).anyMatch(table::equals) && vocabulary.reachesOne(root, owner))

@@ -14,6 +14,7 @@ import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -54,7 +55,29 @@ record TimeFacts(
         List<PeriodPhrase> periods = reader.findAll(question);
         String marked = periods.isEmpty() ? markYears(question, vocabulary) : question;
         List<PeriodPhrase> years = marked.equals(question) ? List.of() : reader.findAll(marked);
-        return years.isEmpty() ? of(question, periods) : of(marked, years);
+        TimeFacts time = years.isEmpty() ? of(question, periods) : of(marked, years);
+        return time.hasOnlyYears() && hasYearColumn(new Wording(question, vocabulary), vocabulary)
+                ? new TimeFacts(List.of(), question, 0, null, true)
+                : time;
+    }
+
+    private boolean hasOnlyYears() {
+        return (unit == null || unit.equals("year"))
+                && periods.stream()
+                        .allMatch(period -> period.text().matches("([a-z]+ )?\\d{4}( [a-z]+ \\d{4})?")
+                                && Stream.of(
+                                                period.range().start(),
+                                                period.range().end())
+                                        .allMatch(day -> day == null || day.getDayOfYear() == 1));
+    }
+
+    /** A table's own {@code year}, such as that of a season, need not be the year of its dates. */
+    private static boolean hasYearColumn(Wording wording, Vocabulary vocabulary) {
+        return vocabulary.measures().flatMap(Measure::names).noneMatch(wording::hasAllOf)
+                && wording.tables().stream()
+                        .flatMap(vocabulary::fields)
+                        .anyMatch(field ->
+                                field.kind() == Kind.NUMBER && field.shortName().equals("year"));
     }
 
     /** Puts "in" before a year that a metric follows, unless it is a bound, a limit or the number of a row. */

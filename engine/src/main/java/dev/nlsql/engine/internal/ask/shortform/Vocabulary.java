@@ -39,6 +39,8 @@ import java.util.stream.Stream;
 /** The tables, columns and metrics that the short form can name, under the plain names that the model sees. */
 final class Vocabulary {
     private static final Pattern HUMP = Pattern.compile("(?<=\\p{Ll})(?=\\p{Lu})");
+    private static final Pattern TABLE_AFFIX =
+            Pattern.compile("^(tbl|dim|fact|fct|ref)_|_(list|data|info|table|master|dim|fact)$");
     private static final Pattern NUMBER = Pattern.compile("-?\\d+(\\.\\d+)?|(?i:null)");
 
     private final Snapshot snapshot;
@@ -242,7 +244,11 @@ final class Vocabulary {
     }
 
     List<String> namesOf(TableName table) {
-        return Stream.concat(Stream.of(nameOf(table)), snapshot.notes().forTable(table).synonyms().stream())
+        String bare = TABLE_AFFIX.matcher(nameOf(table)).replaceAll("");
+        return Streams.concat(
+                        Stream.of(nameOf(table)),
+                        Stream.of(bare).filter(name -> !tableNames.containsValue(name)),
+                        snapshot.notes().forTable(table).synonyms().stream())
                 .toList();
     }
 

@@ -50,7 +50,7 @@ final class Wording {
             either whether none nobody nothing zero missing empty blank kind type thing something anything anyone well just
             exactly together single individual sell sold selling seller buy bought purchase spend spent spending money worth perform
             performance work handle account contribute offer carry run produce serve file register like latest earliest
-            recent recently newest longest shortest chart plot graph summarize summary"""));
+            recent recently newest longest shortest chart plot graph summarize summary world database"""));
 
     /** Function words, and verbs that only carry a sentence. They may be part of a value, but alone they name nothing. */
     private static final Set<String> FILLERS = Set.copyOf(Stems.of("""
@@ -195,6 +195,15 @@ final class Wording {
     /** The table that the noun phrase at a position names, as "loyal customers" does. */
     Optional<TableName> tableAfter(int position) {
         return Streams.findLast(phraseAfter(position).boxed().flatMap(index -> tableEndingAt(index).stream()));
+    }
+
+    /** The first plural in the noun phrase at a position, which is its head. */
+    Optional<Token> pluralAfter(int position) {
+        return phraseAfter(position)
+                .filter(index ->
+                        isPlural(index) || tokens.get(index).word().folded().equals("people"))
+                .mapToObj(tokens::get)
+                .findFirst();
     }
 
     /** The columns whose whole name, or else whose last word, is in the noun phrase at a position. */

@@ -85,11 +85,12 @@ record MisplacedColumns(QueryBlock block, JoinGraph graph) {
         List<FromSource> owners =
                 block.sources.stream().filter(each -> each.has(name.last())).toList();
         if (!owners.isEmpty()) {
-            FromSource owner = owners.get(0);
-            boolean evident = owners.size() == 1
-                    && fits.test(Objects.requireNonNull(owner.table))
-                    && (!undefined || owner.item.alias().name() == null);
-            return evident ? Optional.of(owner.toSql(graph.schema().dialect())) : Optional.empty();
+            List<FromSource> fitting = owners.stream()
+                    .filter(owner -> fits.test(Objects.requireNonNull(owner.table)))
+                    .toList();
+            boolean evident = fitting.size() == 1
+                    && (!undefined || fitting.get(0).item.alias().name() == null);
+            return evident ? Optional.of(fitting.get(0).toSql(graph.schema().dialect())) : Optional.empty();
         }
         String start = written.isPresent() ? name.withoutLast().span().text() + "." : "";
         return findNear(searched, name.last(), use)

@@ -74,6 +74,16 @@ public abstract class Dialect {
     /** Whether a query may cost money for each byte that it scans, so that none is run which was not asked for. */
     public abstract boolean mayBillForScans(Warehouse warehouse, Execution execution) throws SQLException;
 
+    /** As {@link #mayBillForScans}, and true also if the warehouse will not say. */
+    public final boolean isOrMayBeBilled(Warehouse warehouse, Execution execution) throws SQLException {
+        try {
+            return mayBillForScans(warehouse, execution);
+        } catch (SQLException e) {
+            rethrowUnlessFault(e);
+            return true;
+        }
+    }
+
     /** Does the work of {@link #toFault} for an exception of the vendor's driver. */
     protected abstract Optional<Fault> vendorFault(SQLException failure, @Nullable Span sent);
 

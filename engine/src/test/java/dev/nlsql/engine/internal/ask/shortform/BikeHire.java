@@ -80,6 +80,7 @@ final class BikeHire implements ModelSpec, Model {
     private final EngineFixture warehouse;
     private final AskServices services;
     Translation translation;
+    int callsForSqlOnly;
 
     BikeHire(Path home, String moreCatalog, String... options) throws SQLException {
         // A database in memory is sampled for two seconds at most, which a slow machine may need more than.
@@ -124,8 +125,13 @@ final class BikeHire implements ModelSpec, Model {
     @Override
     public Completion complete(List<Message> prompt, CompletionOptions options, Execution execution) {
         prompts.add(prompt);
-        String reply = replies.isEmpty() ? "I cannot say." : replies.remove();
-        if (!options.grammar().isEmpty()) {
+        if (replies.isEmpty()) {
+            return new Completion("I cannot say.", false, 1, 1, List.of());
+        }
+        String reply = replies.remove();
+        if (options.grammar().contains("```")) {
+            callsForSqlOnly++;
+        } else if (!options.grammar().isEmpty()) {
             grammars.add(GrammarPattern.compile(options.grammar()));
             assertThat(Iterables.getLast(grammars).matcher(reply).matches())
                     .as("%s matches%n%s", reply, options.grammar())

@@ -44,6 +44,7 @@ class ShortFormTest {
         hire.replies.clear();
         hire.prompts.clear();
         hire.grammars.clear();
+        hire.callsForSqlOnly = 0;
     }
 
     private static String block(String sql) {
@@ -121,7 +122,7 @@ class ShortFormTest {
         assertThat(hire.translation.cost().modelCalls()).isEqualTo(2);
 
         hire.ask("How many heavy bikes?", COUNT, block("SELECT count(*) FROM bikes WHERE weight > 20"));
-        assertThat(hire.translation.alarms()).anyMatch(alarm -> alarm.contains("different results"));
+        assertThat(hire.translation.alarms()).anyMatch(alarm -> alarm.contains("\"heavy\""));
     }
 
     @Test
@@ -129,6 +130,9 @@ class ShortFormTest {
         String heaviest = block("SELECT max(weight) FROM bikes");
         assertThat(hire.ask("What is the median weight?", heaviest, block("SELECT min(weight) FROM bikes")))
                 .isEqualTo("30");
+        assertThat(hire.translation.alarms()).anyMatch(alarm -> alarm.contains("different results"));
+
+        hire.ask("What is the median fare?", heaviest, block("SELECT nothing FROM nowhere"));
         assertThat(hire.translation.alarms()).anyMatch(alarm -> alarm.contains("only 1 gave this result"));
     }
 
@@ -288,6 +292,17 @@ class ShortFormTest {
     }
 
     @Test
+    void declinesForAnUnknownWordWhereNoTwoAttemptsAgree() throws SQLException {
+        String question = "income of Racing bikes with a bell";
+        String invented = "SELECT SUM(rides.income) FROM data WHERE bikes.name LIKE '%ring%'";
+        String all = block("SELECT MEASURE(income) FROM rides");
+
+        assertThatThrownBy(() -> hire.ask(question, invented, all, block("SELECT bell FROM bikes")))
+                .hasFieldOrPropertyWithValue("code", ErrorCode.UNANSWERABLE)
+                .hasMessageContaining("\"bell\"");
+    }
+
+    @Test
     void asksBackByWhichMetric() throws SQLException {
         assertThatThrownBy(() -> hire.ask("How is Castle doing?", "ASK"))
                 .hasFieldOrPropertyWithValue("code", ErrorCode.AMBIGUOUS)
@@ -310,15 +325,36 @@ class ShortFormTest {
     }
 
     @Test
-    void onlyConfirmsFullSqlWhereThereAreNoMetrics() throws SQLException {
-        BikeHire plain = new BikeHire(home, "", "nlsql.exclude=rides", "nlsql.reuse=none");
-        try {
-            assertThat(plain.ask("How many bikes?", COUNT, block("SELECT count(weight) FROM bikes")))
-                    .isEqualTo("3");
-            assertThat(plain.translation.alarms()).anyMatch(alarm -> alarm.contains("different results"));
-        } finally {
-            plain.shutDown();
-        }
+    void usesTheMoreConfidentQueryAndTheShortFormAmongEquals() throws SQLException {
+        assertThat(hire.ask("How many bikes?", COUNT, block("SELECT count(weight) FROM bikes")))
+                .isEqualTo("4");
+        assertThat(hire.translation.alarms()).anyMatch(alarm -> alarm.contains("different results"));
+
+        String lightest = block("SELECT style FROM bikes WHERE weight > 0 ORDER BY weight LIMIT 1");
+        assertThat(hire.ask("the style of the bike with the lowest weight", "SELECT bikes.style FROM data", lightest))
+                .isEqualTo("Racing");
+        assertThat(hire.translation.alarms()).isEmpty();
+    }
+
+    @Test
+    void tellsFullSqlOfTheLikelyColumnsAndJoins() throws SQLException {
+        hire.ask("What is the weight of the bikes ridden from Castle?", "SELECT bikes.weight FROM data");
+
+        assertThat(hire.prompts.get(1).get(1).text())
+                .endsWith("Likely tables: bikes, docks. Likely columns: docks.name, bikes.weight."
+                        + " Joins: rides.bike_id = bikes.id, docks.id = rides.dock_id.");
+        assertThat(hire.prepare("income by dock").likelyColumns()).isEmpty();
+        assertThat(hire.prepare("Which columns do bikes have?").likelyColumns()).isEmpty();
+    }
+
+    @Test
+    void letsFullSqlDeclineOnlyForAWordThatTheSchemaLacks() throws SQLException {
+        assertThatThrownBy(() -> hire.ask("What is the median salary of the mechanics?", "There are no salaries."))
+                .hasFieldOrPropertyWithValue("code", ErrorCode.UNANSWERABLE);
+        assertThat(hire.callsForSqlOnly).isZero();
+
+        hire.ask("the weight of the bikes, and also their style", block("SELECT weight, style FROM bikes"));
+        assertThat(hire.callsForSqlOnly).isOne();
     }
 
     @Test
