@@ -41,11 +41,14 @@ public final class Thinking {
             <\\| [\\w/]{1,40} \\|> (?: assistant \\b )? | </? (?: answer | final (?: _answer )? | response | output | solution ) >
             | \\[ END \\s FINAL \\s RESPONSE \\]""";
 
-    private static final Pattern MARKER = Pattern.compile(
-            (Quoting.QUOTATION + "|(?ix: (?<closes>" + CLOSING_MARKERS + ") | (?<opens>" + OPENING_MARKERS
-                            + ") | (?<bracket> \\[ NAME \\] ) | (?<details> </details> ) | (?<around>" + AROUND_ANSWER
-                            + "))")
-                    .replace("NAME", TAG_NAME));
+    /** How every marker and quotation starts, which spares trying each of them at each character. */
+    private static final String MARKER_START = "(?=[<◁\\[.'\"`$]|[EeNn]'|assistantfinal|\\A)";
+
+    private static final Pattern MARKER = Pattern.compile((MARKER_START + "(?:" + Quoting.QUOTATION
+                    + "|(?ix: (?<closes>" + CLOSING_MARKERS + ") | (?<opens>" + OPENING_MARKERS
+                    + ") | (?<bracket> \\[ NAME \\] ) | (?<details> </details> ) | (?<around>" + AROUND_ANSWER
+                    + ")))")
+            .replace("NAME", TAG_NAME));
 
     private static final Pattern CLOSING_BRACKET = Pattern.compile("(?ix) \\[/" + TAG_NAME + "\\]");
 

@@ -34,7 +34,7 @@ public enum SuggestedAnalysis {
 
     /** {@code words} is a pattern for whole words, and {@code unspaced} one for scripts without spaces. */
     SuggestedAnalysis(String words, String unspaced, String advice) {
-        this.pattern = Pattern.compile("(?iU)\\b(?:" + words + ")\\b|" + unspaced);
+        this.pattern = Pattern.compile("(?iU)\\b(?=\\w)(?:" + words + ")\\b|" + unspaced);
         this.advice = advice;
     }
 

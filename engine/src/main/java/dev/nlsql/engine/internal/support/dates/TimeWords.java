@@ -10,7 +10,7 @@ import java.util.stream.Stream;
 /** Tells whether a question in any of many languages speaks of time. {@link PeriodReader} tells which time it means. */
 public final class TimeWords {
     private static final Pattern RELATIVE = Pattern.compile(
-            "(?iU)\\b(?:(?:last|this|past|previous|current|next|coming) (?:\\w+ )?(?:day|week|weekend|month|quarter|year)s?"
+            "(?iU)\\b(?=\\w)(?:(?:last|this|past|previous|current|next|coming) (?:\\w+ )?(?:day|week|weekend|month|quarter|year)s?"
                     + "|today|yesterday|tomorrow|ago|[ymq]td|(?:year|month|quarter).to.date"
                     + "|heute|gestern|(?:letzt|dies)e[mnrs]? (?:\\w+ )?(?:tag|woche|monat|quartal|jahr)\\w*"
                     + "|hoy|ayer|(?:mes|año|semana) pasad[oa]|este (?:mes|año|mês|ano)|hoje|ontem|(?:mês|ano) passado"
@@ -93,7 +93,7 @@ public final class TimeWords {
     /** Each line of {@code words} is a pattern for whole words; {@code unspaced} is one for scripts without spaces. */
     private static Pattern anyOf(String words, String unspaced) {
         return Pattern.compile(
-                "(?iU)\\b(?:" + words.replace('\n', '|') + ")\\b" + (unspaced.isEmpty() ? "" : "|" + unspaced));
+                "(?iU)\\b(?=\\w)(?:" + words.replace('\n', '|') + ")\\b" + (unspaced.isEmpty() ? "" : "|" + unspaced));
     }
 
     /** Whether it has one of the commonest phrases for a relative date, which a model should be warned of. */

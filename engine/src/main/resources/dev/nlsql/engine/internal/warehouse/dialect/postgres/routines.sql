@@ -20,9 +20,10 @@ SELECT r.kind, r.id, n.nspname AS schema, r.name,
        code.proname AS code, l.lanname IN ('c', 'internal') AS compiled,
        code.provolatile <> 'v' AND NOT code.prosecdef
            AND (maker.rolsuper OR l.lanname IN ('c', 'internal') AND code.prokind <> 'a') AS declared_pure,
-       EXISTS (SELECT FROM unnest((p.proargtypes::oid[])[0:p.pronargs - p.pronargdefaults - 1]) parameter
-               JOIN pg_type ON pg_type.oid = parameter
-               WHERE parameter >= 16384 AND typtype = 'b' AND typcategory <> 'A') AS takes_custom_type,
+       r.function >= 16384 AND EXISTS (
+           SELECT FROM unnest((p.proargtypes::oid[])[0:p.pronargs - p.pronargdefaults - 1]) parameter
+           JOIN pg_type ON pg_type.oid = parameter
+           WHERE parameter >= 16384 AND typtype = 'b' AND typcategory <> 'A') AS takes_custom_type,
        -- An enum, or a domain over a plain type whose checks call only built-in, immutable functions.
        r.kind = 'TYPE' AND (t.typtype = 'e' OR t.typtype = 'd' AND t.typbasetype = ANY (
            '{bool,int2,int4,int8,numeric,float4,float8,text,varchar,bpchar,date,timestamp,timestamptz,uuid}'::regtype[]
@@ -36,7 +37,7 @@ SELECT r.kind, r.id, n.nspname AS schema, r.name,
        ARRAY(SELECT argument.name FROM unnest(p.proargnames, p.proargmodes) argument (name, mode)
              WHERE argument.mode IN ('o', 'b', 't') AND argument.name <> '') AS named_results,
        ARRAY(SELECT attname::text FROM pg_attribute
-             WHERE attrelid = t.typrelid AND r.kind = 'FUNCTION' AND attnum > 0 AND NOT attisdropped
+             WHERE attrelid = t.typrelid AND t.typrelid <> 0 AND r.kind = 'FUNCTION' AND attnum > 0 AND NOT attisdropped
              ORDER BY attnum) AS row_results
 FROM routine r
 JOIN pg_namespace n ON n.oid = r.namespace
@@ -47,7 +48,7 @@ LEFT JOIN pg_depend d ON d.classid = r.class AND d.objid = r.id AND d.deptype = 
 LEFT JOIN pg_extension e ON e.oid = d.refobjid
 -- What an extension's routine runs: its function or, for a base type, the one that reads its values.
 LEFT JOIN pg_proc code
-  ON e.oid IS NOT NULL AND code.oid = coalesce(p.oid, CASE t.typtype WHEN 'b' THEN t.typinput::oid END)
+  ON code.oid = CASE WHEN e.oid IS NOT NULL THEN coalesce(p.oid, CASE t.typtype WHEN 'b' THEN t.typinput::oid END) END
 LEFT JOIN pg_language l ON l.oid = code.prolang
 LEFT JOIN pg_roles maker ON maker.oid = code.proowner
 WHERE NOT pg_is_other_temp_schema(n.oid) AND (r.id < 16384 AND r.kind <> 'CAST') = %s
