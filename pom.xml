@@ -33,7 +33,7 @@
     <maven.deploy.skip>false</maven.deploy.skip>
     <javadoc.sources>dev/nlsql/*/*.java</javadoc.sources>
     <!-- Tests end before the optimising compiler has paid for itself. Benchmarks clear this. -->
-    <tests.jvm>-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=240m -XX:+UseSerialGC</tests.jvm>
+    <tests.jvm>-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=240m -XX:+UseSerialGC -XX:MetaspaceSize=256m -XX:+IgnoreUnrecognizedVMOptions -XX:+UseTransparentHugePages</tests.jvm>
     <!-- One more than two cores, since the tests of faults mostly wait. -->
     <it.forks>3</it.forks>
     <langchain4j.version>1.24.0</langchain4j.version>
@@ -218,7 +218,16 @@
           <version>3.6.1</version>
           <configuration>
             <argLine>${tests.jvm}</argLine>
-            <forkCount>2</forkCount>
+            <!-- Classes run side by side in one JVM, so that the libraries are loaded and compiled only once. -->
+            <properties>
+              <configurationParameters>
+                junit.jupiter.execution.parallel.enabled = true
+                junit.jupiter.execution.parallel.mode.classes.default = concurrent
+                junit.jupiter.execution.parallel.config.strategy = fixed
+                junit.jupiter.execution.parallel.config.fixed.parallelism = 4
+                junit.jupiter.execution.parallel.config.fixed.max-pool-size = 4
+              </configurationParameters>
+            </properties>
           </configuration>
         </plugin>
         <!-- Holds a module's public package to src/api/released.jar. See docs/reference/installing.md to renew it. -->

@@ -8,7 +8,9 @@ import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.Isolated;
 
+@Isolated("It retires every resource in the JVM.")
 class SharedResourcesTest {
     final BlockingQueue<String> released = new LinkedBlockingQueue<>();
     final SharedResources<String, String> shared = new SharedResources<>(Duration.ZERO, released::add);

@@ -41,14 +41,14 @@ public final class GrammarPattern {
         return Pattern.compile(rules.get("root"));
     }
 
-    /** A random text that the grammar admits. */
-    static String sample(String grammar, Random random) {
+    /** Random texts that the grammar admits. */
+    static Supplier<String> sampler(String grammar, Random random) {
         Map<String, List<MatchResult>> rules = new HashMap<>();
         grammar.lines()
                 .map(line -> line.split(" ::= ", 2))
                 .forEach(rule ->
                         rules.put(rule[0], ELEMENT.matcher(rule[1]).results().toList()));
-        return sample(new ArrayDeque<>(rules.get("root")), rules, random);
+        return () -> sample(new ArrayDeque<>(rules.get("root")), rules, random);
     }
 
     private static String sample(Deque<MatchResult> elements, Map<String, List<MatchResult>> rules, Random random) {
@@ -64,7 +64,7 @@ public final class GrammarPattern {
             } else if (symbol.equals("(")) {
                 String group = sample(elements, rules, random);
                 parts.add(() -> group);
-            } else if (symbol.matches("\\?|\\{0.*")) {
+            } else if (symbol.equals("?") || symbol.startsWith("{0")) {
                 parts.set(parts.size() - 1, random.nextBoolean() ? parts.get(parts.size() - 1) : () -> "");
             } else if (symbol.startsWith("[")) {
                 parts.add(() -> Stream.of("1", "a", "'", ";")

@@ -11,6 +11,7 @@ import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Random;
+import java.util.function.Supplier;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
@@ -62,10 +63,9 @@ class ShortFormTest {
     @CsvFileSource(resources = "/shortform/answers.txt", delimiter = '|', quoteCharacter = '~')
     void readsWhateverTheGrammarAdmits(String question) throws SQLException {
         ShortForm form = hire.prepare(question);
-        String grammar = form.options().grammar();
-        Random random = new Random(1);
+        Supplier<String> replies = GrammarPattern.sampler(form.options().grammar(), new Random(1));
         for (int i = 0; i < 40; i++) {
-            Completion reply = new Completion(GrammarPattern.sample(grammar, random), false, 1, 1, List.of());
+            Completion reply = new Completion(replies.get(), false, 1, 1, List.of());
 
             assertThatCode(() -> form.read(reply)).as(reply.text()).doesNotThrowAnyException();
         }

@@ -25,11 +25,13 @@ import java.util.Set;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.Isolated;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** How a call gets to its provider: retries, cancels, limits, redirects and proxies. */
+@Isolated("It sets the JVM's proxy, and counts the JVM's threads.")
 class ProviderHttpClientTest extends ProviderFixture {
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """

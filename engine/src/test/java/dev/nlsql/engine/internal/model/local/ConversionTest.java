@@ -24,11 +24,13 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.parallel.ResourceLock;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** Folders of safetensors, converted and then run by the real llama.cpp. */
 @Timeout(120)
+@ResourceLock(TinyModel.WORKERS)
 class ConversionTest {
     private static final int REPLY_TOKENS = 6;
     private static final List<String> TEXTS = List.of(

@@ -24,11 +24,13 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.parallel.ResourceLock;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The real llama.cpp, in its real child process, on a {@link TinyModel}. */
 @Timeout(120)
+@ResourceLock(TinyModel.WORKERS)
 class LocalModelTest {
     @TempDir
     static Path home;

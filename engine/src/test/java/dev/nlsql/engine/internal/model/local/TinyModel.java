@@ -16,6 +16,9 @@ import java.util.stream.IntStream;
  * prompt that ends in "?" gets "OK", one in "!" an endless "aaa", and one in "#" an endless "ééé".
  */
 final class TinyModel {
+    /** The lock of tests that start llama.cpp, since {@link LocalModelTest} counts and kills this JVM's workers. */
+    static final String WORKERS = "llama.cpp";
+
     private static final int END = 2;
     private static final int FIRST_BYTE = 3;
     private static final int TOKENS = FIRST_BYTE + 256;

@@ -151,9 +151,12 @@ final class TinyTransformer {
     String continuation(String text, int most) {
         List<Integer> tokens = new ArrayList<>(tokenizer.isSentencePiece() ? List.of(1) : List.of());
         tokens.addAll(tokenizer.encode(text));
+        Map<String, List<double[]>> past = new HashMap<>();
+        tokens.subList(0, tokens.size() - 1).forEach(token -> advance(token, past));
+        int latest = tokens.get(tokens.size() - 1);
         StringBuilder continuation = new StringBuilder();
         for (int i = 0; i < most; i++) {
-            double[] scores = scores(tokens);
+            double[] scores = scores(advance(latest, past));
             List<Integer> ranked = IntStream.range(0, scores.length)
                     .boxed()
                     .sorted(Comparator.comparing(token -> -scores[token]))
@@ -162,30 +165,32 @@ final class TinyTransformer {
             if (scores[best] - scores[ranked.get(1)] < CLEAR_LEAD || !isLetters(best)) {
                 break;
             }
-            tokens.add(best);
+            latest = best;
             continuation.append(tokenizer.tokens.get(best));
         }
         return continuation.toString();
     }
 
-    private double[] scores(List<Integer> tokens) {
-        double[][] states = tokens.stream()
-                .map(token -> times(tensors.get("model.embed_tokens.weight")[token], granite ? 6 : 1))
-                .toArray(double[][]::new);
+    /** Returns the state after one more token, whose keys and values it adds to those of the {@code past} ones. */
+    private double[] advance(int token, Map<String, List<double[]>> past) {
+        double[] state = times(tensors.get("model.embed_tokens.weight")[token], granite ? 6 : 1);
         for (int number = 0; number < LAYERS; number++) {
             String layer = "model.layers." + number;
-            List<double[]> keys = new ArrayList<>();
-            List<double[]> values = new ArrayList<>();
-            for (int at = 0; at < states.length; at++) {
-                double[] input = normed(states[at], layer + ".input_layernorm");
-                keys.add(rotated(linear(input, layer + ".self_attn.k_proj"), at));
-                values.add(linear(input, layer + ".self_attn.v_proj"));
-                double[] attended = attention(rotated(linear(input, layer + ".self_attn.q_proj"), at), keys, values);
-                addResidual(states[at], linear(attended, layer + ".self_attn.o_proj"));
-                addResidual(states[at], feedForward(states[at], layer));
-            }
+            List<double[]> keys = past.computeIfAbsent(layer + ".keys", any -> new ArrayList<>());
+            List<double[]> values = past.computeIfAbsent(layer + ".values", any -> new ArrayList<>());
+            int at = keys.size();
+            double[] input = normed(state, layer + ".input_layernorm");
+            keys.add(rotated(linear(input, layer + ".self_attn.k_proj"), at));
+            values.add(linear(input, layer + ".self_attn.v_proj"));
+            double[] attended = attention(rotated(linear(input, layer + ".self_attn.q_proj"), at), keys, values);
+            addResidual(state, linear(attended, layer + ".self_attn.o_proj"));
+            addResidual(state, feedForward(state, layer));
         }
-        double[] last = normed(states[states.length - 1], "model.norm");
+        return state;
+    }
+
+    private double[] scores(double[] state) {
+        double[] last = normed(state, "model.norm");
         return Arrays.stream(output())
                 .mapToDouble(row -> dot(row, 0, last, 0, WIDTH))
                 .toArray();
@@ -235,8 +240,9 @@ final class TinyTransformer {
 
     private double[] normed(double[] state, String name) {
         double size = Math.sqrt(dot(state, 0, state, 0, WIDTH) / WIDTH + 1e-6);
+        double[] weight = tensors.get(name + ".weight")[0];
         return IntStream.range(0, WIDTH)
-                .mapToDouble(i -> state[i] / size * tensors.get(name + ".weight")[0][i])
+                .mapToDouble(i -> state[i] / size * weight[i])
                 .toArray();
     }
 
