@@ -263,6 +263,8 @@
           </additionalClasspathElements>
           <excludedEnvironmentVariables>${it.hiddenVariables}</excludedEnvironmentVariables>
           <systemPropertyVariables>
+            <!-- The JDK's server writes headers and body apart, so each reply would wait 40 ms for a delayed ACK. -->
+            <sun.net.httpserver.nodelay>true</sun.net.httpserver.nodelay>
             <nlsql.home>${project.build.directory}/home-${surefire.forkNumber}</nlsql.home>
             <it.root>${project.basedir}/..</it.root>
             <it.driverJar>${project.basedir}/../driver/target/nlsql-jdbc.jar</it.driverJar>

@@ -32,8 +32,10 @@ class LocalModelIT {
     @Test
     void theDemoConvertsAndLoadsItsModelBeforeItAsks() throws Exception {
         saveSilentModel("LlamaForCausalLM");
-        Map<String, String> roomForBytes = Map.of("NLSQL_CONTEXT_TOKENS", "7000", "NLSQL_MAX_OUTPUT_TOKENS", "2");
-        try (CommandRun run = CommandRun.nlsql(roomForBytes, "demo", "--model=local:" + folder, "How many stores?")) {
+        // The prompt needs room for its bytes, and llama.cpp's threads must not spin while other tests have the cores.
+        Map<String, String> variables =
+                Map.of("NLSQL_CONTEXT_TOKENS", "7000", "NLSQL_MAX_OUTPUT_TOKENS", "2", "OMP_WAIT_POLICY", "PASSIVE");
+        try (CommandRun run = CommandRun.nlsql(variables, "demo", "--model=local:" + folder, "How many stores?")) {
             run.expectExit(1);
             assumeFalse(run.err().contains("libgomp"), run.err());
             // A progress line repeats the notice if the conversion is slow.

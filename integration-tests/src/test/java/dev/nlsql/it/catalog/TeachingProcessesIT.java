@@ -123,10 +123,9 @@ class TeachingProcessesIT {
     }
 
     private Process start(String name, List<String> stores) throws IOException {
-        List<String> classPath = List.of(System.getProperty("java.class.path"));
         return ClientProcess.command(
                         folder,
-                        classPath,
+                        ClientProcess.WHOLE_CLASS_PATH,
                         Teacher.class.getName(),
                         WAREHOUSE.nlsqlUrl(),
                         name,

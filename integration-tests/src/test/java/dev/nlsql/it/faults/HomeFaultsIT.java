@@ -244,7 +244,7 @@ public class HomeFaultsIT {
 
         ProcessBuilder client = ClientProcess.command(
                 folder,
-                List.of(System.getProperty("java.class.path")),
+                ClientProcess.WHOLE_CLASS_PATH,
                 FullDiskClient.class.getName(),
                 WAREHOUSE.nlsqlUrl() + "&" + model.urlOptions(),
                 "" + SOUND,

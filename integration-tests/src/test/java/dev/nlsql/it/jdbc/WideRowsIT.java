@@ -36,7 +36,7 @@ class WideRowsIT {
 
         List<String> ends = ClientProcess.java(
                         folder,
-                        List.of(System.getProperty("java.class.path")),
+                        ClientProcess.WHOLE_CLASS_PATH,
                         "-Xmx128m",
                         "-XX:+ExitOnOutOfMemoryError",
                         WideRowsClient.class.getName(),

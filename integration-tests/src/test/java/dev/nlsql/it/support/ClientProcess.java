@@ -13,6 +13,10 @@ import java.util.stream.Stream;
 
 /** What a client printed in a JVM of its own, where only the jars that it was given exist. */
 public record ClientProcess(String out, String err) {
+    /** All that the tests see. The command's jar holds the driver's, and comes first for its archived classes. */
+    public static final List<String> WHOLE_CLASS_PATH =
+            List.of(Project.COMMAND_JAR.toString(), System.getProperty("java.class.path"));
+
     /** The jars of the tests' class path whose artifact's name starts as the pattern says. */
     public static List<String> jars(String pattern) {
         return Stream.of(System.getProperty("java.class.path").split(File.pathSeparator))
@@ -33,6 +37,9 @@ public record ClientProcess(String out, String err) {
                 "-Duser.home=" + folder,
                 "-cp",
                 String.join(File.pathSeparator, classPath)));
+        if (classPath.equals(WHOLE_CLASS_PATH)) {
+            command.addAll(CommandJvm.SHARING);
+        }
         command.addAll(List.of(arguments));
         return new ProcessBuilder(command);
     }

@@ -20,7 +20,7 @@ import java.util.Map;
  * loading classes, so the first one saves those in the file that {@code it.classArchive} names, if it is set.
  */
 public final class CommandJvm {
-    private static final List<String> SHARING = sharing(System.getProperty("it.classArchive", ""));
+    static final List<String> SHARING = sharing(System.getProperty("it.classArchive", ""));
 
     private CommandJvm() {}
 

@@ -2,7 +2,6 @@ package dev.nlsql.it.support;
 
 import dev.nlsql.example.internal.postgres.EmbeddedPostgres;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.ResultSet;
@@ -129,9 +128,17 @@ public final class TestPostgres {
 
     private static EmbeddedPostgres startServer() {
         try {
-            return EmbeddedPostgres.start();
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
+            EmbeddedPostgres server = EmbeddedPostgres.start();
+            try (Connection connection = DriverManager.getConnection(server.url("postgres"));
+                    Statement statement = connection.createStatement()) {
+                // The tests log in thousands of times, and by default each login hashes its password 4,096 times.
+                statement.execute("ALTER SYSTEM SET scram_iterations = 1");
+                statement.execute("SELECT pg_reload_conf(); SET scram_iterations = 1");
+                statement.execute("ALTER ROLE CURRENT_USER PASSWORD " + statement.enquoteLiteral(server.password()));
+            }
+            return server;
+        } catch (IOException | SQLException e) {
+            throw new IllegalStateException(e);
         }
     }
 }
