@@ -28,7 +28,7 @@ import org.apache.commons.lang3.Strings;
 /**
  * Compiles, checks and verifies a template's SQL for new values, without repeating what no constant can change.
  *
- * <p>The compiler and the guard see every text. Calcite, the warehouse's describe and the verify step see each shape once,
+ * <p>The guard sees every text that runs. Calcite, the warehouse's describe and the verify step see each shape once,
  * if its joins and conditions are cleared without asking the data. What only the data cleared may be wrong for the rows
  * of another value, so such a query takes all the steps for each.
  */
@@ -41,18 +41,10 @@ record FilledSqlChecker(AskContext context, FilledTemplate filled) {
 
     Step check() throws SQLException {
         Snapshot snapshot = context.snapshot();
-        CompileResult compiled = SqlCompiler.compile(filled.sql(), snapshot);
         CompilingChecker checker = context.services().checker(snapshot, context.execution());
-        Optional<CheckedQuery> alike = Optional.empty();
-        if (compiled instanceof CompileResult.Compiled sql
-                && !filled.prepared()
-                        .template()
-                        .needsVerifying(filled.question().values(), snapshot.profiles())) {
-            Shape shape = findShape(sql, checker);
-            if (shape.fitsAnyValue) {
-                alike = checker.checkLike(sql, (CheckedQuery) shape.result);
-            }
-        }
+        boolean needsVerifying =
+                filled.prepared().template().needsVerifying(filled.question().values(), snapshot.profiles());
+        Optional<CheckedQuery> alike = needsVerifying ? Optional.empty() : checkByShape(checker);
         CompileAndCheckResult result = alike.isPresent() ? alike.get() : checker.compileAndCheckOnce(filled.sql());
         if (result instanceof CompileAndCheckResult.Failed failed) {
             return Step.NeedsRepair.invalid(failed);
@@ -72,9 +64,23 @@ record FilledSqlChecker(AskContext context, FilledTemplate filled) {
                 : ready;
     }
 
-    private Shape findShape(CompileResult.Compiled sql, CompilingChecker checker) throws SQLException {
+    /** Empty if it has to take all the steps. No constant makes SQL need compiling, but one may change what that gives. */
+    private Optional<CheckedQuery> checkByShape(CompilingChecker checker) throws SQLException {
+        Shape shape = findShape(filled.sql(), checker);
+        boolean isPlain = shape.result instanceof CheckedQuery query && !query.isCompiled();
+        CompileResult compiled = isPlain
+                ? CompileResult.Compiled.unchanged(filled.sql())
+                : SqlCompiler.compile(filled.sql(), context.snapshot());
+        if (!(compiled instanceof CompileResult.Compiled sql)) {
+            return Optional.empty();
+        }
+        shape = isPlain ? shape : findShape(sql.sql(), checker);
+        return shape.fitsAnyValue ? checker.checkLike(sql, (CheckedQuery) shape.result) : Optional.empty();
+    }
+
+    private Shape findShape(String sql, CompilingChecker checker) throws SQLException {
         StringBuilder shape = new StringBuilder();
-        for (Token token : context.snapshot().schema().dialect().lex(sql.sql())) {
+        for (Token token : context.snapshot().schema().dialect().lex(sql)) {
             boolean constant = token.kind() == Token.Kind.STRING || token.kind() == Token.Kind.NUMBER;
             shape.append(token.kind()).append(constant ? "" : token.value()).append('\0');
         }
