@@ -27,7 +27,7 @@ import org.openjdk.jmh.runner.options.TimeValue;
 import org.openjdk.jmh.runner.options.VerboseMode;
 
 /**
- * What the wrapper costs, in about six minutes. A round is one 40 ms iteration of each of the {@link RawAndWrapped}, and each
+ * What the wrapper costs, in about eight minutes. A round is one 40 ms iteration of each of the {@link RawAndWrapped}, and each
  * figure is the median over the rounds of all forks, with its 95% interval. {@code -Dbenchmark.forks} and
  * {@code -Dbenchmark.cycles}, of six rounds each, change the effort.
  */
