@@ -187,7 +187,7 @@ class PageIT {
         assertThat(page.press("Anomalies")).contains("2024-12-01");
 
         browser.click("Follow up");
-        assertThat(page.ask("why did they fall?")).contains("On: sales by month", "city = 'Porto'");
+        assertThat(page.ask("why did they fall?")).containsSubsequence("On: sales by month", "city = 'Porto'", "ROWS");
         browser.click("Causes");
         assertThat(browser.text(".prompt")).containsSubsequence("2024-12-01", "2024-11-01");
         assertThat(page.press("2024-12-01")).contains("Causes 2024-12-01", "city = 'Porto'");

@@ -90,7 +90,7 @@ function view(about) {
   const { results, query, said, about: origin } = turns[about];
   return turnView(turns, about, withdrawn.includes(about), {
     info,
-    rows: [...results, ...(turns[origin ?? about]?.results ?? [])].find((result) => !result.analysis)?.rows,
+    answer: [...results, ...(turns[origin ?? about]?.results ?? [])].find((result) => !result.analysis),
     form: readDraft(conversation).forms[about],
     keepForm: (form) => keepForm(conversation, about, form),
     take: (words, request) => take(words, { ...request, about }),

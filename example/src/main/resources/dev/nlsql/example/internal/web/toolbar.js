@@ -1,13 +1,13 @@
 // What can be done with a turn: its buttons, and the form that one of them opens in place.
 
-/** @import {Info, Rows, Turn, TurnRequest} from "./api.js" */
+/** @import {Info, Result, Rows, Turn, TurnRequest} from "./api.js" */
 /** @import {OpenForm} from "./drafts.js" */
 import { button, make, paragraph } from "./dom.js";
 import { titled } from "./result.js";
 
 /**
- * What a turn's buttons do. `take` is about that turn, and `rows` are those that an analysis of it would read.
- * @typedef {{info: Info, rows: Rows | undefined, form: OpenForm | undefined, keepForm: (form?: OpenForm) => void,
+ * What a turn's buttons do. `take` is about that turn, and `answer` has the rows that an analysis of it reads.
+ * @typedef {{info: Info, answer: Result | undefined, form: OpenForm | undefined, keepForm: (form?: OpenForm) => void,
  *   take: (said: string, request: TurnRequest) => unknown, ask: (question: string, about?: number) => unknown,
  *   follow: () => void, download: (format: string) => Promise<unknown>}} Actions
  * @typedef {{label: string, verb: string, field: () => HTMLInputElement | HTMLTextAreaElement,
@@ -125,7 +125,9 @@ function showForm(slot, { kind, text }, actions) {
     slot.replaceChildren();
     if (opener instanceof HTMLElement) opener.focus();
   };
-  const offered = (choices?.(actions.rows) ?? []).map((choice) => button(choice, () => submit(choice), "choice"));
+  const offered = (choices?.(actions.answer?.rows) ?? []).map((choice) =>
+    button(choice, () => submit(choice), "choice"),
+  );
   const form = make(
     "form",
     { className: `prompt ${kind}` },
@@ -145,8 +147,11 @@ function showForm(slot, { kind, text }, actions) {
 function latestPeriods(rows) {
   const columns = rows?.columns.map((_, i) => rows.values.flatMap((row) => row[i] ?? [])) ?? [];
   const times = columns.find((values) => values.length > 0 && values.every((value) => PERIOD.test(value))) ?? [];
-  const periods = new Set(times.map((time) => time.replace(/ 00:00:00\S*$/, "")));
-  return [...periods].sort().reverse().slice(0, MAX_PERIODS_OFFERED);
+  const periods = [...new Set(times.map((time) => time.replace(/ 00:00:00\S*$/, "")))].sort().reverse();
+  // A period that is still running cannot be compared. A month may be a tenth longer than the one before it.
+  const [last, before] = periods.map(Date.parse);
+  if (last + 1.1 * (last - before) > Date.now()) periods.shift();
+  return periods.slice(0, MAX_PERIODS_OFFERED);
 }
 
 /** @param {HTMLElement} slot @param {Actions} actions */

@@ -32,6 +32,15 @@ export function turnView(turns, number, withdrawn, actions) {
   const turn = turns[number];
   const { results, problem } = turn;
   const warnings = new Set(results.flatMap(warningsOf));
+  const views = results.map(resultView);
+  const causes = results.findIndex((result) => result.analysis === "causes");
+  if (causes >= 0) {
+    // They answer "why", so they come before the rows. What they add to the rows' warnings says what was compared.
+    const remarks = results[causes].details.warnings.filter((one) => !actions.answer?.details.warnings.includes(one));
+    for (const remark of remarks) warnings.delete(remark);
+    views[causes].append(paragraph(forPage(remarks.join(" ")), "remarks") ?? "");
+    views.unshift(...views.splice(causes, 1));
+  }
   const queries = results
     .map((result) => result.details)
     .filter((one, i, all) => all.findIndex(({ sql }) => sql === one.sql) === i);
@@ -42,7 +51,7 @@ export function turnView(turns, number, withdrawn, actions) {
     howAsked(turns, number, actions),
     withdrawn && paragraph("This answer is withdrawn, since its SQL was rejected or corrected.", "withdrawal"),
     ...turn.notes.map((note) => paragraph(forPage(note), "note")),
-    results.length > 0 && make("div", { className: "results" }, ...results.map(resultView)),
+    results.length > 0 && make("div", { className: "results" }, ...views),
     ...[...warnings].map((warning) => paragraph(forPage(warning), "warning")),
     problem && problemView(problem, actions),
     ...behind,
