@@ -262,7 +262,11 @@ public final class Engine implements QueryService, AutoCloseable {
     }
 
     public TeachingCommands teaching(Execution execution) {
-        return new TeachingCommands(journal, services.verifiedQueries(), execution);
+        return new TeachingCommands(journal, services, execution);
+    }
+
+    public ReviewCommands review(Execution execution) {
+        return new ReviewCommands(this, execution);
     }
 
     public StatusCommands status(Execution execution) {

@@ -24,7 +24,7 @@ import java.util.Objects;
 public record StatusCommands(Engine engine, Execution execution) {
     private static final JournalEvent.Usage NO_CALL = new JournalEvent.Usage("", 0, 0L, 0L, 0.0, 0);
 
-    private static final List<Field<JournalEvent>> HISTORY_FIELDS = List.of(
+    static final List<Field<JournalEvent>> HISTORY_FIELDS = List.of(
             new Field<>("started", JDBCType.TIMESTAMP, event -> Instant.parse(event.time())),
             text("statement", JournalEvent::statement),
             text("question", JournalEvent::describeRequest),

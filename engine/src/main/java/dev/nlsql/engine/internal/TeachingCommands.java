@@ -5,10 +5,11 @@ import static dev.nlsql.engine.internal.Listing.Field.text;
 import dev.nlsql.catalog.internal.notes.TaughtEntry;
 import dev.nlsql.engine.internal.Listing.Field;
 import dev.nlsql.engine.internal.ask.question.Question;
+import dev.nlsql.engine.internal.ask.review.Review;
+import dev.nlsql.engine.internal.ask.source.AskServices;
 import dev.nlsql.engine.internal.ask.verified.Proposal;
 import dev.nlsql.engine.internal.ask.verified.TeachingResult;
 import dev.nlsql.engine.internal.ask.verified.TeachingStatement;
-import dev.nlsql.engine.internal.ask.verified.VerifiedQueries;
 import dev.nlsql.engine.internal.journal.Journal;
 import dev.nlsql.engine.internal.journal.JournalRequest;
 import dev.nlsql.engine.internal.support.Execution;
@@ -22,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  * The statements that teach, and that list what was taught. An instance serves one execution. A question comes as its
  * steps, unchecked, so that a statement with a malformed one is recorded too.
  */
-public record TeachingCommands(Journal journal, VerifiedQueries verified, Execution execution) {
+public record TeachingCommands(Journal journal, AskServices services, Execution execution) {
     private static final List<Field<TeachingResult>> RESULT_FIELDS = List.of(
             text("outcome", TeachingResult::outcome),
             text("entry", result -> spell(result.steps())),
@@ -47,15 +48,23 @@ public record TeachingCommands(Journal journal, VerifiedQueries verified, Execut
     }
 
     public Listing approve(List<String> steps) throws SQLException {
-        return listResult(begin("APPROVE", steps, null, null).approve(Question.of(steps)));
+        TeachingStatement teaching = begin("APPROVE", steps, null, null);
+        return listResult(review("APPROVE").approve(Question.of(steps), teaching));
     }
 
     public Listing reject(List<String> steps, @Nullable String sql, @Nullable String reason) throws SQLException {
-        return listResult(begin("REJECT", steps, sql, reason).reject(Question.of(steps), sql, reason));
+        TeachingStatement teaching = begin("REJECT", steps, sql, reason);
+        return listResult(review("REJECT").reject(Question.of(steps), sql, reason, teaching));
     }
 
     public Listing forget(List<String> steps) throws SQLException {
-        return Listing.of(begin("FORGET", steps, null, null).forget(Question.of(steps)), RESULT_FIELDS);
+        TeachingStatement teaching = begin("FORGET", steps, null, null);
+        return Listing.of(review("FORGET").forget(Question.of(steps), teaching), RESULT_FIELDS);
+    }
+
+    public Listing restore(String id) throws SQLException {
+        TeachingStatement teaching = begin("RESTORE", List.of(), null, id);
+        return listResult(review("RESTORE").restore(id, teaching));
     }
 
     public Listing remember(String fact) throws SQLException {
@@ -63,26 +72,33 @@ public record TeachingCommands(Journal journal, VerifiedQueries verified, Execut
     }
 
     public Listing showVerified() throws SQLException {
-        return listWithOrigin(verified.visibleEntries(execution).verified(), VERIFIED_FIELDS, entry -> entry);
+        return listWithOrigin(
+                services.verifiedQueries().visibleEntries(execution).verified(), VERIFIED_FIELDS, entry -> entry);
     }
 
     public Listing showRejected() throws SQLException {
-        return listWithOrigin(verified.visibleEntries(execution).rejected(), REJECTED_FIELDS, entry -> entry);
+        return listWithOrigin(
+                services.verifiedQueries().visibleEntries(execution).rejected(), REJECTED_FIELDS, entry -> entry);
     }
 
     public Listing showMemory() throws SQLException {
-        List<TaughtEntry.Memory> memories = verified.visibleEntries(execution).memories();
+        List<TaughtEntry.Memory> memories =
+                services.verifiedQueries().visibleEntries(execution).memories();
         return listWithOrigin(memories, List.of(text("memory", TaughtEntry.Memory::text)), entry -> entry);
     }
 
     public Listing showProposals() throws SQLException {
-        return listWithOrigin(verified.proposals(execution), PROPOSAL_FIELDS, Proposal::taught);
+        return listWithOrigin(services.verifiedQueries().proposals(execution), PROPOSAL_FIELDS, Proposal::taught);
     }
 
     private TeachingStatement begin(String keyword, List<String> steps, @Nullable String sql, @Nullable String text)
             throws SQLException {
         journal.begin(new JournalRequest("NLSQL " + keyword, steps, sql, text), execution);
-        return verified.beginStatement(keyword, execution);
+        return services.verifiedQueries().beginStatement(keyword, execution);
+    }
+
+    private Review review(String keyword) throws SQLException {
+        return new Review(keyword, services, execution);
     }
 
     private static Listing listResult(TeachingResult result) {
@@ -99,7 +115,7 @@ public record TeachingCommands(Journal journal, VerifiedQueries verified, Execut
     }
 
     /** A question with follow-ups is spelled as in a statement. */
-    private static String spell(List<String> steps) {
+    static String spell(List<String> steps) {
         return steps.size() == 1 ? steps.get(0) : new Question(steps).toString();
     }
 }

@@ -98,10 +98,10 @@ class ExpiryIT {
         try (Connection connection = connect()) {
             Questions.answer(connection, "ASK 'mauzo ya jana'");
             try (Stream<Path> files = Files.walk(home.resolve("translations"))) {
-                Path file = files.filter(one -> one.toString().endsWith(".json"))
-                        .findFirst()
-                        .orElseThrow();
-                Files.writeString(file, Files.readString(file).replaceFirst("(\"onlyOn\" : )\".*\"", "$1null"));
+                for (Path file :
+                        files.filter(one -> one.toString().endsWith(".json")).toList()) {
+                    Files.writeString(file, Files.readString(file).replaceFirst("(\"onlyOn\" : )\".*\"", "$1null"));
+                }
             }
 
             assertThat(Questions.answer(connection, "ASK 'mauzo ya jana'").source())

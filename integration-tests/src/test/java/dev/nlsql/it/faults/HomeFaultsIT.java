@@ -104,7 +104,10 @@ public class HomeFaultsIT {
         for (String kind : REBUILT) {
             for (Path file : files(kind, "[^.].*")) {
                 damage.to(file);
-                damaged.put(file, damage == Damage.FOLDER ? new byte[0] : Files.readAllBytes(file));
+                // The copy's translations were shared on the terms of another model, so not all of them are read again.
+                if (!kind.equals("translations")) {
+                    damaged.put(file, damage == Damage.FOLDER ? new byte[0] : Files.readAllBytes(file));
+                }
             }
         }
         damage.to(files("history", ".*").get(0));
@@ -114,6 +117,7 @@ public class HomeFaultsIT {
             Answer again = answer(connection, "ASK 'kept'");
             assertThat(again.source()).contains("model");
             assertThat(again.warnings()).noneMatch(warning -> warning.contains("in memory only"));
+            assertThat(answer(connection, "ASK 'kept'").source()).contains("cache");
             table(connection, "NLSQL REFRESH");
             assertThat(table(connection, "NLSQL SEARCH 'lisbon'").toString()).contains("Lisbon");
             if (damage == Damage.FOLDER) {

@@ -1,6 +1,7 @@
 package dev.nlsql.it.packaging;
 
 import static dev.nlsql.it.support.Questions.answer;
+import static dev.nlsql.it.support.Results.assertFails;
 import static dev.nlsql.it.support.Results.table;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -65,6 +66,47 @@ class ReleasedFormatsIT {
                             labels -> assertThat(labels).startsWith("city | takings"),
                             row -> assertThat(row).startsWith("Évora | 20"),
                             row -> assertThat(row).startsWith("Lisbon | 40"));
+        }
+    }
+
+    /** Once used, they are found in any letter case, outlast a typo's correction, and go to a colleague. */
+    @Test
+    void itsTranslationsGetTheNewKeys() throws Exception {
+        Path notes = home.resolve("catalogs/db.example.com-5432-released_shop/notes.yaml");
+        try (Connection connection = ReleasedShop.connect(options);
+                Statement statement = connection.createStatement()) {
+            assertThat(answer(connection, "ASK 'Takings?' THEN 'By city.'").source())
+                    .contains("cache");
+            assertThat(answer(connection, "ASK 'TAKINGS'").source()).contains("cache");
+            assertThat(answer(connection, "ASK 'Sales in Lisbon?'").source()).contains("verified");
+
+            Files.writeString(notes, Files.readString(notes).replace("each purchase.", "each purchases"));
+            assertThat(table(connection, "NLSQL SHOW UNVERIFIED").toString()).contains("takings", "by city");
+            statement.execute("CREATE ROLE released_colleague SUPERUSER; SET ROLE released_colleague");
+            assertThat(answer(connection, "ASK 'takings'").sql()).isEqualTo("SELECT sum(total) AS takings FROM sales");
+            assertThat(answer(connection, "ASK 'takings' THEN 'by city'").source())
+                    .contains("cache");
+        }
+    }
+
+    /** It named a file by the digest of the exact text, so one of its files is given other words and their name. */
+    @ParameterizedTest
+    @ValueSource(strings = {"Takings?", "takings"})
+    void aQuestionThatItStoredWithACapitalAndAMarkIsFoundInAnySpelling(String first) throws Exception {
+        Path stored = home.resolve("translations/db.example.com-5432-released_shop/cf66d2d532fc0c77e2b5144063e959da");
+        Path file = stored.resolve("5b56d0a4cbd7ea69b2527681001c4596.json");
+        Files.writeString(
+                stored.resolve("94000857f3ca3b0b0e0d301549ca79fc.json"),
+                Files.readString(file).replaceFirst("\"takings\"", "\"Takings?\""));
+        Files.delete(file);
+
+        try (Connection connection = ReleasedShop.connect(options)) {
+            for (String question : List.of(first, "TAKINGS", "Takings?")) {
+                assertThat(answer(connection, "ASK '" + question + "'").source())
+                        .contains("cache");
+            }
+            table(connection, "NLSQL FORGET 'takings'");
+            assertFails("38001", () -> answer(connection, "ASK 'Takings?'"));
         }
     }
 

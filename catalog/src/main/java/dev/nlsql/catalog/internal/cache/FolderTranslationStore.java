@@ -18,7 +18,9 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -90,6 +92,25 @@ public final class FolderTranslationStore implements TranslationStore {
             Stream<StoredFile> committed = newestFirst(root.resolve(owner)).filter(StoredFile::isCommitted);
             for (StoredFile stored : committed.limit(limit).toList()) {
                 read(stored.file()).ifPresent(texts::add);
+            }
+            return texts;
+        } catch (IOException e) {
+            throw failure("read", e);
+        }
+    }
+
+    @Override
+    public Map<Key, String> readNewestOfAll(int limit) throws CatalogException {
+        try {
+            Map<Key, String> texts = new LinkedHashMap<>();
+            for (StoredFile stored :
+                    newestFirst(root).filter(StoredFile::isCommitted).toList()) {
+                Path path = root.relativize(stored.file());
+                String name = String.valueOf(path.getFileName());
+                Key key = new Key(path.getName(0).toString(), name.substring(0, name.length() - SUFFIX.length()));
+                if (key.owner().length() == DIGEST_LENGTH && texts.size() < limit) {
+                    read(stored.file()).ifPresent(text -> texts.put(key, text));
+                }
             }
             return texts;
         } catch (IOException e) {

@@ -6,7 +6,9 @@ import dev.nlsql.catalog.internal.io.StoreDatabase;
 import dev.nlsql.catalog.internal.io.StoreSession;
 import java.sql.SQLException;
 import java.time.Instant;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -37,14 +39,30 @@ public final class JdbcTranslationStore implements TranslationStore {
         return call(connection, "read", session -> selectAll(session, newest, owner));
     }
 
+    @Override
+    public Map<Key, String> readNewestOfAll(int limit) throws CatalogException, InterruptedException {
+        String newest = " WHERE length(owner) = " + DIGEST_LENGTH + " ORDER BY written DESC LIMIT " + limit;
+        Map<Key, String> texts = new LinkedHashMap<>();
+        for (List<String> row : call(connection, "read", session -> selectRows(session, newest))) {
+            texts.put(new Key(row.get(0), row.get(1)), row.get(2));
+        }
+        return texts;
+    }
+
     private Optional<String> select(StoreSession session, Key key) throws SQLException {
         return selectAll(session, WHERE_KEY, key.owner(), key.question()).stream()
                 .findFirst();
     }
 
     private List<String> selectAll(StoreSession session, String clauses, Object... values) throws SQLException {
+        return selectRows(session, clauses, values).stream()
+                .map(row -> row.get(2))
+                .toList();
+    }
+
+    private List<List<String>> selectRows(StoreSession session, String clauses, Object... values) throws SQLException {
         try {
-            return session.queryColumn("SELECT content FROM " + TABLE + clauses, values);
+            return session.queryRows("SELECT owner, question, content FROM " + TABLE + clauses, values);
         } catch (SQLException e) {
             if (!database.isMissingTable(e)) {
                 throw e;

@@ -1,5 +1,6 @@
 package dev.nlsql.catalog.internal.cache;
 
+import com.google.common.collect.Lists;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -42,6 +43,16 @@ public final class MemoryTranslationStore implements TranslationStore {
         });
         Collections.reverse(owned);
         return owned.stream().limit(limit).toList();
+    }
+
+    @Override
+    public synchronized Map<Key, String> readNewestOfAll(int limit) {
+        Map<Key, String> newest = new LinkedHashMap<>();
+        Lists.reverse(List.copyOf(texts.entrySet())).stream()
+                .filter(entry -> entry.getKey().owner().length() == DIGEST_LENGTH)
+                .limit(limit)
+                .forEach(entry -> newest.put(entry.getKey(), entry.getValue()));
+        return newest;
     }
 
     @Override

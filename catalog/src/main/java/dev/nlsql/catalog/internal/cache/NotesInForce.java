@@ -18,6 +18,7 @@ public record NotesInForce(List<Note> notes) {
         INTRODUCTION,
         COLUMN,
         METRIC,
+        MEMORY,
         OTHER
     }
 
@@ -31,10 +32,6 @@ public record NotesInForce(List<Note> notes) {
         public Note {
             Stream.of(subject, about, text).forEach(Objects::requireNonNull);
             names = List.copyOf(names);
-        }
-
-        public static Note of(String about, String text) {
-            return new Note(Subject.OTHER, about, List.of(), text);
         }
     }
 }

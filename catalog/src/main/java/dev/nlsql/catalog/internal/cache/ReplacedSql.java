@@ -1,6 +1,7 @@
 package dev.nlsql.catalog.internal.cache;
 
 import dev.nlsql.catalog.internal.io.Sha256;
+import dev.nlsql.catalog.internal.schema.TableName;
 import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
@@ -12,15 +13,17 @@ import org.jspecify.annotations.Nullable;
  *
  * @param time in ISO 8601
  * @param verified whether the old SQL was a verified query, and no translation
+ * @param tables those that the old SQL read, if it was a translation
  * @param newSql null if nothing took its place at once
  * @param login whose statement brought it about
- * @param readers who had been getting the old SQL; no login stands for all of them
+ * @param readers who had been getting the old SQL; a verified query names a login only if it was that one's own
  */
 public record ReplacedSql(
         String time,
         List<String> steps,
         boolean verified,
         String oldSql,
+        List<TableName> tables,
         @Nullable String newSql,
         String reason,
         String login,
@@ -29,6 +32,7 @@ public record ReplacedSql(
         Stream.of(Instant.parse(time), oldSql, reason, login, readers.lastDays())
                 .forEach(Objects::requireNonNull);
         steps = List.copyOf(steps);
+        tables = List.copyOf(tables);
     }
 
     public String id() {

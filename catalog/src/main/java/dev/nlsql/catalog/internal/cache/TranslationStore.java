@@ -3,6 +3,7 @@ package dev.nlsql.catalog.internal.cache;
 import dev.nlsql.catalog.internal.io.CatalogException;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -10,6 +11,8 @@ import org.jspecify.annotations.Nullable;
 public interface TranslationStore extends AutoCloseable {
     /** An entry that nobody asks for is removed after this long, which outlasts the gaps of a yearly report. */
     Duration RETENTION = Duration.ofDays(400);
+
+    int DIGEST_LENGTH = 32;
 
     /** Both parts are digests: of who asked, and of what. */
     record Key(String owner, String question) {}
@@ -22,6 +25,9 @@ public interface TranslationStore extends AutoCloseable {
 
     /** Returns an owner's entries, the most recently written first. */
     List<String> readNewest(String owner, int limit) throws CatalogException, InterruptedException;
+
+    /** The same for all owners whose names are digests, which are those of translations. */
+    Map<Key, String> readNewestOfAll(int limit) throws CatalogException, InterruptedException;
 
     /** Removes the entries written more than {@link #RETENTION} ago, and all but the newest {@code limit}. */
     void evict(int limit) throws CatalogException, InterruptedException;

@@ -137,6 +137,10 @@ public final class CommandExecutor {
             case REJECT -> engine.teaching(execution).reject(steps, sql, reason);
             case FORGET -> engine.teaching(execution).forget(steps);
             case REMEMBER -> engine.teaching(execution).remember(text);
+            case RESTORE -> engine.teaching(execution).restore(text);
+            case SHOW_UNVERIFIED -> engine.review(execution).showUnverified();
+            case SHOW_REPLACED -> engine.review(execution).showReplaced();
+            case SHOW_TEAM_HISTORY -> engine.review(execution).showTeamHistory();
             case SHOW_VERIFIED -> engine.teaching(execution).showVerified();
             case SHOW_REJECTED -> engine.teaching(execution).showRejected();
             case SHOW_MEMORY -> engine.teaching(execution).showMemory();

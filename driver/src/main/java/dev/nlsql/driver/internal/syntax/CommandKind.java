@@ -22,6 +22,7 @@ public enum CommandKind {
             "Turns a proposal down, or marks a question's present translation as wrong."),
     FORGET("NLSQL FORGET", Operand.CHAIN, "Removes what is kept for a question, or a remembered fact."),
     REMEMBER("NLSQL REMEMBER", Operand.TEXT, "Saves a business fact or a preference."),
+    RESTORE("NLSQL RESTORE", Operand.TEXT, "Saves the replaced SQL that has the given id as verified."),
     SHOW_TABLES("NLSQL SHOW TABLES", Operand.NONE, "Lists the tables and views that questions may read."),
     SHOW_COLUMNS("NLSQL SHOW COLUMNS", Operand.NONE, "Lists the columns that questions may read."),
     SHOW_METRICS("NLSQL SHOW METRICS", Operand.NONE, "Lists the catalog's metrics, for questions and for MEASURE."),
@@ -30,6 +31,9 @@ public enum CommandKind {
     SHOW_MEMORY("NLSQL SHOW MEMORY", Operand.NONE, "Lists the remembered facts and preferences."),
     SHOW_PROPOSALS(
             "NLSQL SHOW PROPOSALS", Operand.NONE, "Lists what others taught for themselves, for a curator to settle."),
+    SHOW_UNVERIFIED("NLSQL SHOW UNVERIFIED", Operand.NONE, "Lists the translations to review, the most asked first."),
+    SHOW_REPLACED("NLSQL SHOW REPLACED", Operand.NONE, "Lists the SQL that was replaced, with what and why."),
+    SHOW_TEAM_HISTORY("NLSQL SHOW TEAM HISTORY", Operand.NONE, "Lists colleagues' questions too, for a curator."),
     SHOW_HISTORY("NLSQL SHOW HISTORY", Operand.NONE, "Lists the latest questions, and what came of each."),
     SHOW_STATS("NLSQL SHOW STATS", Operand.NONE, "Shows model calls, tokens, latency, reuse and cost."),
     SHOW_SETTINGS("NLSQL SHOW SETTINGS", Operand.NONE, "Lists each option's value, and where it came from."),
@@ -103,7 +107,7 @@ public enum CommandKind {
     /** Only a read-only statement may be nested, paged, or run to find its columns. */
     public boolean isReadOnly() {
         return switch (this) {
-            case TEACH, APPROVE, REJECT, FORGET, REMEMBER, REFRESH, WARM_UP, IMPORT, EXPORT -> false;
+            case TEACH, APPROVE, REJECT, FORGET, REMEMBER, RESTORE, REFRESH, WARM_UP, IMPORT, EXPORT -> false;
             default -> true;
         };
     }

@@ -59,6 +59,7 @@ record EventBuilder(
                 login,
                 viewer == null ? null : viewer.roles(),
                 viewer == null ? null : viewer.identity(),
+                viewer == null ? null : viewer.group(),
                 viewer == null ? null : viewer.searchPath(),
                 request.statement(),
                 mapOrNull(request.question(), this::text),

@@ -1,8 +1,10 @@
 package dev.nlsql.engine.internal.journal;
 
+import com.google.common.base.Joiner;
 import com.google.common.base.Strings;
 import dev.nlsql.engine.ErrorCode;
 import dev.nlsql.engine.NlsqlException;
+import dev.nlsql.engine.internal.ask.review.ReviewScope;
 import dev.nlsql.engine.internal.journal.history.FileHistory;
 import dev.nlsql.engine.internal.journal.history.History;
 import dev.nlsql.engine.internal.journal.history.UsageStats;
@@ -21,9 +23,13 @@ import dev.nlsql.engine.internal.warehouse.dialect.SqlLanguage;
 import dev.nlsql.engine.internal.warehouse.rows.Rows;
 import dev.nlsql.engine.internal.warehouse.rows.StreamedRows;
 import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One connection's journal. A statement calls {@link #begin} for each of its requests, and then {@link #end}. */
@@ -162,6 +168,33 @@ public final class Journal implements AutoCloseable {
     public List<JournalEvent> history(Execution execution) throws SQLException {
         settings.refuseIfShared("SHOW HISTORY");
         return visibleEvents("SHOW HISTORY", execution);
+    }
+
+    /** Returns the viewer's own events and those of others that it may review, newest first. */
+    public List<JournalEvent> teamHistory(ReviewScope scope, Execution execution) throws SQLException {
+        List<JournalEvent> own = visibleEvents("SHOW TEAM HISTORY", execution);
+        if (!scope.isCurator()) {
+            return own;
+        }
+        Set<JournalEvent> known = new HashSet<>(own);
+        List<JournalEvent> shown = new ArrayList<>();
+        for (JournalEvent event : sinks.history().latestOfAll(execution)) {
+            if (known.contains(event) || scope.mayRead(toReviewed(event))) {
+                shown.add(event);
+            }
+        }
+        return shown;
+    }
+
+    private static ReviewScope.Item toReviewed(JournalEvent event) {
+        JournalEvent.Problem error = Objects.requireNonNullElse(event.error(), JournalEvent.Problem.NONE);
+        return new ReviewScope.Item(
+                Set.of(event.caller()),
+                event.identity(),
+                event.group(),
+                Joiner.on('\n').skipNulls().join(event.describeRequest(), event.text(), error.message()),
+                Stream.ofNullable(event.sql()).toList(),
+                Objects.requireNonNullElse(event.tables(), List.of()));
     }
 
     public UsageStats stats(Execution execution) throws SQLException {

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.ObjectWriter;
 import com.fasterxml.jackson.databind.PropertyNamingStrategies;
 import com.fasterxml.jackson.databind.json.JsonMapper;
+import dev.nlsql.engine.internal.knowledge.Viewer;
 import java.io.IOException;
 import java.util.List;
 import org.apache.commons.lang3.ArrayUtils;
@@ -24,6 +25,7 @@ public record JournalEvent(
         @Nullable String login,
         @Nullable List<String> roles,
         @Nullable String identity,
+        @Nullable String group,
         @Nullable List<String> searchPath,
         String statement,
         @Nullable List<String> question,
@@ -76,6 +78,11 @@ public record JournalEvent(
     /** Returns the question with its follow-ups, or else the text that the statement was given. */
     public @Nullable String describeRequest() {
         return question == null ? text : String.join(" THEN ", question);
+    }
+
+    /** Returns the caller's role, as {@link Viewer#login} does. */
+    public String caller() {
+        return Viewer.loginOf(roles == null ? List.of() : roles);
     }
 
     public byte[] toJsonLine() throws IOException {

@@ -15,6 +15,7 @@ import dev.nlsql.engine.internal.warehouse.dialect.SchemaScanner.SessionState;
 import dev.nlsql.engine.internal.warehouse.dialect.ScopedSchema;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -48,7 +49,18 @@ public record Snapshot(
 
     /** As a colleague would have it who has taught itself nothing. No login has such a name. */
     public Snapshot asColleague() {
-        Viewer other = new Viewer(viewer.warehouses(), List.of("\0"), viewer.searchPath(), viewer.tenant());
+        return withViewer(List.of("\0"), viewer.tenant());
+    }
+
+    /** The same schema, with what was taught for a tenant in place of the viewer's own. */
+    public Snapshot asTenant(@Nullable String identity) {
+        return Objects.equals(identity, viewer.identity())
+                ? this
+                : withViewer(viewer.roles(), new TenantIdentity(identity, identity, List.of(), false, null, true));
+    }
+
+    private Snapshot withViewer(List<String> roles, TenantIdentity tenant) {
+        Viewer other = new Viewer(viewer.warehouses(), roles, viewer.searchPath(), tenant, viewer.group());
         return new Snapshot(other, session, resolution, joined, profiles, sampledProfiles, latestJoins);
     }
 

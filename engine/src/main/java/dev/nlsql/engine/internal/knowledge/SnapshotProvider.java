@@ -211,7 +211,12 @@ public final class SnapshotProvider implements AutoCloseable {
         // A team's store is used from many machines, so it knows a warehouse by address and not by local folders.
         List<String> names = catalog.hasTeamStore() ? List.of(catalog.warehouseName()) : catalog.folderNames();
         var tenant = TenantIdentity.create(view.identity(), view.session().tenant(), catalog.schema(), execution);
-        Viewer viewer = new Viewer(names, view.roles(), view.searchPath(), tenant);
+        Viewer viewer = new Viewer(
+                names,
+                view.roles(),
+                view.searchPath(),
+                tenant,
+                view.session().tenant().colleagues().group());
         execution.publish(new ViewerIdentified(viewer));
         return viewer;
     }

@@ -1,26 +1,37 @@
 package dev.nlsql.engine.internal.knowledge;
 
 import dev.nlsql.catalog.internal.notes.TaughtEntry;
+import dev.nlsql.engine.internal.warehouse.dialect.Colleagues;
 import dev.nlsql.engine.internal.warehouse.dialect.RoleMembership;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Who is asking. Nothing learned for one viewer is shown to another.
+ * Who is asking. What is learned for one viewer is shown only to its colleagues and curators.
  *
  * @param warehouses the name that translations are stored under, followed by the warehouse's former names
  * @param roles the role that runs queries, followed by the caller's role where a reader login runs them
  * @param searchPath without the server's own schemas, whose names may differ in each session
+ * @param group as in {@link Colleagues}
  */
-public record Viewer(List<String> warehouses, List<String> roles, List<String> searchPath, TenantIdentity tenant) {
+public record Viewer(
+        List<String> warehouses,
+        List<String> roles,
+        List<String> searchPath,
+        TenantIdentity tenant,
+        @Nullable String group) {
     public @Nullable String identity() {
         return tenant.name();
     }
 
     /** The caller's role, as the author of what it teaches. */
     public String login() {
-        String role = roles.get(roles.size() - 1);
+        return loginOf(roles);
+    }
+
+    public static String loginOf(List<String> roles) {
+        String role = roles.isEmpty() ? "" : roles.get(roles.size() - 1);
         return role.isEmpty() ? RoleMembership.operatingSystemUser() : role;
     }
 

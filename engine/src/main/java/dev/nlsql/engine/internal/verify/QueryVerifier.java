@@ -3,6 +3,8 @@ package dev.nlsql.engine.internal.verify;
 import com.google.common.collect.Range;
 import com.google.common.collect.RangeSet;
 import com.google.common.collect.TreeRangeSet;
+import dev.nlsql.engine.ErrorCode;
+import dev.nlsql.engine.NlsqlException;
 import dev.nlsql.engine.internal.check.SqlChecker;
 import dev.nlsql.engine.internal.compile.CheckedQuery;
 import dev.nlsql.engine.internal.compile.CompileAndCheckResult;
@@ -134,6 +136,38 @@ public final class QueryVerifier {
             }
         }
         return true;
+    }
+
+    /**
+     * Says where a person's query computes a metric that its question names otherwise than the catalog, or may.
+     *
+     * @param asksData false where the query's constants are only examples, so that its rows would prove nothing
+     */
+    public List<String> findMetricMistakes(
+            CheckedQuery checked, Snapshot snapshot, List<String> question, boolean asksData, Execution execution)
+            throws SQLException {
+        Prober prober = asksData
+                ? new WarehouseProber(warehouse, checker, snapshot.schema(), execution)
+                : sql -> Optional.empty();
+        List<Finding.Reported> findings = new ArrayList<>();
+        try {
+            for (Suspicion suspicion : new MetricDetector().detect(new QueryUnderReview(checked, snapshot, question))) {
+                if (suspicion.settle(prober) instanceof Finding.Reported finding) {
+                    findings.add(finding);
+                }
+            }
+        } catch (NlsqlException e) {
+            // A stale or hidden metric has no definition to hold the query to.
+            if (e.code() != ErrorCode.INVALID_SQL && e.code() != ErrorCode.REFUSED) {
+                throw e;
+            }
+        }
+        Verification found = new Verification(checked, List.of(), findings);
+        return Stream.concat(
+                        found.errors().stream().map(Evidence::fact),
+                        found.doubts().stream().map(doubt -> Verification.inDoubt(doubt.fact())))
+                .distinct()
+                .toList();
     }
 
     /** All that is not cleared. */

@@ -88,7 +88,8 @@ record CacheWriter(CacheView view) {
 
     CachedTranslation.Readers readers(@Nullable String copyOf, Map<String, Long> lastDays) {
         return new CachedTranslation.Readers(
-                view.keys().warehouses().get(0),
+                // What is not reused belongs to no warehouse, so that nobody is asked to review it.
+                view.keys().isReused() ? view.keys().warehouses().get(0) : "",
                 view.snapshot().viewer().identity(),
                 view.colleagues().group(),
                 copyOf,
@@ -97,13 +98,24 @@ record CacheWriter(CacheView view) {
 
     /** Records that other SQL, or none, has taken an entry's place. A connection that does not reuse replaces nothing. */
     void recordReplacement(@Nullable CachedTranslation old, @Nullable String sql, String reason) throws NlsqlException {
-        String oldSql = old == null ? null : old.sql();
-        if (old != null && oldSql != null && !oldSql.equals(sql) && view.keys().isReused()) {
+        CachedTranslation.Query query = old == null ? null : old.query();
+        if (old != null
+                && query != null
+                && !query.sql().equals(sql)
+                && view.keys().isReused()) {
             CachedTranslation.Readers readers = old.readers() != null
                     ? old.readers()
                     : readers(null, Map.of(view.login(), old.use().lastDay()));
             var replacement = new ReplacedSql(
-                    Instant.now().toString(), old.steps(), false, oldSql, sql, reason, view.login(), readers);
+                    Instant.now().toString(),
+                    old.steps(),
+                    false,
+                    query.sql(),
+                    query.tables(),
+                    sql,
+                    reason,
+                    view.login(),
+                    readers);
             view.repository().addReplacement(replacement, view.execution());
         }
     }

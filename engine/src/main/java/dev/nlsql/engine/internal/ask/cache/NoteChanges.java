@@ -61,7 +61,12 @@ record NoteChanges(String question, Set<String> names, SpellingEdit spelling) {
         List<Note> added = split(now);
         cancel(removed, added, String::equals);
         cancel(removed, added, spelling::isCorrection);
-        return Stream.concat(describe("removed", removed), describe("added", added))
+        return Stream.concat(
+                        removed.stream().filter(this::bears).map(NoteChanges::describeRemoval),
+                        added.stream()
+                                .filter(this::bears)
+                                .map(note -> "added, for " + note.about() + ": " + note.text()))
+                .distinct()
                 .toList();
     }
 
@@ -84,8 +89,11 @@ record NoteChanges(String question, Set<String> names, SpellingEdit spelling) {
                 .orElse(false));
     }
 
-    private Stream<String> describe(String verb, List<Note> notes) {
-        return notes.stream().filter(this::bears).map(note -> verb + ", for " + note.about() + ": " + note.text());
+    /** What people have had forgotten goes to no model again. */
+    private static String describeRemoval(Note note) {
+        return note.subject() == Subject.MEMORY
+                ? "removed: a memory, which must no longer be followed"
+                : "removed, for " + note.about() + ": " + note.text();
     }
 
     private boolean bears(Note note) {
@@ -96,7 +104,7 @@ record NoteChanges(String question, Set<String> names, SpellingEdit spelling) {
                 note.names().stream().limit(1).anyMatch(name -> names.contains(name.toLowerCase(Locale.ROOT)))
                         || mentions(ownNames + "\n" + note.text(), question);
             case METRIC -> mentions(ownNames, question);
-            case OTHER -> true;
+            case MEMORY, OTHER -> true;
         };
     }
 

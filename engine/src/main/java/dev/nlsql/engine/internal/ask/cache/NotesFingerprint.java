@@ -111,7 +111,7 @@ record NotesFingerprint(List<String> texts, String digest, List<Note> notes) {
                 if (tables.contains(join.table()) && tables.contains(key.target())) {
                     String text = join.table() + " " + key.columns() + " " + key.target() + " " + key.targetColumns();
                     all.add(text);
-                    notes.add(Note.of("a join", text));
+                    notes.add(new Note(Subject.OTHER, "a join", List.of(), text));
                 }
             }
         }

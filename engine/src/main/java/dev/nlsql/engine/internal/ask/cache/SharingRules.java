@@ -33,11 +33,11 @@ record SharingRules(CacheView view) {
                 || (query != null && !isSameForAll(question, query));
     }
 
-    /** Whether a login's own entry, which is up to date, may become that of colleagues who have none. */
-    boolean mayPublish(Question question, CachePlace place, CheckedQuery query) throws SQLException {
+    /** Whether a login's own entry came about so that it could go to its colleagues, who have none. */
+    boolean awaitsPublishing(CachePlace place) {
         return place.shared() != null
-                && mayShare(place, requireNonNull(place.origin().translation()))
-                && isSameForAll(question, query);
+                && !place.isShared()
+                && mayShare(place, requireNonNull(place.origin().translation()));
     }
 
     private boolean mayShare(CachePlace place, CachedTranslation cached) {
@@ -61,7 +61,7 @@ record SharingRules(CacheView view) {
     }
 
     /** Whether the tables that a query reads, and the SQL of the steps before it, are the same for all colleagues. */
-    private boolean isSameForAll(Question question, CheckedQuery query) throws SQLException {
+    boolean isSameForAll(Question question, CheckedQuery query) throws SQLException {
         if (query.result().admitted().tables().stream().anyMatch(view.colleagues()::isPersonal)) {
             return false;
         }

@@ -75,7 +75,7 @@ final class TranslationBasis {
 
     private NotesInForce notesInForce() {
         Stream<NotesInForce.Note> remembered = view.verified().memories(question, view.snapshot()).stream()
-                .map(memory -> NotesInForce.Note.of("a memory", memory));
+                .map(memory -> new NotesInForce.Note(NotesInForce.Subject.MEMORY, "a memory", List.of(), memory));
         return new NotesInForce(
                 Stream.concat(notes.notes().stream(), remembered).toList());
     }

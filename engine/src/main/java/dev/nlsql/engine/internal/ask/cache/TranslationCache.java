@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.nlsql.catalog.internal.cache.CachedTranslation;
 import dev.nlsql.catalog.internal.notes.AuthoredNotes;
-import dev.nlsql.engine.NlsqlException;
 import dev.nlsql.engine.internal.ask.cache.CacheLookup.Hit;
 import dev.nlsql.engine.internal.ask.cache.CacheLookup.Miss;
 import dev.nlsql.engine.internal.ask.cache.CacheLookup.Outdated;
@@ -36,7 +35,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The translation cache as one statement sees it. It gives only what is up to date and passes the checks. */
 public final class TranslationCache {
-    private static final String MENDED = "the earlier one was mended, since it would now give a wrong result";
     private static final String ASKED_ANEW = "a colleague has had it translated anew";
 
     private final CacheView view;
@@ -215,141 +213,47 @@ public final class TranslationCache {
     /** Returns false if another process has written there since the miss. */
     public boolean put(Miss miss, Question question, PromptRequest request, Translation translation, boolean ran)
             throws SQLException {
-        CachePlace place = miss.destination();
-        CheckedQuery query = translation.query();
-        CachedTranslation before = replacedBy(place);
-        Outdated outdated = miss.outdated();
-        String cause = outdated == null ? "the earlier one was rejected" : outdated.cause();
-        boolean personal = new SharingRules(view)
-                .isPersonal(question, place, request, query, translation.cost().modelCalls() > 1);
-        var origin = new CachedTranslation.Origin(view.terms().stored(), personal, before == null ? null : cause);
-        TranslationBasis basis = TranslationBasis.ofQuery(view, question, query);
-        var cached = new CachedTranslation(
-                CachedTranslation.FORMAT,
-                question.steps(),
-                toStored(translation),
-                null,
-                basis.toStored(EarlierSteps.builtOn(request)),
-                before == null
-                        ? firstUse(ran)
-                        : new CachedTranslation.Use(before.use().days(), CachedTranslation.Use.today(), ran),
-                origin,
-                null);
-        if (!writer().write(question, place, cached, !personal)) {
-            return false;
-        }
-        basis.keepNotes();
-        recordReplacement(place, query.source(), outdated == null || outdated.failed() ? cause : outdated.why());
-        return true;
+        return new CacheUpdate(view).put(miss, question, request, translation, ran);
     }
 
-    /** An entry of another reach stays as it is, and is not replaced. */
-    private @Nullable CachedTranslation replacedBy(CachePlace place) {
-        CachedTranslation before = place.origin().translation();
-        return before != null && before.query() != null && view.keys().hasSameReach(before) ? before : null;
-    }
-
-    private static CachedTranslation.Query toStored(Translation translation) {
-        CheckedQuery passed = translation.query();
-        Confidence confidence = translation.confidence();
-        Explanation explained = translation.explained();
-        return new CachedTranslation.Query(
-                passed.source(),
-                translation.explanation(),
-                new CachedTranslation.Additions(explained.paraphrase(), explained.assumption(), explained.remarks()),
-                passed.result().columns(),
-                passed.writtenTables(),
-                confidence == null ? null : confidence.value(),
-                confidence == null ? List.of() : confidence.reasons());
-    }
-
-    /** Stores a clarifying question. Returns false if another process has written there since the miss. */
+    /** The same for a clarifying question. */
     public boolean put(Miss miss, Question question, PromptRequest request, Clarification clarification)
             throws SQLException {
-        CachedTranslation.Clarification asked = new CachedTranslation.Clarification(
-                clarification.question(), clarification.choices(), clarification.sql());
-        boolean personal = new SharingRules(view).isPersonal(question, miss.destination(), request, null, true);
-        TranslationBasis basis = TranslationBasis.ofChoices(view, question, asked.choices());
-        var cached = new CachedTranslation(
-                CachedTranslation.FORMAT,
-                question.steps(),
-                null,
-                asked,
-                basis.toStored(EarlierSteps.builtOn(request)),
-                firstUse(false),
-                new CachedTranslation.Origin(view.terms().stored(), personal, null),
-                null);
-        basis.keepNotes();
-        return writer().write(question, miss.destination(), cached, !personal);
+        return new CacheUpdate(view).put(miss, question, request, clarification);
     }
 
-    private static CachedTranslation.Use firstUse(boolean ran) {
-        return new CachedTranslation.Use(1, CachedTranslation.Use.today(), ran);
-    }
-
-    /**
-     * Writes once a day for each login, which keeps a translation from being evicted and ranks it as an example. If its
-     * source was mended, that is stored at once, so that it is what gets approved, followed up and learned from.
-     */
+    /** A follow-up can go to colleagues only after the step that it builds on, which nobody may ask for by itself. */
     public void markUsed(Hit hit, Question question, Translation used, boolean ran) throws SQLException {
-        CachePlace place = hit.destination();
-        CachedTranslation cached = requireNonNull(place.origin().translation());
-        CachedTranslation.Use use = cached.use().usedToday(ran);
-        boolean mended = !used.query().source().equals(hit.translation().query().source());
-        boolean publishes = !place.isShared() && new SharingRules(view).mayPublish(question, place, used.query());
-        try {
-            if (!mended && !view.keys().hasSameReach(cached)) {
-                if (!use.equals(cached.use())) {
-                    writer().write(place.origin(), cached.with(cached.basis(), use));
-                }
-            } else if (mended
-                    || publishes
-                    || !use.equals(cached.use())
-                    || cached.lastDayOf(view.login()) < CachedTranslation.Use.today()) {
-                TranslationBasis basis = TranslationBasis.ofQuery(view, question, used.query());
-                CachedTranslation latest = mended ? withMend(cached, used) : cached;
-                if (writer().write(
-                                question,
-                                place,
-                                latest.with(basis.renew(cached.basis()), use),
-                                publishes || place.isShared())) {
-                    basis.keepNotes();
-                    recordReplacement(place, used.query().source(), MENDED);
-                }
-            }
-        } catch (NlsqlException unwritable) {
-            // The answer is as good without it, and the next new translation reports the cause.
+        if (question.steps().size() > 1
+                && new SharingRules(view).awaitsPublishing(hit.destination())
+                && lookUp(question.before(), Freshness.RECENT) instanceof Hit earlier) {
+            markUsed(earlier, question.before(), earlier.translation(), false);
         }
-    }
-
-    /** A mend of another reach's SQL is stored for this reach, and must not pass for its own work. */
-    private CachedTranslation withMend(CachedTranslation cached, Translation mended) {
-        CachedTranslation.Origin before = cached.origin();
-        var origin = new CachedTranslation.Origin(
-                before == null ? null : before.terms(),
-                (before != null && before.personal()) || !view.keys().hasSameReach(cached),
-                MENDED);
-        return new CachedTranslation(
-                cached.format(), cached.steps(), toStored(mended), null, cached.basis(), cached.use(), origin, null);
-    }
-
-    /** Records that other SQL has replaced what was read, and any SQL of its own that the login had until now. */
-    private void recordReplacement(CachePlace place, String sql, String reason) throws SQLException {
-        writer().recordReplacement(replacedBy(place), sql, reason);
-        CachedTranslation had = place.formerOwn();
-        if (had != null && !had.isCopyOf(place.origin().key().owner())) {
-            writer().recordReplacement(had, sql, "it was out of date, and colleagues had other SQL");
-        }
-    }
-
-    private CacheWriter writer() {
-        return new CacheWriter(view);
+        new CacheUpdate(view).markUsed(hit, question, used, ran);
     }
 
     /** {@code reason} is a clause that follows "because". */
     public VerifiedQueries.Removal remove(Question question, boolean curator, String reason) throws SQLException {
         VerifiedQueries.Removal ofTemplate = new TemplateSearch(view).remove(question, curator, reason);
-        return ofTemplate == VerifiedQueries.Removal.NOTHING ? writer().remove(question, curator, reason) : ofTemplate;
+        return ofTemplate == VerifiedQueries.Removal.NOTHING
+                ? new CacheWriter(view).remove(question, curator, reason)
+                : ofTemplate;
+    }
+
+    /** Removes any login's entry, and returns whether it was still there. */
+    public boolean remove(TranslationRepository.Entry entry, String reason) throws SQLException {
+        return new CacheWriter(view).remove(entry, reason);
+    }
+
+    /** Whether an entry, whoever's it is, is for this question. */
+    public boolean answers(Question question, CachedTranslation cached) throws SQLException {
+        QuestionKey key = QuestionKey.of(question, view.snapshot());
+        return key.folded().equals(QuestionKey.of(cached.steps()).folded()) && key.fits(cached, view.snapshot());
+    }
+
+    /** What entries and records hold for this warehouse, under its present name first. */
+    public List<String> warehouses() {
+        return view.keys().warehouses();
     }
 
     /** Equal for statements that would store their translations under the same key. */

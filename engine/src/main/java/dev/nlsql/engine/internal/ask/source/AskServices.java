@@ -1,5 +1,8 @@
 package dev.nlsql.engine.internal.ask.source;
 
+import dev.nlsql.catalog.internal.cache.CachedTranslation;
+import dev.nlsql.catalog.internal.cache.ReplacedSql;
+import dev.nlsql.catalog.internal.notes.TaughtEntry;
 import dev.nlsql.engine.ErrorCode;
 import dev.nlsql.engine.internal.ask.ModelLease;
 import dev.nlsql.engine.internal.ask.cache.EarlierSteps;
@@ -27,7 +30,9 @@ import dev.nlsql.engine.internal.verify.QueryVerifier;
 import dev.nlsql.engine.internal.warehouse.Warehouse;
 import dev.nlsql.engine.internal.warehouse.dialect.Dialect;
 import java.sql.SQLException;
+import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -169,6 +174,23 @@ public final class AskServices implements VerifiedQueries.Earlier, AutoCloseable
     public VerifiedQueries.Removal drop(Question question, boolean curator, String reason, Execution execution)
             throws SQLException {
         return cache(snapshots.snapshotWithoutSampling(execution), execution).remove(question, curator, reason);
+    }
+
+    @Override
+    public void recordReplaced(TaughtEntry.Verified old, @Nullable String sql, String reason, Execution execution)
+            throws SQLException {
+        Snapshot snapshot = snapshots.snapshotWithoutSampling(execution);
+        String owner = old.audience().login();
+        var readers = new CachedTranslation.Readers(
+                cache(snapshot, execution).warehouses().get(0),
+                old.audience().identity(),
+                null,
+                null,
+                owner == null ? Map.of() : Map.of(owner, 0L));
+        String login = snapshot.viewer().login();
+        var replaced = new ReplacedSql(
+                Instant.now().toString(), old.steps(), true, old.sql(), List.of(), sql, reason, login, readers);
+        snapshots.translationRepository().addReplacement(replaced, execution);
     }
 
     @Override

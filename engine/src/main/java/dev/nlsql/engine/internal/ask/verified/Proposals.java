@@ -7,7 +7,6 @@ import dev.nlsql.engine.ErrorCode;
 import dev.nlsql.engine.NlsqlException;
 import dev.nlsql.engine.internal.ask.question.Question;
 import dev.nlsql.engine.internal.knowledge.Viewer;
-import dev.nlsql.engine.internal.knowledge.storage.CatalogRepository;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Objects;
@@ -16,7 +15,7 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Lists the proposals that one viewer may see, and lets a curator approve or reject them. */
-record Proposals(CatalogRepository catalog, TaughtSqlChecker checker, boolean curator) {
+record Proposals(TaughtWriter writer, TaughtSqlChecker checker, boolean curator) {
     /** What was listed to whom. It is static, since a pool may lend another connection for each statement. */
     private static final Cache<List<Object>, Boolean> LISTED =
             CacheBuilder.newBuilder().maximumSize(10_000).build();
@@ -28,7 +27,7 @@ record Proposals(CatalogRepository catalog, TaughtSqlChecker checker, boolean cu
     }
 
     private List<Object> listingKey(Proposal proposal) {
-        return List.of(catalog.folderNames().get(0), checker.viewer().login(), proposal);
+        return List.of(writer.catalog().folderNames().get(0), checker.viewer().login(), proposal);
     }
 
     /** Whether the curator may not know of them: they were neither listed nor named by an id. */
@@ -45,7 +44,7 @@ record Proposals(CatalogRepository catalog, TaughtSqlChecker checker, boolean cu
 
     private List<Proposal> all() {
         Viewer viewer = checker.viewer();
-        return catalog.taught().stream()
+        return writer.taught().stream()
                 .filter(taught ->
                         taught.isProposal() && (curator ? viewer.mayCurate(taught) : viewer.isBoundBy(taught)))
                 .filter(taught -> !checker.revealsHidden(taught))
@@ -97,11 +96,11 @@ record Proposals(CatalogRepository catalog, TaughtSqlChecker checker, boolean cu
             checker.requireValid(query);
         }
         Predicate<TaughtEntry> replaced = checker.replacedBy(approved);
-        checker.requireInScope(catalog.taught().stream()
+        checker.requireInScope(writer.taught().stream()
                 .filter(replaced)
                 .filter(checker.viewer()::isBoundBy)
                 .toList());
-        catalog.revise(replaced.or(entry -> alike.contains(new Proposal(entry))), approved, checker.execution());
+        writer.revise(replaced.or(entry -> alike.contains(new Proposal(entry))), approved);
         String outcome = approved instanceof TaughtEntry.Memory ? "remembered" : proposal.kind();
         String holder = Objects.requireNonNullElse(approved.audience().identity(), "the whole team");
         String detail = "Proposed by " + authors(alike) + ". It holds for " + holder + ".";
@@ -115,7 +114,7 @@ record Proposals(CatalogRepository catalog, TaughtSqlChecker checker, boolean cu
             TaughtEntry rejection = one.taught() instanceof TaughtEntry.Verified query
                     ? new TaughtEntry.Rejected(query.steps(), query.sql(), reason, query.audience(), authorship)
                     : null;
-            catalog.revise(one.taught()::equals, rejection, checker.execution());
+            writer.revise(one.taught()::equals, rejection);
         }
         TaughtEntry first = alike.get(0).taught();
         String detail = "The proposal by " + authors(alike) + " is removed. Nothing changes for anyone else.";

@@ -10,14 +10,15 @@ import dev.nlsql.engine.internal.check.SqlErrorMessages;
 import dev.nlsql.engine.internal.check.guard.Guard;
 import dev.nlsql.engine.internal.compile.CheckedQuery;
 import dev.nlsql.engine.internal.knowledge.Viewer;
-import dev.nlsql.engine.internal.knowledge.storage.CatalogRepository;
 import dev.nlsql.engine.internal.sql.Fault;
 import dev.nlsql.engine.internal.support.Execution;
+import dev.nlsql.engine.internal.warehouse.SqlCallable;
 import java.sql.SQLException;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
@@ -28,10 +29,13 @@ import org.jspecify.annotations.Nullable;
  * else changes only their own.
  */
 public final class TeachingStatement {
+    /** A reason for the record. */
+    public static final String FORGOTTEN = "it was forgotten";
+
     private static final int MAX_TEXT_LENGTH = 2_000;
     private static final Pattern DATE = Pattern.compile("'(\\d{4})-\\d\\d");
 
-    private final CatalogRepository catalog;
+    private final TaughtWriter writer;
     private final VerifiedQueries.Earlier cache;
     private final TaughtSqlChecker checker;
     private final Execution execution;
@@ -42,17 +46,33 @@ public final class TeachingStatement {
     private final TaughtEntry.Authorship authorship;
 
     TeachingStatement(
-            CatalogRepository catalog, VerifiedQueries.Earlier cache, TaughtSqlChecker checker, boolean curator) {
-        this.catalog = catalog;
+            TaughtWriter writer,
+            VerifiedQueries.Earlier cache,
+            TaughtSqlChecker checker,
+            boolean curator,
+            @Nullable String identity) {
+        this.writer = writer;
         this.cache = cache;
         this.checker = checker;
         this.execution = checker.execution();
-        this.proposals = new Proposals(catalog, checker, curator);
+        this.proposals = new Proposals(writer, checker, curator);
         this.viewer = checker.viewer();
         this.curator = curator;
-        this.audience = curator ? viewer.teamAudience() : viewer.personalAudience();
+        this.audience = curator ? new TaughtEntry.Audience(identity, null) : viewer.personalAudience();
         this.authorship = new TaughtEntry.Authorship(
                 viewer.login(), Instant.now().truncatedTo(ChronoUnit.SECONDS).toString());
+    }
+
+    /** For a curator who settles what a tenant asked. Its SQL may be wrong for the others, or hold its values. */
+    public TeachingStatement forTenant(@Nullable String identity) {
+        return new TeachingStatement(writer, cache, checker, curator, identity);
+    }
+
+    /** Whether {@link #approve} and {@link #reject} have something of the caller's own, or a proposal, to act on. */
+    public boolean hasAnswerOrProposal(Question question) throws SQLException {
+        return !proposals.find(question).isEmpty()
+                || cache.findQuestionBack(question, execution).isPresent()
+                || currentSql(question).isPresent();
     }
 
     public TeachingResult teach(Question question, String sql) throws SQLException {
@@ -79,7 +99,7 @@ public final class TeachingStatement {
     /** A curator's entry also replaces what they taught before they were one, which would overrule it for them. */
     private List<TaughtEntry> save(TaughtEntry entry) throws SQLException {
         TaughtEntry personal = entry.withAudience(viewer.personalAudience(), authorship);
-        return catalog.revise(checker.replacedBy(entry).or(checker.replacedBy(personal)), entry, execution);
+        return writer.revise(checker.replacedBy(entry).or(checker.replacedBy(personal)), entry);
     }
 
     /** Adds to a remark whom the entry applies to, if that is not the whole team. */
@@ -111,7 +131,7 @@ public final class TeachingStatement {
             remarks.add(TaughtSqlChecker.describeSlots(valid.slots()) + ".");
         }
         QuestionPattern pattern = QuestionPattern.of(query);
-        for (TaughtEntry.Verified other : TaughtIndex.of(catalog.taught()).verified()) {
+        for (TaughtEntry.Verified other : TaughtIndex.of(writer.taught()).verified()) {
             QuestionPattern otherPattern = QuestionPattern.of(other);
             boolean differsInSlotNames = otherPattern.key().equals(pattern.key()) && !otherPattern.equals(pattern);
             if (differsInSlotNames && viewer.isBoundBy(other) && !checker.revealsHidden(other)) {
@@ -174,7 +194,7 @@ public final class TeachingStatement {
             }
             return proposals.reject(proposed, reason, authorship);
         }
-        String why = "it was rejected" + (reason == null ? "" : " (" + reason + ")");
+        String why = describeRejection(reason);
         Optional<String> askedBack = cache.findQuestionBack(question, execution);
         if (askedBack.isPresent() && (given == null || given.equals(askedBack.get()))) {
             if (cache.drop(question, curator, why, execution) == VerifiedQueries.Removal.KEPT_FOR_COLLEAGUES) {
@@ -199,7 +219,7 @@ public final class TeachingStatement {
             throw ErrorCode.MALFORMED_STATEMENT.error("There is no SQL after AS; give the query that is wrong.");
         }
         save(new TaughtEntry.Rejected(question.steps(), sql, reason, audience, authorship));
-        if (current.isPresent()) {
+        if (current.isPresent() && Objects.equals(audience.identity(), viewer.identity())) {
             cache.drop(question, curator, why, execution);
         }
         String detail = match.map(Match::taught)
@@ -208,6 +228,10 @@ public final class TeachingStatement {
                         : "The verified query stays for other questions and other people.")
                 .orElse(null);
         return new TeachingResult("rejected", question.steps(), sql, detail(detail));
+    }
+
+    static String describeRejection(@Nullable String reason) {
+        return "it was rejected" + (reason == null ? "" : " (" + reason + ")");
     }
 
     public TeachingResult remember(String text) throws SQLException {
@@ -220,13 +244,16 @@ public final class TeachingStatement {
         return new TeachingResult(before.isEmpty() ? "remembered" : "unchanged", memory.steps(), null, detail(null));
     }
 
-    /** Removes the question's verified query, rejections and cached translation, or the memory with this text. */
-    public List<TeachingResult> forget(Question question) throws SQLException {
+    /** Removes the question's verified query, rejections and cached translation, or the memory with this text.
+     *
+     * @param dropOthers drops the translations of other logins, and returns whether there were any
+     */
+    public List<TeachingResult> forget(Question question, SqlCallable<Boolean> dropOthers) throws SQLException {
         Predicate<TaughtEntry> own = ownEntries(question);
         requireInScope(own);
         List<TeachingResult> results = new ArrayList<>();
-        if (catalog.taught().stream().anyMatch(own)) {
-            for (TaughtEntry old : catalog.revise(own, null, execution)) {
+        if (writer.taught().stream().anyMatch(own)) {
+            for (TaughtEntry old : writer.revise(own, null)) {
                 String sql = old.sql();
                 String kind =
                         sql == null ? "memory" : old instanceof TaughtEntry.Verified ? "verified query" : "rejection";
@@ -234,8 +261,8 @@ public final class TeachingStatement {
                         "forgotten", question.steps(), sql == null || checker.revealsHidden(sql) ? null : sql, kind));
             }
         }
-        VerifiedQueries.Removal removal = cache.drop(question, curator, "it was forgotten", execution);
-        if (removal == VerifiedQueries.Removal.REMOVED) {
+        VerifiedQueries.Removal removal = cache.drop(question, curator, FORGOTTEN, execution);
+        if (dropOthers.call() || removal == VerifiedQueries.Removal.REMOVED) {
             results.add(new TeachingResult("forgotten", question.steps(), null, "translation"));
         }
         if (results.isEmpty()) {
@@ -249,7 +276,7 @@ public final class TeachingStatement {
 
     private NlsqlException nothingToForget(Question question) throws SQLException {
         String key = QuestionText.key(question.steps());
-        if (catalog.taught().stream()
+        if (writer.taught().stream()
                 .anyMatch(entry -> viewer.isBoundBy(entry)
                         && entry.audience().rank() < audience.rank()
                         && QuestionPattern.of(entry).key().equals(key))) {
@@ -268,7 +295,7 @@ public final class TeachingStatement {
     }
 
     private Optional<Match> findMatch(Question question) throws SQLException {
-        return new VerifiedMatcher(question, TaughtIndex.of(catalog.taught()), checker).find();
+        return new VerifiedMatcher(question, TaughtIndex.of(writer.taught()), checker).find();
     }
 
     private CheckedQuery requireCached(Question question, String verb) throws SQLException {
@@ -285,7 +312,7 @@ public final class TeachingStatement {
 
     /** A login may always take back its own. */
     private void requireInScope(Predicate<TaughtEntry> own) throws SQLException {
-        checker.requireInScope(catalog.taught().stream()
+        checker.requireInScope(writer.taught().stream()
                 .filter(own.and(entry -> entry.audience().login() == null))
                 .toList());
     }

@@ -3,6 +3,8 @@ package dev.nlsql.engine.internal.ask.verified;
 import com.google.common.hash.HashCode;
 import com.google.common.hash.Hashing;
 import dev.nlsql.catalog.internal.notes.TaughtEntry;
+import dev.nlsql.engine.ErrorCode;
+import dev.nlsql.engine.NlsqlException;
 import dev.nlsql.engine.internal.ask.question.Question;
 import dev.nlsql.engine.internal.ask.question.TaughtContext;
 import dev.nlsql.engine.internal.check.SqlChecker;
@@ -13,6 +15,7 @@ import dev.nlsql.engine.internal.knowledge.Viewer;
 import dev.nlsql.engine.internal.knowledge.notes.ScopeFilter;
 import dev.nlsql.engine.internal.settings.Settings;
 import dev.nlsql.engine.internal.support.Execution;
+import dev.nlsql.engine.internal.verify.QueryVerifier;
 import dev.nlsql.engine.internal.warehouse.BoundSql;
 import dev.nlsql.engine.internal.warehouse.Warehouse;
 import dev.nlsql.engine.internal.warehouse.dialect.SqlLanguage;
@@ -21,6 +24,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** One connection's access to what was taught: verified queries, rejections and memories. */
 public record VerifiedQueries(
@@ -43,6 +47,10 @@ public record VerifiedQueries(
 
         /** {@code reason} is for the record, and follows "because". */
         Removal drop(Question question, boolean curator, String reason, Execution execution) throws SQLException;
+
+        /** Records that a verified query has gone, and the SQL that took its place, if any did. */
+        void recordReplaced(TaughtEntry.Verified old, @Nullable String sql, String reason, Execution execution)
+                throws SQLException;
     }
 
     /** What came of dropping a translation. */
@@ -80,6 +88,23 @@ public record VerifiedQueries(
         SqlLanguage language = snapshot.schema().dialect().language();
         return index().rejected(question, snapshot.viewer()).stream()
                 .anyMatch(rejection -> SqlTemplate.isSameQuery(rejection.sql(), sql, language));
+    }
+
+    /** Whether a tenant's question has a verified query, or this SQL is rejected for it. */
+    public boolean isSettled(
+            Question question, String sql, @Nullable String identity, Snapshot snapshot, Execution execution)
+            throws SQLException {
+        Snapshot theirs = snapshot.asTenant(identity);
+        try {
+            return isRejected(question, sql, theirs)
+                    || find(question, theirs, execution).isPresent();
+        } catch (NlsqlException e) {
+            if (e.code() != ErrorCode.REFUSED && e.code() != ErrorCode.INVALID_SQL) {
+                throw e;
+            }
+            // Its verified query is stale or hidden, and the translation is not used either way.
+            return true;
+        }
     }
 
     public TaughtContext taughtContext(Question question, Snapshot snapshot, Execution execution) throws SQLException {
@@ -121,26 +146,36 @@ public record VerifiedQueries(
         }
         TaughtSqlChecker checker = freshChecker(execution);
         checker.viewer().tenant().requireKnown(statement);
-        return new TeachingStatement(snapshots.catalogRepository(), earlier, checker, snapshots.isCurator(execution));
+        return new TeachingStatement(
+                writer(execution),
+                earlier,
+                checker,
+                snapshots.isCurator(execution),
+                checker.viewer().identity());
     }
 
     /** A curator is shown what others taught for themselves. Anyone else is shown their own proposals. */
     public List<Proposal> proposals(Execution execution) throws SQLException {
         settings.refuseIfShared("SHOW PROPOSALS");
-        return new Proposals(snapshots.catalogRepository(), freshChecker(execution), snapshots.isCurator(execution))
-                .list();
+        return new Proposals(writer(execution), freshChecker(execution), snapshots.isCurator(execution)).list();
     }
 
     public VisibleEntries visibleEntries(Execution execution) throws SQLException {
         TaughtSqlChecker checker = freshChecker(execution);
         List<TaughtEntry> all = snapshots.catalogRepository().taught();
         return new VisibleEntries(
-                all.stream().filter(checker.viewer()::isBoundBy).toList(), checker);
+                all.stream().filter(checker.viewer()::isBoundBy).toList(),
+                checker,
+                new QueryVerifier(warehouse, sqlChecker));
     }
 
     public List<String> memories(Question question, Snapshot snapshot) {
         ScopeFilter scope = snapshot.resolution().scopeFilter();
         return index().memories().select(question.steps(), snapshot.viewer(), scope);
+    }
+
+    private TaughtWriter writer(Execution execution) {
+        return new TaughtWriter(snapshots.catalogRepository(), earlier, execution);
     }
 
     private TaughtIndex index() {

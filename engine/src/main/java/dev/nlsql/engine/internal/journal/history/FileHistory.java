@@ -5,8 +5,10 @@ import dev.nlsql.catalog.internal.cache.UnusedFolders;
 import dev.nlsql.engine.NlsqlException;
 import dev.nlsql.engine.internal.journal.JournalEvent;
 import dev.nlsql.engine.internal.support.Execution;
+import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -57,5 +59,19 @@ public final class FileHistory implements History {
             events.sort(Comparator.comparing(JournalEvent::time).reversed());
         }
         return events.stream().limit(limit).toList();
+    }
+
+    @Override
+    public List<JournalEvent> latestOfAll(Execution execution) throws NlsqlException {
+        List<JournalEvent> events = new ArrayList<>();
+        for (String name : names.get()) {
+            File[] logins = root.resolve(name).toFile().listFiles(File::isDirectory);
+            for (File folder : logins == null ? List.<File>of() : List.of(logins)) {
+                events.addAll(new HistoryFolder(folder.toPath(), limit).latest(execution));
+            }
+        }
+        events.sort(Comparator.comparing((JournalEvent event) -> Instant.parse(event.time()))
+                .reversed());
+        return events;
     }
 }

@@ -15,6 +15,11 @@ public interface History {
     /** Returns the events with the newest first. */
     List<JournalEvent> latest(Execution execution) throws NlsqlException;
 
+    /** The same for every login and scope that has used the warehouse from this home folder. */
+    default List<JournalEvent> latestOfAll(Execution execution) throws NlsqlException {
+        return latest(execution);
+    }
+
     /** The history of a database that ends with its connection. */
     final class InMemory implements History {
         private final Deque<JournalEvent> events = new ArrayDeque<>();

@@ -46,8 +46,14 @@ final class HistoryFolder {
     private record Extent(long bytes, long lines) {}
 
     HistoryFolder(Path root, String warehouse, String owner, int limit) {
-        this.folder = root.resolve(warehouse)
-                .resolve(UUID.nameUUIDFromBytes(owner.getBytes(UTF_8)).toString());
+        this(
+                root.resolve(warehouse)
+                        .resolve(UUID.nameUUIDFromBytes(owner.getBytes(UTF_8)).toString()),
+                limit);
+    }
+
+    HistoryFolder(Path folder, int limit) {
+        this.folder = folder;
         this.limit = limit;
         Path file = folder.resolve(CURRENT);
         long maxFileBytes = Math.min(1_000_000, 4_000 + 100L * limit);

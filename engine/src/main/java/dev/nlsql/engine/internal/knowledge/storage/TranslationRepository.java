@@ -36,6 +36,7 @@ public final class TranslationRepository implements AutoCloseable {
 
     private static final int MAX_BUFFERED = 5_000;
     private static final int MAX_LISTED = 2_000;
+    private static final int MAX_REVIEWED = 20_000;
     private static final int MAX_LISTINGS = 20;
     private static final Duration REMOTE_LAG = Duration.ofSeconds(1);
     private static final Duration LISTING_LAG = Duration.ofMinutes(1);
@@ -190,13 +191,26 @@ public final class TranslationRepository implements AutoCloseable {
     private List<CachedTranslation> list(String owner) throws CatalogException, InterruptedException {
         List<CachedTranslation> listing = new ArrayList<>();
         for (String text : store.readNewest(owner, MAX_LISTED)) {
-            try {
-                CachedTranslation.fromJson(text).ifPresent(listing::add);
-            } catch (CatalogException laterFormat) {
-                // An entry in a later format fails its own question, and no other.
-            }
+            parseListed(text).ifPresent(listing::add);
         }
         return listing;
+    }
+
+    /** The most recently used translations of all owners, as they are stored now. */
+    public List<Entry> listAll(Execution execution) throws NlsqlException {
+        List<Entry> entries = new ArrayList<>();
+        StoreCalls.run(execution, progressMessage, () -> store.readNewestOfAll(MAX_REVIEWED))
+                .forEach((key, text) -> parseListed(text).ifPresent(one -> entries.add(new Entry(key, text, one))));
+        return entries;
+    }
+
+    /** An entry in a later format fails its own question, and no other. */
+    private static Optional<CachedTranslation> parseListed(String text) {
+        try {
+            return CachedTranslation.fromJson(text);
+        } catch (CatalogException laterFormat) {
+            return Optional.empty();
+        }
     }
 
     /** Stores the notes that have a digest, or else marks them as still needed. */
@@ -213,6 +227,14 @@ public final class TranslationRepository implements AutoCloseable {
     public void addReplacement(ReplacedSql replacement, Execution execution) throws NlsqlException {
         String owner = REPLACEMENTS_OWNER_PREFIX + replacement.readers().warehouse();
         keep(new TranslationStore.Key(owner, replacement.id()), replacement, execution);
+    }
+
+    /** The latest, under one of the digests that {@link CachedTranslation.Readers} has for a warehouse. */
+    public List<ReplacedSql> listReplacements(String warehouse, Execution execution) throws NlsqlException {
+        String owner = REPLACEMENTS_OWNER_PREFIX + warehouse;
+        return StoreCalls.run(execution, progressMessage, () -> store.readNewest(owner, MAX_REVIEWED)).stream()
+                .flatMap(text -> StoredJson.read(text, ReplacedSql.class).stream())
+                .toList();
     }
 
     private void keep(TranslationStore.Key key, Record value, Execution execution) throws NlsqlException {

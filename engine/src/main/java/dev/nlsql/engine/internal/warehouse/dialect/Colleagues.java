@@ -1,5 +1,6 @@
 package dev.nlsql.engine.internal.warehouse.dialect;
 
+import dev.nlsql.catalog.internal.io.Sha256;
 import dev.nlsql.catalog.internal.schema.Table;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -14,6 +15,11 @@ import org.jspecify.annotations.Nullable;
  */
 public record Colleagues(@Nullable String group, boolean rowsFiltered, Set<Table.Kind> personalKinds) {
     public static final Colleagues NONE = new Colleagues(null, false, Set.of());
+
+    /** The group is stored and logged, so it is a digest of what makes it one. */
+    public static Colleagues of(String rights, boolean rowsFiltered, Set<Table.Kind> personalKinds) {
+        return new Colleagues(Sha256.hex(rights).substring(0, 16), rowsFiltered, personalKinds);
+    }
 
     /** Whether another login of the group may see other rows in a table, or another table under its name. */
     public boolean isPersonal(Table table) {

@@ -182,4 +182,9 @@ public abstract class Dialect {
         return name + " reports: "
                 + vendorMessage.lines().findFirst().orElse("").replaceFirst("[.!]$", "") + ".";
     }
+
+    /** Whether a scan also finds the tables and columns that the login may not read. */
+    public boolean listsUnreadableTables() {
+        return false;
+    }
 }

@@ -33,7 +33,8 @@ final class TaughtShop implements SlotProbes {
                 List.of("shop"),
                 List.of("ana"),
                 List.of("public"),
-                new TenantIdentity(null, null, List.of(), false, null, false));
+                new TenantIdentity(null, null, List.of(), false, null, false),
+                null);
 
         this.entries = List.of(entries);
         this.checker = new TaughtSqlChecker(sqlChecker, this, FixedSnapshot.of(SHOP, viewer), execution);

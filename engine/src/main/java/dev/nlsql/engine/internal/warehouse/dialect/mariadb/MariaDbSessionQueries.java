@@ -1,7 +1,6 @@
 package dev.nlsql.engine.internal.warehouse.dialect.mariadb;
 
 import com.google.common.base.Splitter;
-import dev.nlsql.catalog.internal.io.Sha256;
 import dev.nlsql.catalog.internal.schema.Table;
 import dev.nlsql.engine.internal.warehouse.dialect.Colleagues;
 import dev.nlsql.engine.internal.warehouse.dialect.DatabaseFingerprint;
@@ -74,8 +73,7 @@ final class MariaDbSessionQueries {
             }
             owner |= makesOwner(statement, database);
         }
-        return new Colleagues(
-                Sha256.hex(String.join("\n", readable)), !owner, Set.of(Table.Kind.VIEW, Table.Kind.FOREIGN_TABLE));
+        return Colleagues.of(String.join("\n", readable), !owner, Set.of(Table.Kind.VIEW, Table.Kind.FOREIGN_TABLE));
     }
 
     private static boolean makesOwner(String statement, String database) {

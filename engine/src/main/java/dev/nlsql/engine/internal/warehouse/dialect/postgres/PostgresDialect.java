@@ -132,4 +132,9 @@ public final class PostgresDialect extends Dialect {
         Matcher hint = HINT.matcher(raw);
         return hint.find() && !state.equals("42703") ? " " + hint.group(1) : "";
     }
+
+    @Override
+    public boolean listsUnreadableTables() {
+        return true;
+    }
 }

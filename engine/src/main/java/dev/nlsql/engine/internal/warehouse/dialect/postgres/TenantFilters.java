@@ -91,7 +91,7 @@ record TenantFilters(
         }
         ResultSet row = session.query(sql("colleagues"));
         row.next();
-        return new Colleagues(row.getString("name"), row.getBoolean("rows_filtered"), personal);
+        return Colleagues.of(row.getString("name"), row.getBoolean("rows_filtered"), personal);
     }
 
     /** Reads all that the filters use, directly or not, keyed by reference. Functions of one name count as one. */

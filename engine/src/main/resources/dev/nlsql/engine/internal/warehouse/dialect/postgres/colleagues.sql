@@ -1,7 +1,7 @@
 -- The oldest role that may read just what this one may, under the same policies. It stands for all such roles, whatever
 -- tables come and go. One table stands for all that have its owner and its privileges.
 WITH me AS (
-    SELECT oid, rolsuper, rolbypassrls FROM pg_roles WHERE rolname = current_user
+    SELECT oid, rolsuper, rolsuper OR rolbypassrls AS bypasses FROM pg_roles WHERE rolname = current_user
 ), relation AS MATERIALIZED (
     SELECT oid, relowner, relacl, relrowsecurity FROM pg_class
     WHERE oid >= 16384 AND relkind IN ('r', 'p', 'v', 'm', 'f') AND relpersistence <> 't'
@@ -18,11 +18,11 @@ WITH me AS (
     -- These can read a new table before it is granted to anyone, so they stand for others only as a last resort.
     SELECT relowner AS id FROM relation UNION SELECT oid FROM pg_roles WHERE rolname = 'pg_read_all_data'
 )
-SELECT concat_ws(' ', rolsuper, rolbypassrls,
+SELECT concat_ws(' ', rolsuper, bypasses,
            (SELECT string_agg(id::text, ',' ORDER BY id) FROM deciding_role
             WHERE NOT rolsuper AND pg_has_role(me.oid, id, 'USAGE')),
            (SELECT other.rolname FROM pg_roles other
-            WHERE (other.rolsuper, other.rolbypassrls) = (me.rolsuper, me.rolbypassrls)
+            WHERE (other.rolsuper, other.rolsuper OR other.rolbypassrls) = (me.rolsuper, me.bypasses)
               AND NOT EXISTS (
                   SELECT FROM pg_namespace n WHERE n.nspname !~ '^pg_'
                   AND has_schema_privilege(other.oid, n.oid, 'USAGE') <> has_schema_privilege(me.oid, n.oid, 'USAGE'))
