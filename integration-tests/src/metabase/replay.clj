@@ -127,6 +127,8 @@
       (binding [*download?* true]
         (show "download" connection "SELECT 1 / (1200 - i) FROM generate_series(1, 1200) i")
         (show "question's download" connection "ASK 'every number'"))
+      (show "card" connection "ASK 'the top ' || 1 || ' towns by size among ' ||\n?, ? -- NULL" "Bex" "Dax")
+      (show "card with no filter" connection "ASK 'the top ' || 2 || ' towns by size among ' ||\n NULL")
       (show "refresh" connection "NLSQL REFRESH"))
     (with-open [connection (connect (spec (assoc details :additional-options "nlsql.columns=source")))]
       (show "columns on" connection "ASK 'towns by size' LIMIT 1"))))

@@ -30,7 +30,8 @@ class MetabaseIT {
         URI server = URI.create(DB.address().substring("jdbc:".length()));
         try (ScriptedModel model = new ScriptedModel().reply(Towns.BY_SIZE)) {
             model.reply("DELETE FROM towns", "DELETE FROM towns", "DELETE FROM towns");
-            model.reply("SELECT 1 / (12000 - i) AS n FROM numbers");
+            model.reply("SELECT ln(12000 - i) AS n FROM numbers");
+            model.reply("SELECT name FROM towns WHERE name IN ('Bex', 'Dax') ORDER BY people DESC LIMIT 1");
             ClientProcess replay = ClientProcess.java(
                     folder,
                     classPath,
@@ -63,7 +64,9 @@ class MetabaseIT {
                     sql: [[sql text] [SELECT name, people FROM towns ORDER BY people DESC]]
                     write: 42501
                     download: [1000 22012]
-                    question's download: [11500 22012]
+                    question's download: [11500 2201E]
+                    card: [[name varchar] [Bex]]
+                    card with no filter: [[name varchar] [Aby] [Bex]]
                     refresh: 42501
                     columns on: [[name varchar people int4 nlsql_source text] [Aby 500 cache]]
                     """);
