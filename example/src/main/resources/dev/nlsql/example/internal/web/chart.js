@@ -102,12 +102,16 @@ function panelView(panel, label) {
   const ruler = make("div");
   const canvas = make("div");
   view.append(ruler, canvas, guide, tip);
-  new ResizeObserver(() => {
-    if (ruler.clientWidth === 0 || ruler.clientWidth === drawnWidth) return;
-    drawnWidth = ruler.clientWidth;
+  /** @param {number} width */
+  const draw = (width) => {
+    if (width === 0 || width === drawnWidth) return;
+    drawnWidth = width;
     canvas.replaceChildren();
-    spots = drawPanel(canvas, panel, drawnWidth);
+    spots = drawPanel(canvas, panel, width);
     show(-1);
-  }).observe(ruler);
+  };
+  // The page scrolls to a turn before the observer reports, so a guess at the width gives the panel its height at once.
+  draw(Math.min(600, innerWidth - 60));
+  new ResizeObserver(() => draw(ruler.clientWidth)).observe(ruler);
   return view;
 }

@@ -24,7 +24,7 @@ pen.font = FONT;
 /** @param {HTMLElement} parent @param {Panel} panel @param {number} width @returns {Spot[]} */
 export function drawPanel(parent, panel, width) {
   const svg = d3.select(parent).append("svg").attr("width", width).attr("aria-hidden", true).style("font", FONT);
-  const height = panel.small ? 190 : Math.max(240, Math.min(320, Math.round(width * 0.55)));
+  const height = panel.small ? 190 : 280;
   const { type } = panel.layers[0].mark;
   return (type === "arc" ? drawPie : type === "bar" ? drawBars : drawLines)(svg, panel, width, height);
 }
@@ -80,7 +80,7 @@ function drawBars(svg, { layers: [{ encoding }], rows, colours }, width, height)
     band.range([TOP, bottom]);
     value.range([left, width - RIGHT]);
     drawTitles(svg, along.title, across.title, width, bottom);
-    const ticks = value.ticks(Math.max(2, (width - left) / 80));
+    const ticks = ticksFor(rows, value, Math.max(2, (width - left) / 80));
     for (const tick of ticks) add(svg, "line", "grid", { x1: value(tick), x2: value(tick), y1: TOP, y2: bottom });
     drawBottomLabels(svg, ticks.map(value), formatTicks(ticks), width, bottom);
     for (const place of places) {
@@ -88,7 +88,7 @@ function drawBars(svg, { layers: [{ encoding }], rows, colours }, width, height)
       add(svg, "text", "end", { x: left - 6, y }).text(shorten(name(place), left - 8));
     }
   } else {
-    band.range([drawValueAxis(svg, value, width, height), width - RIGHT]);
+    band.range([drawValueAxis(svg, rows, value, width, height), width - RIGHT]);
     drawTitles(svg, across.title, along.title, width, height - BOTTOM);
     const middles = places.map((place) => band(place) + band.bandwidth() / 2);
     drawBottomLabels(svg, middles, places.map(name), width, height - BOTTOM);
@@ -121,7 +121,7 @@ function drawLines(svg, { layers, rows, colours }, width, height) {
     .scaleLinear()
     .domain(d3.extent(rows.flatMap((row) => fields.map((field) => row[field]))))
     .nice(5);
-  const range = [drawValueAxis(svg, y, width, height) + 6, width - RIGHT];
+  const range = [drawValueAxis(svg, rows, y, width, height) + 6, width - RIGHT];
   drawTitles(svg, across.title, along.title, width, height - BOTTOM);
 
   // Times have no zone. Read as UTC, none is lost to a change of clocks.
@@ -191,11 +191,17 @@ function describe(name, value) {
   return `${name ? `${name}: ` : ""}${typeof value === "number" ? formatAmount(value) : "no value"}`;
 }
 
-/** Sets the scale's range, and returns the width of its labels. @param {any} svg @param {any} scale
- * @param {number} width @param {number} height */
-function drawValueAxis(svg, scale, width, height) {
+/** Counts get no ticks between whole numbers. @param {Row[]} rows @param {any} scale @param {number} count */
+function ticksFor(rows, scale, count) {
+  const areWhole = rows.every((row) => Number.isInteger(row.forecast ?? row.value ?? 0));
+  return /** @type {number[]} */ (scale.ticks(count)).filter((tick) => !areWhole || Number.isInteger(tick));
+}
+
+/** Sets the scale's range, and returns the width of its labels. @param {any} svg @param {Row[]} rows
+ * @param {any} scale @param {number} width @param {number} height */
+function drawValueAxis(svg, rows, scale, width, height) {
   svg.attr("height", height);
-  const ticks = scale.range([height - BOTTOM, TOP]).ticks(height / 60);
+  const ticks = ticksFor(rows, scale.range([height - BOTTOM, TOP]), height / 55);
   const labels = formatTicks(ticks);
   const left = widest(labels) + 8;
   for (const [i, label] of labels.entries()) {
