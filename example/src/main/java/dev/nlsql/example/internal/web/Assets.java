@@ -15,7 +15,7 @@ final class Assets {
 
     static final List<String> PATHS = List.of("""
             / /icon.svg /frame.css /turns.css /app.js /api.js /dom.js /turn.js /result.js /catalog.js
-            /advice.js /drafts.js /menu.js /toolbar.js
+            /advice.js /drafts.js /menu.js /toolbar.js /dialog.js /review.js
             /charts.css /d3.js /chart.js /plot.js /numbers.js""".split("\\s"));
 
     private Assets() {}

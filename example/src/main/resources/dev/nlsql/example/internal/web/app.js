@@ -8,6 +8,7 @@ import { browseTables, browseTaught } from "./catalog.js";
 import { button, find, make, messageOf } from "./dom.js";
 import { changeDraft, dropDraft, keepForm, readDraft } from "./drafts.js";
 import { listConversations, showMenu } from "./menu.js";
+import { review } from "./review.js";
 import { allowsFollowUp, pendingView, turnView } from "./turn.js";
 
 const question = find("#question", HTMLTextAreaElement);
@@ -239,6 +240,7 @@ async function start() {
   takeToken();
   info = await get("info");
   find("#database", HTMLElement).textContent = info.database;
+  find("#open-review", HTMLElement).hidden = !info.teaches;
   model.replaceChildren(...info.models.map((name) => make("option", { value: name }, name)));
   model.hidden = false;
   model.disabled = info.models.length < 2;
@@ -292,6 +294,7 @@ find("#side", HTMLElement).addEventListener("click", clearWarning, { capture: tr
 find("#new", HTMLElement).onclick = () => open("").catch(warn);
 find("#open-tables", HTMLElement).onclick = browseTables;
 find("#open-taught", HTMLElement).onclick = () => browseTaught(info.teaches);
+find("#open-review", HTMLElement).onclick = () => review();
 window.onpopstate = () => {
   // A restarted server's address differs only after the #, which does not load the page again.
   if (takeToken()) return location.reload();

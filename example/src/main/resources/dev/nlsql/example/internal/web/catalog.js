@@ -1,25 +1,18 @@
-// The dialog that browses the tables, and what people have taught.
+// Browses the tables, and what people have taught.
 
 /** @import {Table} from "./api.js" */
-import { call, get } from "./api.js";
-import { button, find, make, messageOf, paragraph } from "./dom.js";
+/** @import {Entry} from "./dialog.js" */
+import { get } from "./api.js";
+import { authorship, change, entryView, openDialog } from "./dialog.js";
+import { button, make, paragraph } from "./dom.js";
 import { sqlBlock, table } from "./result.js";
 
 const MAX_LISTED = 200;
-const dialog = find("#browser", HTMLDialogElement);
-const body = find("#browser-body", HTMLElement);
-
-/** @param {string} title @param {() => Promise<Node>} content */
-async function open(title, content) {
-  find("#browser-title", HTMLElement).textContent = title;
-  body.replaceChildren(make("p", { className: "stage" }, "Reading"));
-  if (!dialog.open) dialog.showModal();
-  body.replaceChildren(await content().catch((failure) => make("p", { className: "problem" }, messageOf(failure))));
-  body.querySelector("input")?.focus();
-}
+const QUOTED = /'(?:[^']|'')*'/g;
+const FOLLOW_UPS = new RegExp(`^${QUOTED.source}( THEN ${QUOTED.source})+$`);
 
 export function browseTables() {
-  return open("Tables", async () => {
+  return openDialog("Tables", async () => {
     /** @type {Table[]} */
     const tables = await get("tables");
     const list = make("div");
@@ -59,18 +52,11 @@ function tableView(one) {
   );
 }
 
-/** @param {boolean} teaches @returns {Promise<void>} */
+/** @param {boolean} teaches */
 export function browseTaught(teaches) {
-  return open("What it was taught", async () => {
-    /** @type {Record<string, Record<string, string>[]>} */
+  return openDialog("What it was taught", async () => {
+    /** @type {Record<string, Entry[]>} */
     const taught = await get("taught");
-    const problem = make("p", { className: "problem", role: "alert", hidden: true });
-    /** @param {string} route @param {string} text */
-    const change = (route, text) =>
-      call("POST", route, { text }).then(
-        () => browseTaught(teaches),
-        (failure) => Object.assign(problem, { hidden: false, textContent: messageOf(failure) }),
-      );
     const fact = make("input", {
       required: true,
       placeholder: "An order is large above 500 euros",
@@ -79,24 +65,24 @@ export function browseTaught(teaches) {
     const form = make("form", { className: "field" }, fact, make("button", { className: "primary" }, "Remember"));
     form.onsubmit = (event) => {
       event.preventDefault();
-      change("remember", fact.value);
+      change(form, "remember", { text: fact.value });
     };
     const memories = taught.memory.map(({ memory }) =>
-      make(
-        "div",
-        { className: "entry memory" },
-        paragraph(memory),
-        teaches && button("Forget", () => change("forget", memory)),
-      ),
+      make("div", { className: "entry memory" }, paragraph(memory), teaches && forgetButton("Forget", [memory])),
     );
     return make(
       "div",
       {},
       ...group("Remembered", memories),
       teaches && form,
-      problem,
-      ...group("Verified", taught.verified.map(queryView)),
-      ...group("Rejected", taught.rejected.map(queryView)),
+      ...group(
+        "Verified",
+        taught.verified.map((query) => queryView(query, teaches)),
+      ),
+      ...group(
+        "Rejected",
+        taught.rejected.map((query) => queryView(query, teaches)),
+      ),
     );
   });
 }
@@ -106,13 +92,24 @@ function group(title, entries) {
   return [make("h3", {}, title), ...(entries.length > 0 ? entries : [paragraph("Nothing yet.", "faint")])];
 }
 
-/** @param {Record<string, string>} query */
-function queryView(query) {
-  return make(
-    "details",
-    { className: "entry" },
-    make("summary", {}, query.question),
+/** @param {Entry} query @param {boolean} teaches */
+function queryView(query, teaches) {
+  // A question with follow-ups is listed as a statement spells it.
+  const steps = FOLLOW_UPS.test(query.question)
+    ? [...query.question.matchAll(QUOTED)].map(([step]) => step.slice(1, -1).replaceAll("''", "'"))
+    : [query.question];
+  return entryView(
+    steps.join(" → "),
+    authorship(query),
     paragraph(query.reason),
     sqlBlock(query.sql),
+    teaches && forgetButton("Forget this question", steps),
   );
+}
+
+/** @param {string} label @param {string[]} steps */
+function forgetButton(label, [text, ...then]) {
+  /** @type {HTMLElement} */
+  const forget = button(label, () => change(forget, "forget", { text, then }));
+  return forget;
 }
