@@ -52,7 +52,8 @@ class ChartsPageIT {
         assertThat(browser.text(".tip")).contains("amount: 412,500").containsAnyOf(MARKUP, "Lisbon");
 
         ask("list the staff", "SELECT id, name, hired, salary, note FROM staff ORDER BY id");
-        assertThat(browser.count(".turn:last-child :is(figure, .chart, .warning)")).isZero();
+        assertThat(browser.count(".turn:last-child :is(figure, .chart, .warning)"))
+                .isZero();
         assertThat(browser.text("tbody")).contains("9007199254740994\tClerk 1\t2021\t4000.33\t");
         assertThat(fits(".scroller")).as("the long cells wrap").isTrue();
 
@@ -73,7 +74,9 @@ class ChartsPageIT {
         browser.emulate(390, 800, "dark");
         browser.driver().navigate().refresh();
         browser.await(".anomalies figure", "2020-");
-        assertThat(last(".turn").getRect().y).as("the page opens at its last turn").isBetween(0, 100);
+        assertThat(last(".turn").getRect().y)
+                .as("the page opens at its last turn")
+                .isBetween(0, 100);
         assertThat(fits("#thread")).isTrue();
         assertThat(last("svg text").getCssValue("font-size")).isEqualTo("12px");
         assertThat(last("svg text").getCssValue("fill")).isEqualTo("rgb(154, 165, 184)");

@@ -36,7 +36,8 @@ class ReviewPageIT {
         Map<String, String> login = Map.of("user", "review_page_ana", "password", "pw");
         try (Connection lead = DB.nlsql(Project.temporaryHome(home));
                 Connection ana = DB.nlsql(Project.temporaryHome(home), model.options(), login);
-                WebServerProcess server = WebServerProcess.start(DB.url(), Map.of("NLSQL_HOME", home.toString()))) {
+                WebServerProcess server = WebServerProcess.start(
+                        DB.url() + "&" + model.urlOptions(), Map.of("NLSQL_HOME", home.toString()))) {
             table(ana, "NLSQL TEACH '<i>big</i> towns' AS 'SELECT name FROM towns WHERE people > 300'");
             table(ana, "NLSQL TEACH 'small towns' AS 'SELECT name FROM towns WHERE people > 0'");
             table(ana, "ASK 'how many towns'");

@@ -36,10 +36,14 @@ record CatalogRoutes(Database database, SessionLimiter sessions) {
         routes.get("/api/tables", this::listTables);
         routes.get("/api/taught", this::listTaught);
         routes.post("/api/remember", request -> {
-            change(request, "REMEMBER ?", required(JsonBodies.read(request, Fact.class).text(), "a text"));
+            change(
+                    request,
+                    "REMEMBER ?",
+                    required(JsonBodies.read(request, Fact.class).text(), "a text"));
         });
         routes.post("/api/forget", this::forget);
-        REVIEW_LISTS.forEach((name, statement) -> routes.get("/api/review/" + name, request -> list(request, statement)));
+        REVIEW_LISTS.forEach(
+                (name, statement) -> routes.get("/api/review/" + name, request -> list(request, statement)));
         routes.post("/api/review/approve", request -> settle(request, "APPROVE"));
         routes.post("/api/review/reject", request -> settle(request, "REJECT"));
         routes.post("/api/review/restore", request -> settle(request, "RESTORE"));
@@ -71,7 +75,8 @@ record CatalogRoutes(Database database, SessionLimiter sessions) {
         List<String> followUps = requireNonNullElse(entry.then(), List.of());
         followUps.forEach(step -> required(step, "a text for each follow-up"));
         UserQuery question = UserQuery.ofQuestion(required(entry.text(), "a text"), followUps);
-        sessions.withSession(database, session -> send(request, session.forget(question).records()));
+        sessions.withSession(
+                database, session -> send(request, session.forget(question).records()));
     }
 
     private void settle(Context request, String verb) throws IOException, SQLException {
@@ -86,6 +91,8 @@ record CatalogRoutes(Database database, SessionLimiter sessions) {
     }
 
     private void change(Context request, String statement, String... texts) throws IOException, SQLException {
-        sessions.withSession(database, session -> send(request, session.nlsql(statement, texts).records()));
+        sessions.withSession(
+                database,
+                session -> send(request, session.nlsql(statement, texts).records()));
     }
 }
