@@ -14,7 +14,7 @@ final class Thesaurus {
             product item goods merchandise sku, purchase buy bought, sale sold sell revenue, invoice bill, payment paid pay,
             salary wage earn, price cost expensive cheap cheapest, shipment delivery, stock inventory, transaction txn tx,
             account acct, amount amt, quantity qty, department dept, manager mgr boss supervisor, job occupation profession,
-            country nation, city town, state province, location place, address addr, zip postcode postal, phone telephone tel,
+            country nation, city town, state province, location place, address addr, zip postcode postal, phone telephone tel mobile,
             person population inhabitant resident, gender sex male female, age old older oldest young younger youngest,
             birth born dob birthday, weight heavy heavier heaviest lighter, height tall taller tallest,
             language speak spoken lang, category type kind, description desc, message msg, reservation booking,

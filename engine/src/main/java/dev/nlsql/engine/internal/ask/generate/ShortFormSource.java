@@ -84,7 +84,7 @@ final class ShortFormSource extends ForwardingSource {
         } else if (reply instanceof ShortReply.Query query) {
             return tryShortForm(query, conversation);
         }
-        return tryFullSql();
+        return tryFullSql(form.fits());
     }
 
     private Step tryShortForm(ShortReply.Query query, ModelConversation conversation) throws SQLException {
@@ -110,11 +110,13 @@ final class ShortFormSource extends ForwardingSource {
                     ? elect(candidates.get(0), query.doubts())
                     : decline(ShortReply.Declined.missing(query.missing()));
         }
-        return failure.isPresent() ? tryFullSql() : choose(query.isSuspect() ? DOUBT_MARGIN : 0, query.doubts());
+        return failure.isPresent()
+                ? tryFullSql(failure.get() instanceof Step.Refused)
+                : choose(query.isSuspect() ? DOUBT_MARGIN : 0, query.doubts());
     }
 
     /** A small model that may decline does so for no reason, so it may only where the question has unknown words. */
-    private Step tryFullSql() throws SQLException {
+    private Step tryFullSql(boolean shortFormFailed) throws SQLException {
         ModelConversation first = form.hasUnknownWords() ? advised() : advised().forSqlOnly();
         if (!mayRunCandidates()) {
             conversations.add(first);
@@ -133,13 +135,16 @@ final class ShortFormSource extends ForwardingSource {
             return cancelled.get();
         }
         // Where three attempts differ or fail, the likeliest cause is that the schema lacks what a word names.
-        if (form.fits() && !haveSameRows() && !form.unknownNouns().isEmpty()) {
+        if (shortFormFailed && !haveSameRows() && !form.unknownNouns().isEmpty()) {
             return decline(ShortReply.Declined.missing(form.unknownNouns()));
         }
         return candidates.isEmpty() ? failure.orElseThrow() : choose(0, List.of(UNCONFIRMED));
     }
 
-    /** The first candidate has a handicap of {@code margin}, and the doubts hold for it unless the second confirms it. */
+    /**
+     * The first candidate has a handicap of {@code margin}, and the doubts hold for it unless the second confirms it. Of two
+     * that are as confident, the one that reads more unnamed tables has most likely joined one for no reason.
+     */
     private Step choose(double margin, List<String> doubts) throws SQLException {
         VoteCandidate first = candidates.get(0);
         VoteCandidate last = candidates.get(candidates.size() - 1);
@@ -149,7 +154,14 @@ final class ShortFormSource extends ForwardingSource {
         } else if (candidates.size() == 1 || lead >= CLEAR_LEAD) {
             return elect(first, doubts);
         }
-        return elect(lead < margin ? last : first, -lead >= CLEAR_LEAD ? List.of() : List.of(DISAGREEMENT));
+        boolean prefersLast = lead < margin || (lead == 0 && countUnnamedTables(last) < countUnnamedTables(first));
+        return elect(prefersLast ? last : first, -lead >= CLEAR_LEAD ? List.of() : List.of(DISAGREEMENT));
+    }
+
+    private long countUnnamedTables(VoteCandidate candidate) {
+        return candidate.sql().result().tables().stream()
+                .filter(table -> !form.names(table))
+                .count();
     }
 
     private boolean haveSameRows() {

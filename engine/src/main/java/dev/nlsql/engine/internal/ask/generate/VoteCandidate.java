@@ -75,10 +75,6 @@ record VoteCandidate(
         return ResultMatch.compare(rows, other.rows, isOrdered() || other.isOrdered()) == ResultMatch.SAME;
     }
 
-    int width() {
-        return requireNonNull(rows).labels().size();
-    }
-
     boolean isEmpty() {
         return rows != null && rows.rows().isEmpty();
     }

@@ -17,6 +17,9 @@ import java.util.stream.Stream;
 final class ConditionGrammar {
     private static final Pattern NUMBER = Pattern.compile("\\b\\d+(\\.\\d+)?\\b");
 
+    /** Digits that start with a zero are text, such as a phone number. */
+    private static final Pattern CODE = Pattern.compile("(?<![\\w.,])0\\d{3,30}\\b");
+
     private static final Pattern QUOTED = Pattern.compile("(?<!\\w)['\"“‘]([^'\"”’\\n]{1,80})['\"”’]");
     private static final int MAX_PHRASE_WORDS = 4;
 
@@ -121,6 +124,7 @@ final class ConditionGrammar {
                         named,
                         stored,
                         quoted,
+                        CODE.matcher(facts.text()).results().map(MatchResult::group),
                         phrases(unknown.stream()
                                 .filter(token -> !token.word()
                                                 .written()

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.nlsql.catalog.internal.schema.TableName;
+import dev.nlsql.catalog.internal.schema.Word;
 import dev.nlsql.catalog.internal.search.Stems;
 import dev.nlsql.engine.internal.ask.shortform.Term.Count;
 import dev.nlsql.engine.internal.ask.shortform.Term.Field;
@@ -91,7 +92,12 @@ final class FilterMender {
             if (named != null) {
                 placed.put(named, field);
             }
-            return Optional.of(new Comparison(field, operator, new Text(constant)));
+            // The model may search free text for the name of a table.
+            boolean idle = operator.equals("LIKE")
+                    && !isPattern
+                    && !new Wording(constant, vocabulary).tables().isEmpty()
+                    && Word.split(constant).size() == 1;
+            return idle ? Optional.empty() : Optional.of(new Comparison(field, operator, new Text(constant)));
         }
         if (placed.containsKey(named)
                 && (query.alternatives.isEmpty() || !wording.text().contains(" or "))) {
@@ -245,8 +251,10 @@ final class FilterMender {
         Set<String> namesRead = Set.copyOf(Stems.of(query.terms()
                 .map(term -> term instanceof Field field ? field.name().replace('.', ' ') : "")
                 .collect(joining(" "))));
-        wording.tables().stream()
+        wording.tablesAlluded().stream()
                 .filter(table -> !read.contains(table) && !namesRead.containsAll(Stems.of(vocabulary.nameOf(table))))
+                .filter(table -> wording.tables().contains(table)
+                        || Collections.disjoint(namesRead, Stems.of(vocabulary.nameOf(table))))
                 .filter(table -> !vocabulary.reachesOne(subject, table)
                         && vocabulary.paths(subject, table).size() == 1)
                 .flatMap(table -> vocabulary.key(table).stream().limit(1))

@@ -21,6 +21,7 @@ record Intersection(ShortQuery query, QuestionFacts facts) {
         if (pair.isEmpty()) {
             return !both
                     || (facts.values().isEmpty()
+                            && facts.time().periods().isEmpty()
                             && facts.quantities().constants().isEmpty()
                             && query.items.size() > 1);
         }

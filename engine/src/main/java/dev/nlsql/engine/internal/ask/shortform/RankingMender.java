@@ -2,6 +2,7 @@ package dev.nlsql.engine.internal.ask.shortform;
 
 import dev.nlsql.catalog.internal.search.Stems;
 import dev.nlsql.engine.internal.ask.shortform.Term.Aggregate;
+import dev.nlsql.engine.internal.ask.shortform.Term.Count;
 import dev.nlsql.engine.internal.ask.shortform.Term.Field;
 import dev.nlsql.engine.internal.ask.shortform.Term.Field.Kind;
 import dev.nlsql.engine.internal.ask.shortform.Term.Measure;
@@ -16,6 +17,8 @@ import java.util.regex.Pattern;
 /** Makes a query's order and limit those that the question asks for. */
 final class RankingMender {
     private static final Pattern WITHIN = Pattern.compile("(?i)\\b(each|every|per)\\b");
+    private static final Pattern MOST =
+            Pattern.compile("(?i)\\b(?:(?<!at )(?:most|fewest|least)(?: number of)?|\\w+est number of)");
     private static final Pattern SINGULAR = Pattern.compile(
             "(?is)(?!.*\\b(are|were|have)\\b).*\\b(which|what|who)( \\w*[^s\\W])+ (is|was|has|had)\\b.*|(who|what)( is| was|['’]s) .*");
 
@@ -86,6 +89,7 @@ final class RankingMender {
                 query.descending = true;
             }
         }
+        rankByCount();
         if (facts.quantities().limit() != null) {
             query.limit = facts.quantities().limit();
         } else if (query.order != null
@@ -96,6 +100,29 @@ final class RankingMender {
         if (each && query.limit != null && query.order != null) {
             findPartition();
         }
+    }
+
+    /** "The year with the most rides" is not the latest year. */
+    private void rankByCount() {
+        Matcher most = MOST.matcher(wording.text());
+        if (!most.find()
+                || query.isAggregated()
+                || query.items.isEmpty()
+                || !facts.metrics().isEmpty()) {
+            return;
+        }
+        wording.pluralAfter(most.end())
+                .filter(noun -> facts.text().startsWith(noun.word().written(), most.end() + 1))
+                .filter(noun -> query.fields()
+                        .noneMatch(field ->
+                                field.kind() == Kind.NUMBER && Wording.means(noun, List.of(field.shortName()))))
+                .flatMap(noun -> wording.tableAfter(most.end()))
+                .filter(table ->
+                        query.items.stream().noneMatch(facts.vocabulary().label(table)::contains))
+                .ifPresent(table -> {
+                    query.order = new Count(table);
+                    query.limit = Objects.requireNonNullElse(query.limit, 1);
+                });
     }
 
     /** "The largest order" is one order, and not the total of all. */

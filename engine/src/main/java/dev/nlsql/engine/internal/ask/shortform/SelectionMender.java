@@ -157,6 +157,16 @@ final class SelectionMender {
 
     /** The model likes to break totals down by something, whether or not the question does. */
     private void removeUnaskedDimensions() {
+        // Counted by their own names, members would nearly all come to one.
+        if (query.aggregates().size() == 1
+                && query.aggregates().get(0) instanceof Count count
+                && !wording.hasAnyOf("name")) {
+            List<Field> own = vocabulary.label(count.counted());
+            if (query.dimensions().stream().anyMatch(term -> term instanceof Field field && !own.contains(field))) {
+                query.items.removeAll(own);
+                query.groups.removeAll(own);
+            }
+        }
         List<Term> unasked = Stream.concat(query.items.stream(), query.groups.stream())
                 .filter(term ->
                         term instanceof Field field && !wording.mentions(field) && !wording.mentions(field.owner()))

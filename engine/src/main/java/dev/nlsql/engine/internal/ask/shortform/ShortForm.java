@@ -142,6 +142,10 @@ public final class ShortForm {
         return facts.metrics().isEmpty() && !facts.asksFor(Cue.ABOUT_SCHEMA) ? new ColumnLinks(facts).describe() : "";
     }
 
+    public boolean names(TableName table) {
+        return facts.wording().tablesAlluded().contains(table);
+    }
+
     /** Whether the question has a word that may name something which the schema lacks. */
     public boolean hasUnknownWords() {
         return facts.unknownWords().stream().anyMatch(facts::mayBeMissing);

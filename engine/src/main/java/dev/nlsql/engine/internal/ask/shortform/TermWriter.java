@@ -2,6 +2,7 @@ package dev.nlsql.engine.internal.ask.shortform;
 
 import static java.util.stream.Collectors.joining;
 
+import com.google.common.collect.Lists;
 import dev.nlsql.catalog.internal.sampling.NameWords;
 import dev.nlsql.catalog.internal.sampling.ValueKind;
 import dev.nlsql.catalog.internal.schema.TableName;
@@ -17,6 +18,7 @@ import dev.nlsql.engine.internal.ask.shortform.Term.Text;
 import dev.nlsql.engine.internal.compile.joins.JoinPath;
 import dev.nlsql.engine.internal.compile.joins.TableReference;
 import dev.nlsql.engine.internal.warehouse.dialect.ScopedSchema;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -77,10 +79,18 @@ final class TermWriter {
                 })
                 .toList();
         List<JoinPath> named = owners.stream()
-                .filter(path ->
-                        facts.wording().hasAllOf(path.steps().get(0).reference().role()))
+                .filter(path -> isNamed(path.steps().get(0).reference()))
                 .toList();
         return named.size() == 1 ? named : all;
+    }
+
+    /** "Billed to" names the role {@code billing_address}. */
+    private boolean isNamed(TableReference key) {
+        List<String> own = new ArrayList<>(Stems.of(key.role()));
+        own.removeAll(Stems.of(key.key().target().name()));
+        return !own.isEmpty()
+                && Lists.transform(facts.wording().tokens(), Wording.Token::stem)
+                        .containsAll(own);
     }
 
     /** The table in {@code FROM}: one from which joining the others repeats no row, if there is such a one. */

@@ -58,7 +58,7 @@ final class Wording {
             throughout beside behind beyond amongst whereas whenever wherever whatever whichever else also again even quite rather
             really actually roughly approximately basically usually typically generally normally anyway indeed
             once might must shall ought able going gone done given gave kept keep move evolve develop progress vary
-            become became seem appear turn stand stood say said think wonder let pull fetch thanks"""));
+            become became seem appear turn stand stood say said think wonder let pull fetch thanks hold held"""));
 
     /** One word. Its stem is empty if it is one such as "the". */
     record Token(Word word, String stem) {
@@ -263,6 +263,17 @@ final class Wording {
                 .findFirst()
                 .filter(best -> Set.copyOf(best).size() == 1)
                 .map(best -> best.get(0));
+    }
+
+    /** The tables that it names, and those that it names by a word which no other table has. */
+    List<TableName> tablesAlluded() {
+        Stream<TableName> byOneWord = contentWords().stream()
+                .map(token -> vocabulary.tables().stream()
+                        .filter(table -> Stems.of(vocabulary.nameOf(table)).contains(token.stem()))
+                        .toList())
+                .filter(tables -> tables.size() == 1)
+                .map(tables -> tables.get(0));
+        return Stream.concat(tables().stream(), byOneWord).distinct().toList();
     }
 
     /** Whether any name in the schema or the catalog is like a word. */

@@ -337,6 +337,14 @@ class ShortFormTest {
     }
 
     @Test
+    void prefersTheQueryWithNoNeedlessTable() throws SQLException {
+        String joined = block("SELECT bikes.style FROM bikes JOIN rides ON rides.bike_id = bikes.id");
+
+        assertThat(hire.ask("the style of each bike, but quickly", joined, block("SELECT style FROM bikes")))
+                .isEqualTo("Cargo, Racing, Racing, Tandem");
+    }
+
+    @Test
     void tellsFullSqlOfTheLikelyColumnsAndJoins() throws SQLException {
         hire.ask("What is the weight of the bikes ridden from Castle?", "SELECT bikes.weight FROM data");
 
