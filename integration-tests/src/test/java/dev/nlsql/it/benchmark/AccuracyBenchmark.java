@@ -2,6 +2,7 @@ package dev.nlsql.it.benchmark;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
 import dev.nlsql.example.internal.shop.ShopServer;
 import dev.nlsql.it.support.Project;
@@ -33,15 +34,23 @@ class AccuracyBenchmark {
     private static final Set<String> TUNED_ON =
             Set.of("concert_singer", "car_1", "flight_2", "employee_hire_evaluation");
 
-    private static final int SPIDER_QUESTIONS = 66;
+    /** So were this many questions of the others. Spider words most queries twice, so their twins are left out too. */
+    private static final int TUNING_QUESTIONS = 66;
+
+    private static final int SPIDER_QUESTIONS = 150;
 
     @Test
     void spider() throws Exception {
         List<JsonObject> all = Benchmarks.records("spider/questions.jsonl");
         List<JsonObject> shuffled = new ArrayList<>(all);
         Collections.shuffle(shuffled, new Random(1));
+        shuffled.removeIf(one -> TUNED_ON.contains(one.get("db").getAsString()) || one.has("data_missing"));
+        List<JsonElement> tunedGold = shuffled.stream()
+                .limit(TUNING_QUESTIONS)
+                .map(one -> one.get("gold"))
+                .toList();
         List<JsonObject> chosen = shuffled.stream()
-                .filter(one -> !TUNED_ON.contains(one.get("db").getAsString()) && !one.has("data_missing"))
+                .filter(one -> !tunedGold.contains(one.get("gold")))
                 .limit(SPIDER_QUESTIONS)
                 .toList();
         Path questions = Files.createDirectories(RESULTS).resolve("spider.jsonl");

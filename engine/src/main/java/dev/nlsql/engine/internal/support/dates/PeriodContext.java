@@ -28,6 +28,9 @@ final class PeriodContext {
                     + "|(?:hours?|days?|weeks?|months?|years?) (?:from|ending|ended)|(?:days|weeks|months|years) to|(?:ending|ended)(?: in| on)?|due by|\\w+ed by"
                     + "|between \\S+(?: \\S+){0,2} and|from \\S+ (?:to|through)|\\d\\d?(?:st|nd|rd|th)? (?:to|and|or)|same \\w+(?: of| in| as)?");
 
+    private static final Pattern FALL_AS_VERB =
+            ending("(?:did|does|do|will)\\b.*\\b(?!(?:in|the|for|of|during|last|this)\\b)\\w+ fall");
+
     private static final Pattern NO_PERIOD_AFTER = PeriodGrammar.compile(
             ",? (?:at )?\\d\\d?(?::\\d\\d|\\s?[ap]m\\b)"
                     + "| (?:end|morning|afternoon|evening|night|at noon|of (?:each|every|any|the|their|its|an?)|in (?:each|every|any)"
@@ -88,7 +91,10 @@ final class PeriodContext {
     }
 
     boolean meansPeriod(LocalDate today) {
-        if (isInQuotedText() || follows(NO_PERIOD_BEFORE) || precedes(NO_PERIOD_AFTER) || isIncomplete()) {
+        if (isInQuotedText()
+                || (follows(NO_PERIOD_BEFORE) && !follows(FALL_AS_VERB))
+                || precedes(NO_PERIOD_AFTER)
+                || isIncomplete()) {
             return false;
         }
         Matcher years = YEARS_ALONE.matcher(phrase);

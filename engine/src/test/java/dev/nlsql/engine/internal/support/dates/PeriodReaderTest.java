@@ -158,6 +158,8 @@ class PeriodReaderTest {
             revenue in 2024 vs 2025                             | 2024;2025
             this month compared with the same month last year   | this month;the same month last year
             March 2025 compared with the previous month         | March 2025
+            where did sales fall last month                     | last month
+            what did we sell in fall 2024                       |
             votes in both 2010 and 2011                         | 2010;2011
             sales in the past 30 days, inclusive of 30 days ago | the past 30 days
             sales in March and April 2024                       |
