@@ -62,5 +62,12 @@ metrics:
   monthly shipping:
     formula: shipping
     cumulative: 1 month
+  earlier shipping: {formula: shipping, offset: 1 month}
+  shipping growth: {formula: shipping - "earlier shipping"}
+  earlier growth: {formula: '"shipping growth"', offset: 2 months}
+  opening shipping: {formula: shipping, offset: start of year}
+  first shipping total: {formula: shipping, cumulative: all time, period_agg: first}
+  usual daily shipping: {formula: shipping, cumulative: 1 day, period_agg: average}
+  usual order value: {formula: '"order value"', cumulative: 7 days, period_agg: average}
 joins:
   - {table: orders, columns: customer_id, target: customers, target_columns: id, preferred: true}

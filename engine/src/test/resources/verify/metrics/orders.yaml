@@ -11,6 +11,8 @@ metrics:
   order value: {formula: revenue / "sales count"}
   paid rate: {formula: 1.0 * "paid orders" / count(orders.id)}
   running revenue: {formula: revenue, cumulative: all time}
+  prior takings: {formula: revenue, offset: 1 month}
+  momentum: {formula: revenue - "prior takings"}
   margin: {formula: revenue - sum(orders.cost), synonyms: [profit]}
   wrapping: {formula: sum(orders.freight), filter: gift_orders.order_id IS NOT NULL}
   postage: {formula: sum(parcels.price_cents) / 100.0}

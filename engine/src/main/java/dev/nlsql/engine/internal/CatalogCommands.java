@@ -94,6 +94,8 @@ public record CatalogCommands(Engine engine, Execution execution) {
                         text("filter", Metric::filter),
                         text("time", Metric::time),
                         text("cumulative", Metric::cumulative),
+                        text("period_agg", Metric::periodAgg),
+                        text("offset", Metric::offset),
                         joined("synonyms", ", ", Metric::synonyms),
                         text("description", Metric::description),
                         text(

@@ -92,6 +92,10 @@ class MetricsHoldIT {
             String running = "SELECT sold_on, MEASURE(running_revenue) FROM shop.fct_sales GROUP BY 1 ORDER BY 1";
             assertThat(rows(connection, "NLSQL RUN '" + running + "'", 2))
                     .containsExactly("2024-01-01 60", "2024-01-02 98", "2024-01-03 100");
+            String monthly =
+                    "SELECT PERIOD_START(metric_time, ''month''), MEASURE(running_revenue), MEASURE(growth__earlier), MEASURE(growth) FROM shop.fct_sales ORDER BY 1";
+            assertThat(rows(connection, "NLSQL RUN '" + monthly + "'", 4))
+                    .containsExactly("2024-01-01 60 null null", "2024-02-01 100 100 null");
         }
     }
 

@@ -72,6 +72,8 @@ public record AuthoredNotes(
      * @param filter a condition that always applies to this metric, and to it alone
      * @param time the column that periods apply to
      * @param cumulative the text of an {@link Accumulation}
+     * @param periodAgg the text of a {@link PeriodAggregation}
+     * @param offset the text of a {@link TimeOffset}
      */
     public record Metric(
             String name,
@@ -81,14 +83,16 @@ public record AuthoredNotes(
             List<String> tables,
             @Nullable String filter,
             @Nullable String time,
-            @Nullable String cumulative) {
+            @Nullable String cumulative,
+            @Nullable String periodAgg,
+            @Nullable String offset) {
         public Metric(
                 String name,
                 List<String> synonyms,
                 @Nullable String description,
                 @Nullable String formula,
                 List<String> tables) {
-            this(name, synonyms, description, formula, tables, null, null, null);
+            this(name, synonyms, description, formula, tables, null, null, null, null, null);
         }
     }
 

@@ -64,6 +64,14 @@ record SourceExplainer(CheckedQuery query, Snapshot snapshot) {
         if (metric.cumulative() != null) {
             words.append(", accumulated (").append(metric.cumulative().text()).append(')');
         }
+        if (metric.periodAggregation() != null) {
+            words.append(", taking a period's ")
+                    .append(metric.periodAggregation().word())
+                    .append(" daily value");
+        }
+        if (metric.offset() != null) {
+            words.append(", ").append(metric.offset().describe());
+        }
         if (metric.time() != null && isDatedBy(metric.time())) {
             words.append(", dated by ").append(inWords(metric.time(), metric));
         }

@@ -98,6 +98,7 @@ record ToolHandler(ClientSession session, JsonNode arguments) {
                         + prefixed(" = ", metric.getOrDefault("formula", ""))
                         + prefixed(", where ", metric.getOrDefault("filter", ""))
                         + prefixed(", cumulative: ", metric.getOrDefault("cumulative", ""))
+                        + prefixed(", offset: ", metric.getOrDefault("offset", ""))
                         + prefixed(" -- ", metric.getOrDefault("description", "")))
                 .collect(joining());
         return metrics.isEmpty() ? "" : "\n\nMetrics, which a query computes with MEASURE(\"name\"):" + metrics;

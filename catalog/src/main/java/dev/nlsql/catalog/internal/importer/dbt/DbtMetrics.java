@@ -10,6 +10,8 @@ import dev.nlsql.catalog.internal.importer.NotesBuilder;
 import dev.nlsql.catalog.internal.importer.dbt.DbtSemanticModels.SemanticModel;
 import dev.nlsql.catalog.internal.notes.Accumulation;
 import dev.nlsql.catalog.internal.notes.AuthoredNotes.Metric;
+import dev.nlsql.catalog.internal.notes.PeriodAggregation;
+import dev.nlsql.catalog.internal.notes.TimeOffset;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -21,7 +23,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,7 +30,8 @@ import org.jspecify.annotations.Nullable;
  * and tables, and gets no formula, since a formula that is nearly right would be trusted.
  *
  * <p>dbt may filter an input of a ratio or a derived metric, and reads such a filter anew for each table. That input
- * becomes a metric of its own, a copy with the filter added, named like {@code large_share__numerator}.
+ * becomes a metric of its own, a copy with the filter added, named like {@code large_share__numerator}. So does an input
+ * with an offset.
  */
 final class DbtMetrics {
     private static final int MAX_DEPTH = 20;
@@ -47,14 +49,24 @@ final class DbtMetrics {
             List<String> tables,
             @Nullable String filter,
             @Nullable String time,
-            @Nullable String cumulative) {
+            @Nullable String cumulative,
+            @Nullable String periodAgg) {
         Definition(String formula) {
-            this(formula, List.of(), null, null, null);
+            this(formula, List.of(), null, null, null, null);
         }
 
-        Metric toMetric(String name, List<String> synonyms, String description) {
+        Metric toMetric(String name, List<String> synonyms, String description, @Nullable String offset) {
             return new Metric(
-                    name, synonyms, NotesBuilder.emptyToNull(description), formula, tables, filter, time, cumulative);
+                    name,
+                    synonyms,
+                    NotesBuilder.emptyToNull(description),
+                    formula,
+                    tables,
+                    filter,
+                    time,
+                    cumulative,
+                    periodAgg,
+                    offset);
         }
     }
 
@@ -62,9 +74,10 @@ final class DbtMetrics {
      * Where a metric is being defined.
      *
      * @param filters the templates that it inherits from the metrics that it is an input of
-     * @param copies collects the filtered inputs
+     * @param hasOffset whether it, or a metric that it is an input of, is taken from an earlier time
+     * @param copies collects the inputs that have a filter or an offset
      */
-    private record Context(String name, List<String> filters, int depth, List<Metric> copies) {}
+    private record Context(String name, List<String> filters, boolean hasOffset, int depth, List<Metric> copies) {}
 
     /** What a simple metric aggregates. {@code aggregation} has the function and its parameters. */
     private record Measure(SemanticModel model, JsonNode aggregation, String expression) {}
@@ -81,16 +94,14 @@ final class DbtMetrics {
             List<String> synonyms = label.isEmpty() || label.equalsIgnoreCase(name) ? List.of() : List.of(label);
             List<Metric> copies = new ArrayList<>();
             try {
-                Definition definition = define(metric, new Context(name, List.of(), 0, copies));
-                notes.metrics.put(name, definition.toMetric(name, synonyms, description));
+                Definition definition = define(metric, new Context(name, List.of(), false, 0, copies));
+                notes.metrics.put(name, definition.toMetric(name, synonyms, description, null));
                 copies.forEach(copy -> notes.metrics.putIfAbsent(copy.name(), copy));
                 reportDifferences(name, metric, notes);
             } catch (UnsupportedMetricException e) {
                 notes.skipped.addInFull("formulas of metrics", name, String.valueOf(e.getMessage()));
                 String type = ("a " + text(metric, "type")).strip();
-                description = (description + "\nIt is " + type + " metric of dbt's, with no formula here."
-                                + describeOffsets(metric))
-                        .strip();
+                description = (description + "\nIt is " + type + " metric of dbt's, with no formula here.").strip();
                 Set<String> tables = new LinkedHashSet<>();
                 collectTables(metric, new LinkedHashSet<>(), tables);
                 notes.metrics.put(name, new Metric(name, synonyms, description, null, List.copyOf(tables)));
@@ -98,45 +109,14 @@ final class DbtMetrics {
         });
     }
 
-    /** No formula can reach back in time, but a model that is told this can write it with {@code lag}. */
-    private static String describeOffsets(JsonNode metric) {
-        JsonNode parameters = metric.path("type_params");
-        List<JsonNode> inputs = items(parameters, "metrics");
-        if (inputs.stream().noneMatch(DbtMetrics::hasOffset)
-                || Stream.concat(Stream.of(metric), inputs.stream())
-                        .anyMatch(input -> !DbtFilters.templatesOf(input).isEmpty())) {
-            return "";
-        }
-        return inputs.stream()
-                .filter(input -> !text(input, "alias").isEmpty() || hasOffset(input))
-                .map(input -> {
-                    JsonNode window = input.path("offset_window");
-                    String when = window.isObject()
-                            ? " " + text(window, "count") + " " + text(window, "granularity") + " earlier"
-                            : hasOffset(input) ? " at the start of the " + text(input, "offset_to_grain") : "";
-                    return firstNonEmpty(text(input, "alias"), text(input, "name")) + " is the metric "
-                            + text(input, "name") + when;
-                })
-                .collect(joining(", and ", " It is " + text(parameters, "expr") + ", where ", "."));
-    }
-
-    private static boolean hasOffset(JsonNode input) {
-        return input.hasNonNull("offset_window") || input.hasNonNull("offset_to_grain");
-    }
-
     private static void reportDifferences(String name, JsonNode metric, NotesBuilder notes) {
         JsonNode parameters = metric.path("type_params");
-        // dbt's default is "first".
-        String periodAggregation = text(parameters.path("cumulative_type_params"), "period_agg");
-        if (text(metric, "type").equals("cumulative") && !periodAggregation.equalsIgnoreCase("last")) {
-            notes.skipped.addInFull(
-                    "period_agg of metrics",
-                    name,
-                    "Days agree with dbt, but a week or longer gets the value of its last day, not the first or the average.");
-        }
         if (parameters.path("join_to_timespine").asBoolean()
                 || parameters.path("measure").path("join_to_timespine").asBoolean()) {
-            notes.skipped.addInFull("join_to_timespine of metrics", name, "A period that has no rows is left out.");
+            notes.skipped.addInFull(
+                    "join_to_timespine of metrics",
+                    name,
+                    "A period that has no rows is left out, and period_agg skips a day whose window has none.");
         }
     }
 
@@ -165,10 +145,10 @@ final class DbtMetrics {
             throw new UnsupportedMetricException(TOO_LARGE);
         }
         List<String> filters = NotesBuilder.union(outer.filters(), DbtFilters.templatesOf(metric));
-        Context context = new Context(outer.name(), filters, outer.depth(), outer.copies());
+        Context context = new Context(outer.name(), filters, outer.hasOffset(), outer.depth(), outer.copies());
         JsonNode parameters = metric.path("type_params");
         return switch (text(metric, "type")) {
-            case "simple" -> defineSimple(metric, filters);
+            case "simple" -> defineSimple(metric, context);
             case "ratio" ->
                 new Definition("1.0 * %s / NULLIF(%s, 0)"
                         .formatted(
@@ -188,23 +168,34 @@ final class DbtMetrics {
         if (metric == null) {
             throw new UnsupportedMetricException(MISSING);
         }
-        if (hasOffset(input)) {
-            throw new UnsupportedMetricException(
-                    "They take an input from an earlier period, by offset_window or offset_to_grain.");
-        }
+        String offset = readOffset(input);
+        boolean hasOffset = owner.hasOffset() || offset != null;
         List<String> filters = NotesBuilder.union(owner.filters(), DbtFilters.templatesOf(input));
-        if (filters.isEmpty()) {
+        if (filters.isEmpty() && !hasOffset) {
             if (!importable.contains(name)) {
-                define(metric, new Context(name, filters, owner.depth() + 1, new ArrayList<>()));
+                define(metric, new Context(name, filters, false, owner.depth() + 1, new ArrayList<>()));
                 importable.add(name);
             }
             return name;
         }
         // dbt allows no two underscores in a name of its own.
         String copy = owner.name() + "__" + role;
-        Definition definition = define(metric, new Context(copy, filters, owner.depth() + 1, owner.copies()));
-        owner.copies().add(definition.toMetric(copy, List.of(), ""));
+        Definition definition =
+                define(metric, new Context(copy, filters, hasOffset, owner.depth() + 1, owner.copies()));
+        owner.copies().add(definition.toMetric(copy, List.of(), "", offset));
         return copy;
+    }
+
+    private static @Nullable String readOffset(JsonNode input) throws UnsupportedMetricException {
+        JsonNode window = input.path("offset_window");
+        String grain = text(input, "offset_to_grain");
+        String offset = window.isObject()
+                ? text(window, "count") + " " + text(window, "granularity")
+                : grain.isEmpty() ? null : "start of " + grain;
+        if (offset != null && TimeOffset.parse(offset).isEmpty()) {
+            throw new UnsupportedMetricException("Their offset is shorter than a day, or in a calendar of their own.");
+        }
+        return offset;
     }
 
     private Definition defineDerived(JsonNode parameters, Context context) throws UnsupportedMetricException {
@@ -232,8 +223,13 @@ final class DbtMetrics {
                         "Their window is shorter than a day, or in a calendar of their own."));
         Definition base = own.hasNonNull("metric")
                 ? new Definition(input(own.path("metric"), "input", context))
-                : defineSimple(metric, context.filters());
-        return new Definition(base.formula(), base.tables(), base.filter(), base.time(), accumulation.text());
+                : defineSimple(metric, context);
+        // dbt's default is the first day.
+        String periodAgg = PeriodAggregation.parse(text(own, "period_agg"))
+                .orElse(PeriodAggregation.FIRST)
+                .word();
+        return new Definition(
+                base.formula(), base.tables(), base.filter(), base.time(), accumulation.text(), periodAgg);
     }
 
     /** A simple metric names a measure, or holds the aggregation itself. */
@@ -251,7 +247,7 @@ final class DbtMetrics {
                         .map(measure -> new Measure(model, measure, DbtSemanticModels.expression(measure))));
     }
 
-    private Definition defineSimple(JsonNode metric, List<String> inherited) throws UnsupportedMetricException {
+    private Definition defineSimple(JsonNode metric, Context context) throws UnsupportedMetricException {
         Measure measure = measure(metric).orElseThrow(() -> new UnsupportedMetricException(MISSING));
         if (measure.aggregation().hasNonNull("non_additive_dimension")) {
             throw new UnsupportedMetricException("They take only the first or last rows of a period.");
@@ -262,7 +258,15 @@ final class DbtMetrics {
                 text(measure.model().node().path("defaults"), "agg_time_dimension"));
         DbtFilters filters = new DbtFilters(semantics, measure.model(), time);
         List<String> conditions = new ArrayList<>();
-        for (String template : NotesBuilder.union(inherited, DbtFilters.templatesOf(parameters.path("measure")))) {
+        for (String template :
+                NotesBuilder.union(context.filters(), DbtFilters.templatesOf(parameters.path("measure")))) {
+            if (context.hasOffset()
+                    && Pattern.compile("(?i)['\"_](metric_time|" + Pattern.quote(time) + ")(['\"]|__)")
+                            .matcher(template)
+                            .find()) {
+                throw new UnsupportedMetricException(
+                        "They have an offset and a filter on their time, which dbt may apply after the offset.");
+            }
             conditions.add(filters.condition(template));
         }
         String filter = conditions.size() < 2
@@ -279,6 +283,7 @@ final class DbtMetrics {
                         .element("dimensions", time)
                         .map(DbtSemanticModels::expression)
                         .orElse(null),
+                null,
                 null);
     }
 

@@ -41,7 +41,9 @@ final class EntryMerge {
         };
         // A metric with no filter is defined over all rows, so to add one would change it.
         if (section == CatalogSection.METRICS && !ours.text("formula").isBlank()) {
-            added.stream().filter(Set.of("filter", "cumulative")::contains).forEach(conflicts::add);
+            added.stream()
+                    .filter(Set.of("filter", "cumulative", "period_agg", "offset")::contains)
+                    .forEach(conflicts::add);
         }
         // If the formula or the query differs, the other entry's tables and synonyms do not belong to ours.
         if (!conflicts.isEmpty() && (section == CatalogSection.METRICS || section == CatalogSection.EXAMPLES)) {

@@ -3,8 +3,10 @@ package dev.nlsql.catalog.internal.notes.yaml;
 import static dev.nlsql.catalog.internal.notes.yaml.WrittenNames.normalize;
 
 import dev.nlsql.catalog.internal.notes.Accumulation;
+import dev.nlsql.catalog.internal.notes.PeriodAggregation;
 import dev.nlsql.catalog.internal.notes.QuestionText;
 import dev.nlsql.catalog.internal.notes.TaughtEntry;
+import dev.nlsql.catalog.internal.notes.TimeOffset;
 import dev.nlsql.catalog.internal.notes.yaml.YamlValue.Fields;
 import dev.nlsql.catalog.internal.notes.yaml.YamlValue.Text;
 import java.util.List;
@@ -102,6 +104,17 @@ public record CatalogEntry(CatalogSection section, String name, YamlValue value)
                 && Accumulation.parse(text("cumulative")).isEmpty()) {
             return Optional.of("cumulative is " + quote(text("cumulative"))
                     + ". Write \"all time\", a window such as \"7 days\", or a period such as \"month to date\".");
+        }
+        if (section == CatalogSection.METRICS
+                && !text("period_agg").isBlank()
+                && PeriodAggregation.parse(text("period_agg")).isEmpty()) {
+            return Optional.of("period_agg is " + quote(text("period_agg")) + ". Write first, last or average.");
+        }
+        if (section == CatalogSection.METRICS
+                && !text("offset").isBlank()
+                && TimeOffset.parse(text("offset")).isEmpty()) {
+            return Optional.of("offset is " + quote(text("offset"))
+                    + ". Write a length such as \"1 year\", or a day such as \"start of month\".");
         }
         if (section == CatalogSection.EXAMPLES
                 && (text("question").isEmpty()

@@ -48,6 +48,8 @@ public final class CatalogFormat {
             .with("filter", TEXT)
             .with("time", TEXT)
             .with("cumulative", TEXT)
+            .with("period_agg", TEXT)
+            .with("offset", TEXT)
             .with("tables", NAMES)
             .with("synonyms", TEXTS);
 

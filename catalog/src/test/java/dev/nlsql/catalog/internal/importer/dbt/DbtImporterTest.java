@@ -85,7 +85,8 @@ class DbtImporterTest {
                 "large_share__numerator | SUM(1) | (amount > 50) | sold_on |",
                 "net_revenue | revenue - refunds | | |",
                 "running_revenue | SUM(amount) | | sold_on | all time",
-                "growth | | | |",
+                "growth | revenue - growth__earlier | | |",
+                "growth__earlier | SUM(amount) | | sold_on |",
                 "closing_float | | | |",
                 "regulars_revenue | | | |",
             })
@@ -114,11 +115,11 @@ class DbtImporterTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
-            growth          | {"expr": "a", "metrics": [{"name": "revenue", "alias": "a", "offset_to_grain": "month"}]} | offset_to_grain
-            growth          | {"expr": "a", "metrics": [{"name": "revenue", "alias": "a", "offset_window": {"count": 1, "granularity": "day"}}]} | offset_window
-            running_revenue | {"measure": {"name": "amount"}}                                                      | its last day
-            running_revenue | {"measure": {"name": "amount"}, "cumulative_type_params": {"period_agg": "average"}} | its last day
-            running_revenue | {"measure": {"name": "amount"}, "cumulative_type_params": {"period_agg": "last"}}    |
+            growth | {"expr": "a", "metrics": [{"name": "revenue", "alias": "a", "offset_window": {"count": 1, "granularity": "hour"}}]} | shorter than a day
+            growth | {"expr": "a", "metrics": [{"name": "recent_revenue", "alias": "a", "offset_to_grain": "month"}]} | a filter on their time
+            growth | {"expr": "a", "metrics": [{"name": "refunds", "alias": "a", "offset_to_grain": "month"}]} |
+            running_revenue | {"measure": {"name": "amount", "join_to_timespine": true}} | skips a day
+            running_revenue | {"measure": {"name": "amount"}} |
             """)
     void namesAMetricThatDiffersFromDbtsWithTheReason(
             String name, String parameters, String reason, @TempDir Path folder) throws Exception {
@@ -136,14 +137,14 @@ class DbtImporterTest {
         JsonNode manifest = json.readTree(manifest().toFile());
         ObjectNode metrics = (ObjectNode) manifest.get("metrics");
         for (int i = 1; i <= 6; i++) {
-            ObjectNode copy = metrics.get("metric.bakery.growth").deepCopy();
+            ObjectNode copy = metrics.get("metric.bakery.closing_float").deepCopy();
             metrics.set("metric.bakery.g" + i, copy.put("name", "g" + i));
         }
         Path file = Files.writeString(folder.resolve("manifest.json"), manifest.toString());
 
         assertThat(Importers.read(file).orElseThrow().skipped())
                 .extracting(ImportedNotes.Skipped::entry)
-                .contains("formulas of metrics: growth, g1, g2, g3, g4, g5, g6");
+                .contains("formulas of metrics: closing_float, g1, g2, g3, g4, g5, g6");
     }
 
     /** Imports the bakery with other {@code type_params} for one metric. */
@@ -155,14 +156,20 @@ class DbtImporterTest {
                 .orElseThrow();
     }
 
-    @Test
-    void putsAnOffsetIntoWords() throws Exception {
-        assertThat(bakery().notes().metrics())
-                .filteredOn(metric -> metric.name().equals("growth"))
-                .extracting(Metric::description)
-                .singleElement()
-                .asString()
-                .endsWith("It is revenue - earlier, where earlier is the metric revenue 1 month earlier.");
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            growth | {"expr": "a", "metrics": [{"name": "revenue", "alias": "a", "offset_window": {"count": 2, "granularity": "week"}}]} | growth__a | 2 week |
+            growth | {"expr": "a", "metrics": [{"name": "running_revenue", "alias": "a", "offset_to_grain": "month"}]} | growth__a | start of month | first
+            running_revenue | {"measure": {"name": "amount"}} | running_revenue | | first
+            running_revenue | {"measure": {"name": "amount"}, "cumulative_type_params": {"period_agg": "average"}} | running_revenue | | average
+            """)
+    void keepsOffsetsAndPeriodAggregations(
+            String changed, String parameters, String name, String offset, String periodAgg, @TempDir Path folder)
+            throws Exception {
+        assertThat(importWith(changed, parameters, folder).notes().metrics())
+                .filteredOn(metric -> metric.name().equals(name))
+                .extracting(Metric::offset, Metric::periodAgg)
+                .containsExactly(tuple(offset, periodAgg));
     }
 
     @Test
@@ -170,9 +177,7 @@ class DbtImporterTest {
         assertThat(bakery().skipped())
                 .extracting(ImportedNotes.Skipped::entry)
                 .contains(
-                        "formulas of metrics: growth",
                         "formulas of metrics: closing_float",
-                        "period_agg of metrics: running_revenue",
                         "ephemeral models: cleaned",
                         "tests: unique, not_null",
                         "exposures: morning_report");

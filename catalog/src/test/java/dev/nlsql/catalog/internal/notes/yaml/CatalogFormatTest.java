@@ -83,6 +83,8 @@ class CatalogFormatTest {
             rules:/  - Note: this                 | 2 | Put 'quotes' around
             tables:/  - orders                    | 2 | "tables" must hold names, not a list
             joins:/  table: a                     | 2 | "joins" must be a list
+            metrics:/  m:/    offset: all time    | 2 | a length such as "1 year"
+            metrics:/  m:/    period_agg: median  | 2 | first, last or average
             metrics:/  m:/    cumulative: weekly  | 2 | a window such as "7 days"
             calendar:/  week_start: 1             | 2 | Write monday or tuesday
             just words                            | 1 | the file must hold keys

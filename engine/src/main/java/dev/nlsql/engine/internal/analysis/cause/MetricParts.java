@@ -107,7 +107,7 @@ record MetricParts(Metric metric, Snapshot snapshot, JoinGraph graph) {
 
     private Additivity additivityOf(String expression) throws SQLException {
         String from = snapshot.schema().toSql(grains().get(0));
-        if (isCumulative()
+        if (readsOtherPeriods()
                 || !(SqlCompiler.compile("SELECT " + expression + " FROM " + from, snapshot)
                         instanceof CompileResult.Compiled compiled)) {
             return Additivity.OTHER;
@@ -119,8 +119,10 @@ record MetricParts(Metric metric, Snapshot snapshot, JoinGraph graph) {
                 firstItem(query), bindings, snapshot.schema().routines());
     }
 
-    private boolean isCumulative() {
-        return metric.cumulative() != null || parts().anyMatch(MetricParts::isCumulative);
+    private boolean readsOtherPeriods() {
+        return metric.cumulative() != null
+                || metric.offset() != null
+                || parts().anyMatch(MetricParts::readsOtherPeriods);
     }
 
     private Stream<MetricParts> parts() {

@@ -99,7 +99,9 @@ record NotesFingerprint(List<String> texts, String digest, List<Note> notes) {
                                     metric.formula(),
                                     metric.filter(),
                                     metric.time(),
-                                    metric.cumulative())
+                                    metric.cumulative(),
+                                    metric.periodAgg(),
+                                    metric.offset())
                             .add(metric.synonyms());
                 }
             }

@@ -50,6 +50,7 @@ record MetricHints(List<String> matched, List<String> others, List<WithTables<Au
         return "MEASURE(" + Quoting.oneLine(grammar.quoted(metric.name())) + ")"
                 + (metric.cumulative() == null ? " = " : " = a cumulative ")
                 + metric.formula()
+                + (metric.offset() == null ? "" : " " + metric.offset().describe())
                 + labelled(" where ", metric.filter())
                 + labelled("; time: ", metric.time())
                 + labelled("; also called: ", Quoting.oneLine(String.join(", ", metric.synonyms()), MAX_NAMES_LENGTH))

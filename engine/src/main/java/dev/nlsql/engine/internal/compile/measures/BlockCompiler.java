@@ -2,7 +2,6 @@ package dev.nlsql.engine.internal.compile.measures;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.nlsql.catalog.internal.notes.Accumulation;
 import dev.nlsql.catalog.internal.schema.TableName;
 import dev.nlsql.engine.internal.compile.ParsedSql;
 import dev.nlsql.engine.internal.knowledge.metrics.Metric;
@@ -36,11 +35,8 @@ final class BlockCompiler {
     private final Set<MetricAggregate> aggregates = new LinkedHashSet<>();
     private final MetricTimes times;
 
-    /** What aggregates must have in common to share a {@code SELECT}. */
-    private record GrainKey(
-            TableName table,
-            @Nullable String time,
-            @Nullable Accumulation cumulative) {}
+    /** What aggregates must have in common to share a {@code SELECT}. Filters decide which days have a value. */
+    private record GrainKey(TableName table, @Nullable String time, MetricTiming timing, List<Expr> dailyFilters) {}
 
     BlockCompiler(MeasureBlock block, ParsedSql sql, MeasureContext context) {
         List<Metric> metrics = block.read()
@@ -74,7 +70,7 @@ final class BlockCompiler {
         boolean keepsWrittenGroups = false;
         for (List<MetricAggregate> own : byGrain.values()) {
             GrainColumns columns = new GrainColumns(own, names, formulas, times);
-            if (own.get(0).cumulative() != null) {
+            if (own.get(0).timing().readsOtherPeriods()) {
                 cumulative.add(new CumulativeGrain(own, columns, keys, names));
             } else if (!plain.isEmpty() && canShare(own, plain)) {
                 grains.add(select(Stream.concat(own.stream(), plain.stream()).toList(), columns));
@@ -105,8 +101,12 @@ final class BlockCompiler {
     }
 
     private GrainKey grainKey(MetricAggregate aggregate) {
-        boolean timed = aggregate.cumulative() != null || times.dependsOnTime(aggregate);
-        return new GrainKey(formulas.grainOf(aggregate), timed ? aggregate.time() : null, aggregate.cumulative());
+        boolean timed = aggregate.timing().readsOtherPeriods() || times.dependsOnTime(aggregate);
+        return new GrainKey(
+                formulas.grainOf(aggregate),
+                timed ? aggregate.time() : null,
+                aggregate.timing(),
+                aggregate.timing().needsEachDay() ? aggregate.filters() : List.of());
     }
 
     private Grain grain(List<MetricAggregate> own, GrainColumns columns) {

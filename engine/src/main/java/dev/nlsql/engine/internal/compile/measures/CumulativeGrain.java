@@ -2,7 +2,9 @@ package dev.nlsql.engine.internal.compile.measures;
 
 import com.google.common.base.Enums;
 import com.google.common.collect.Iterables;
+import com.google.common.collect.Maps;
 import dev.nlsql.catalog.internal.notes.Accumulation;
+import dev.nlsql.catalog.internal.notes.PeriodAggregation;
 import dev.nlsql.engine.internal.compile.periods.PeriodPass;
 import dev.nlsql.engine.internal.sql.Expr;
 import dev.nlsql.engine.internal.sql.Fault;
@@ -20,9 +22,12 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
- * The aggregates of a cumulative metric, whose value for a period is over a window that ends with that period.
+ * The aggregates of a cumulative metric, whose value for a period is over a window that ends with that period, or of
+ * a metric with an offset, whose value is that of an earlier period.
  *
  * <p>A condition on the time says which periods to show, and where the last one ends, but not which rows count. The rows
  * are totalled by day where the aggregate allows it, and each period is joined to the days of its window. The periods are
@@ -30,7 +35,9 @@ import java.util.function.UnaryOperator;
  */
 final class CumulativeGrain {
     private final List<MetricAggregate> aggregates;
-    private final Accumulation window;
+    private final MetricTiming timing;
+    private final @Nullable Accumulation window;
+    private final PeriodDays periodDays;
     private final GrainColumns columns;
     private final MeasureContext context;
     private final DateSyntax dates;
@@ -46,7 +53,9 @@ final class CumulativeGrain {
 
     CumulativeGrain(List<MetricAggregate> aggregates, GrainColumns columns, GroupKeys keys, BlockNames names) {
         this.aggregates = aggregates;
-        this.window = Objects.requireNonNull(aggregates.get(0).cumulative());
+        this.timing = aggregates.get(0).timing();
+        this.window = timing.window();
+        this.periodDays = new PeriodDays(timing, names.context);
         this.columns = columns;
         this.context = names.context;
         this.dates = context.dialect().language().dates();
@@ -59,6 +68,12 @@ final class CumulativeGrain {
             addKey(keys.all().get(i), i, keys.nameOf(i));
         }
         names.from.filters.forEach(this::addFilter);
+        if (!timing.offsets().isEmpty()
+                && aggregates.stream()
+                        .flatMap(each -> each.queryFilters().stream())
+                        .anyMatch(columns::readsTime)) {
+            throw cannot("have its time in FILTER; write the period in WHERE");
+        }
         addWindowBounds();
         if (period >= 0) {
             grain.addKey(day(), "day");
@@ -72,7 +87,8 @@ final class CumulativeGrain {
     }
 
     private Fault cannot(String what) {
-        return Fault.invalid("The metric \"%s\" is cumulative, and cannot %s.".formatted(name, what));
+        return Fault.invalid("The metric \"%s\" %s, and cannot %s."
+                .formatted(name, timing.offsets().isEmpty() ? "is cumulative" : "has an offset", what));
     }
 
     private void addKey(Expr key, int index, String keyName) {
@@ -82,10 +98,8 @@ final class CumulativeGrain {
                     + "; group by one period, such as PERIOD_START(metric_time, 'month')"));
             period = index;
             // Finding the period of each day is cheaper than finding that of each row.
-            if (Shorthand.periodUnit(key).isPresent()) {
-                periodOfDay = day -> ExpressionText.withOperands(
-                        key,
-                        part -> part.equals(key.operand(0)) ? day : part.span().text());
+            if (Shorthand.periodUnit(key).isPresent() || !timing.offsets().isEmpty()) {
+                periodOfDay = day -> replaceTime(key, day);
                 grain.addKey(day(), "day");
                 return;
             }
@@ -93,9 +107,13 @@ final class CumulativeGrain {
         grain.addKey(columns.ofQuery(key), keyName);
     }
 
+    private String replaceTime(Expr part, String day) {
+        return columns.isTime(part) ? day : ExpressionText.withOperands(part, operand -> replaceTime(operand, day));
+    }
+
     private RowExpression day() {
         RowExpression time = columns.time();
-        return new RowExpression(periodStart(time.sql(), Unit.DAY), time.reads(), null);
+        return new RowExpression(periodDays.periodStart(time.sql(), Unit.DAY), time.reads(), null);
     }
 
     private Optional<Unit> unitOf(Expr key) {
@@ -142,10 +160,31 @@ final class CumulativeGrain {
             firstEnd = end;
         }
         LocalDate start = null;
+        if (!timing.offsets().isEmpty() && period < 0) {
+            if (shown.start() == null && (window == null || end == null)) {
+                throw cannot("be computed for all time; group by PERIOD_START(metric_time, 'month'), or write a period,"
+                        + " as in DURING(metric_time, 'last month')");
+            }
+            end = end == null ? context.compilation().today().plusDays(1) : end;
+            DateRange earlier = periodDays.moveBack(Objects.requireNonNullElse(shown.start(), end.minusDays(1)), end);
+            start = window == null ? earlier.start() : null;
+            end = earlier.end();
+            firstEnd = end;
+        } else if (firstEnd != null) {
+            DateRange earlier = periodDays.moveBack(firstEnd.minusDays(1), firstEnd);
+            start = window == null ? earlier.start() : null;
+            firstEnd = earlier.end();
+        }
         if (firstEnd != null && window instanceof Accumulation.Trailing trailing) {
-            start = unitOf(trailing.unit()).add(firstEnd, -trailing.count());
+            Unit by = PeriodDays.unitOf(trailing.unit());
+            start = timing.needsEachDay()
+                    ? by.add(firstEnd.minusDays(1), -trailing.count()).plusDays(1)
+                    : by.add(firstEnd, -trailing.count());
         } else if (firstEnd != null && window instanceof Accumulation.ToDate toDate) {
-            start = context.compilation().snapshot().calendar().startOf(unitOf(toDate.unit()), firstEnd.minusDays(1));
+            start = context.compilation()
+                    .snapshot()
+                    .calendar()
+                    .startOf(PeriodDays.unitOf(toDate.unit()), firstEnd.minusDays(1));
         }
         if (start != null || end != null) {
             String phrase = end == null
@@ -181,7 +220,11 @@ final class CumulativeGrain {
         sources.addAll(combined.selectKey(period));
         String periods = ctes.add("periods", String.join("\nUNION\n", sources));
         for (int i = 0; i < days.size(); i++) {
-            combined.add(periodic.get(i).selectWindows(days.get(i), periods + ".period_start", periods));
+            CumulativeGrain each = periodic.get(i);
+            combined.add(
+                    each.timing.offsets().isEmpty() && !each.timing.needsEachDay()
+                            ? each.selectWindows(days.get(i), periods + ".period_start", periods)
+                            : each.selectRanges(days.get(i), periods, ctes));
         }
     }
 
@@ -221,55 +264,93 @@ final class CumulativeGrain {
                 "FROM " + cte);
     }
 
+    /** With an offset, the periods that take their values from its rows are shown too, even after its last row. */
     private String selectPeriods(GrainSelect days) {
-        String day = Iterables.getLast(days.keys());
-        return "SELECT DISTINCT %s AS period_start %s%s"
-                .formatted(
-                        periodOfDay.apply(days.keys().get(period)),
+        String day = days.keys().get(days.keys().size() - 1);
+        String select = "SELECT DISTINCT %s AS period_start %s%s";
+        String own = select.formatted(
+                periodOfDay.apply(days.keys().get(period)),
+                days.rows(),
+                shown.start() == null ? "" : " WHERE " + day + " >= " + periodDays.literal(shown.start()));
+        String later = periodDays.moveForward(day);
+        if (later.equals(day)) {
+            return own;
+        }
+        List<String> bounds = Stream.concat(
+                        Stream.ofNullable(shown.start()).map(start -> later + " >= " + periodDays.literal(start)),
+                        Stream.ofNullable(shown.end()).map(end -> later + " < " + periodDays.literal(end)))
+                .toList();
+        return own + "\nUNION\n"
+                + select.formatted(
+                        periodOfDay.apply(later),
                         days.rows(),
-                        shown.start() == null ? "" : " WHERE " + day + " >= " + literal(shown.start()));
+                        bounds.isEmpty() ? "" : " WHERE " + String.join(" AND ", bounds));
+    }
+
+    /** Joins the days to each period's range, or with a {@code period_agg} to each day of that range. */
+    private GrainSelect selectRanges(GrainSelect days, String periods, AddedCtes ctes) {
+        boolean byDay = timing.needsEachDay() && unit != Unit.DAY;
+        String whole = periodDays.addRanges(periods, unit, shown, ctes);
+        String ranges = byDay ? periodDays.addEachDay(whole, unit, ctes) : whole;
+        String windows = periodDays.addWindows(ranges, ctes);
+        String day = Iterables.getLast(days.keys());
+        String last = windows + ".last_day";
+        String on = day + " <= " + last
+                + (window instanceof Accumulation.AllTime ? "" : " AND " + day + " >= " + windows + ".first_day");
+        GrainSelect joined = joinPeriods(days, windows + ".period_start", windows, on);
+        return byDay ? aggregateDailyValues(joined, last, ctes) : joined;
+    }
+
+    private GrainSelect aggregateDailyValues(GrainSelect joined, String day, AddedCtes ctes) {
+        SqlNamer namer = SqlNamer.forColumns(context);
+        Map<String, String> items = new LinkedHashMap<>();
+        joined.keys()
+                .forEach(key -> items.computeIfAbsent(
+                        key, any -> namer.next(grain.keyName(joined.keys().indexOf(key)))));
+        String groups = String.join(", ", items.keySet());
+        joined.aggregates()
+                .forEach((aggregate, sql) -> items.computeIfAbsent(sql, any -> namer.next(aggregate.name())));
+        boolean averages = timing.periodAggregation() == PeriodAggregation.AVERAGE;
+        String number = namer.next("day number");
+        if (!averages) {
+            String order = timing.periodAggregation() == PeriodAggregation.LAST ? day + " DESC" : day;
+            items.put("row_number() OVER (PARTITION BY %s ORDER BY %s)".formatted(groups, order), number);
+        }
+        String cte = ctes.add(
+                name + " daily",
+                "SELECT %s\n%s\nGROUP BY %s, %s"
+                        .formatted(ExpressionText.selectList(items), joined.rows(), groups, day));
+        return new GrainSelect(
+                joined.name(),
+                joined.keys().stream().map(key -> cte + "." + items.get(key)).toList(),
+                Maps.transformValues(
+                        joined.aggregates(),
+                        sql -> "%s(%s.%s)".formatted(averages ? "avg" : "max", cte, items.get(sql))),
+                "FROM " + cte + (averages ? "" : "\nWHERE " + cte + "." + number + " = 1"));
     }
 
     private GrainSelect selectWindows(GrainSelect days, String start, String periods) {
         String day = Iterables.getLast(days.keys());
-        String end = plus(start, 1, unit, true);
+        String end = periodDays.plus(start, 1, unit, true);
         String on = day + " < " + end;
         if (shown.end() != null && unit != Unit.DAY) {
-            end = "CASE WHEN %1$s < %2$s THEN %1$s ELSE %2$s END".formatted(end, literal(shown.end()));
+            end = "CASE WHEN %1$s < %2$s THEN %1$s ELSE %2$s END".formatted(end, periodDays.literal(shown.end()));
         }
         if (window instanceof Accumulation.Trailing trailing) {
             boolean endsMonth = shown.end() == null && unit != Unit.DAY && unit != Unit.WEEK;
-            on += " AND " + day + " >= " + plus(end, -trailing.count(), unitOf(trailing.unit()), endsMonth);
+            on += " AND " + day + " >= "
+                    + periodDays.plus(end, -trailing.count(), PeriodDays.unitOf(trailing.unit()), endsMonth);
         } else if (window instanceof Accumulation.ToDate toDate) {
-            on += " AND " + day + " >= " + periodStart(dates.plus(end, -1, Unit.DAY), unitOf(toDate.unit()));
+            on += " AND " + day + " >= "
+                    + periodDays.periodStart(dates.plus(end, -1, Unit.DAY), PeriodDays.unitOf(toDate.unit()));
         }
+        return joinPeriods(days, start, periods, on);
+    }
+
+    private GrainSelect joinPeriods(GrainSelect days, String start, String periods, String on) {
         List<String> keys = new ArrayList<>(days.keys().subList(0, days.keys().size() - 1));
         keys.set(period, start);
         return new GrainSelect(
                 name + " by period", keys, days.aggregates(), days.rows() + "\nJOIN " + periods + " ON " + on);
-    }
-
-    private String plus(String date, long count, Unit of, boolean fromFirstOfMonth) {
-        if (of == Unit.DAY || of == Unit.WEEK) {
-            return dates.plus(date, of == Unit.WEEK ? 7 * count : count, Unit.DAY);
-        }
-        long months = count * (of == Unit.YEAR ? 12 : of == Unit.QUARTER ? 3 : 1);
-        return fromFirstOfMonth ? dates.plus(date, months, Unit.MONTH) : dates.plusMonths(date, months);
-    }
-
-    private String periodStart(String time, Unit of) {
-        return "%s(%s, '%s')"
-                .formatted(
-                        PeriodPass.callableName(PeriodPass.PERIOD_START, context.schema()),
-                        time,
-                        of.name().toLowerCase(Locale.ROOT));
-    }
-
-    private String literal(LocalDate day) {
-        return context.dialect().language().literal(day);
-    }
-
-    private static Unit unitOf(Accumulation.Unit unit) {
-        return Unit.valueOf(unit.name());
     }
 }

@@ -2,7 +2,6 @@ package dev.nlsql.engine.internal.compile.measures;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.nlsql.catalog.internal.notes.Accumulation;
 import dev.nlsql.catalog.internal.schema.Table;
 import dev.nlsql.catalog.internal.schema.TableName;
 import dev.nlsql.engine.internal.compile.ParsedSql;
@@ -12,6 +11,7 @@ import dev.nlsql.engine.internal.compile.joins.QueryBlock;
 import dev.nlsql.engine.internal.knowledge.metrics.Metric;
 import dev.nlsql.engine.internal.sql.Expr;
 import dev.nlsql.engine.internal.sql.Fault;
+import dev.nlsql.engine.internal.sql.Form;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -35,7 +35,7 @@ final class Formulas {
             List<Expr> filters,
             List<Expr> queryFilters,
             @Nullable String time,
-            @Nullable Accumulation cumulative) {}
+            MetricTiming timing) {}
 
     Formulas(MeasureContext context) {
         this.context = context;
@@ -57,7 +57,7 @@ final class Formulas {
             throw Fault.invalid(measure.span().excerpt()
                     + " is not valid: MEASURE takes only FILTER. For a window, write sum(MEASURE(name)) OVER (...).");
         }
-        Around query = new Around(List.of(), Expr.conjuncts(measure.filter()).toList(), null, null);
+        Around query = new Around(List.of(), Expr.conjuncts(measure.filter()).toList(), null, MetricTiming.OWN_PERIOD);
         return write(context.metric(measure), query, asOperand, aggregates);
     }
 
@@ -67,7 +67,7 @@ final class Formulas {
                 Stream.concat(outer.filters().stream(), own).toList(),
                 outer.queryFilters(),
                 outer.time() != null ? outer.time() : metric.time(),
-                outer.cumulative() != null ? outer.cumulative() : metric.cumulative());
+                outer.timing().withPart(metric));
         Expr formula = parse(metric.formula());
         String sql = write(formula, metric, around, aggregates);
         return asOperand ? ExpressionText.asOperand(formula, sql) : sql;
@@ -86,7 +86,14 @@ final class Formulas {
                     around.filters(),
                     around.queryFilters(),
                     around.time(),
-                    around.cumulative()));
+                    around.timing()));
+        }
+        if (around.timing().needsEachDay()
+                && !part.is(Form.COALESCE)
+                && part.descendants().anyMatch(each -> context.isMeasure(each) || context.isAggregate(each))) {
+            throw Fault.invalid(("A period_agg applies to a single aggregate, but \"%s\" computes with its aggregates."
+                            + " Make each of them a cumulative metric, and build on those.")
+                    .formatted(metric.name()));
         }
         Function<Expr, String> operands = operand -> write(operand, metric, around, aggregates);
         return ExpressionText.isDivision(part)

@@ -1,7 +1,6 @@
 package dev.nlsql.engine.internal.compile.measures;
 
 import com.google.common.collect.Lists;
-import dev.nlsql.catalog.internal.notes.Accumulation;
 import dev.nlsql.engine.internal.knowledge.metrics.Metric;
 import dev.nlsql.engine.internal.sql.Edit;
 import dev.nlsql.engine.internal.sql.Expr;
@@ -30,10 +29,10 @@ record MetricAggregate(
         List<Expr> filters,
         List<Expr> queryFilters,
         @Nullable String time,
-        @Nullable Accumulation cumulative) {
+        MetricTiming timing) {
 
     static MetricAggregate plain(Expr.Call call) {
-        return new MetricAggregate(call.function(), call, null, List.of(), List.of(), null, null);
+        return new MetricAggregate(call.function(), call, null, List.of(), List.of(), null, MetricTiming.OWN_PERIOD);
     }
 
     boolean isCount() {

@@ -2,6 +2,8 @@ package dev.nlsql.engine.internal.knowledge.notes;
 
 import dev.nlsql.catalog.internal.notes.Accumulation;
 import dev.nlsql.catalog.internal.notes.AuthoredNotes;
+import dev.nlsql.catalog.internal.notes.PeriodAggregation;
+import dev.nlsql.catalog.internal.notes.TimeOffset;
 import dev.nlsql.catalog.internal.schema.Table;
 import dev.nlsql.catalog.internal.schema.TableName;
 import dev.nlsql.engine.internal.knowledge.metrics.Metric;
@@ -35,9 +37,9 @@ record MetricDefinition(
      *
      * @param query computes a value of its type
      * @param time its own, or the one that all of its parts have
-     * @param accumulates whether it or one of its parts is cumulative
+     * @param readsOtherPeriods whether it or one of its parts is cumulative or has an offset
      */
-    record Part(Metric metric, String query, @Nullable String time, boolean accumulates) {}
+    record Part(Metric metric, String query, @Nullable String time, boolean readsOtherPeriods) {}
 
     List<TableName> tables() {
         return Stream.of(
@@ -73,13 +75,26 @@ record MetricDefinition(
         Accumulation cumulative = entry.cumulative() == null
                 ? null
                 : Accumulation.parse(entry.cumulative()).orElseThrow();
-        boolean partAccumulates = parts.stream().anyMatch(Part::accumulates);
+        PeriodAggregation periodAggregation = entry.periodAgg() == null
+                ? null
+                : PeriodAggregation.parse(entry.periodAgg()).orElseThrow();
+        TimeOffset offset =
+                entry.offset() == null ? null : TimeOffset.parse(entry.offset()).orElseThrow();
+        boolean partReadsOtherPeriods = parts.stream().anyMatch(Part::readsOtherPeriods);
         String effectiveTime = time == null ? findTimeOfParts() : time.qualify(Map.of());
         if (cumulative != null && effectiveTime == null) {
             throw new Rejection(Reason.STALE, "A cumulative metric needs a time, such as orders.order_date.");
         }
-        if (cumulative != null && partAccumulates) {
-            throw new Rejection(Reason.STALE, "A cumulative metric cannot be built on another cumulative one.");
+        if (offset != null && effectiveTime == null && formula.hasAggregate()) {
+            throw new Rejection(Reason.STALE, "A metric with an offset needs a time, such as orders.order_date.");
+        }
+        if (periodAggregation != null && cumulative == null) {
+            throw new Rejection(Reason.STALE, "Only a cumulative metric can have a period_agg.");
+        }
+        if (cumulative != null && partReadsOtherPeriods) {
+            throw new Rejection(
+                    Reason.STALE,
+                    "A cumulative metric cannot be built on another cumulative one, or on one with an offset.");
         }
         TableName counted = formula.countsRows() ? findCountedTable() : null;
         Metric metric = new Metric(
@@ -90,13 +105,19 @@ record MetricDefinition(
                 filter == null ? null : filter.qualify(Map.of()),
                 time == null && cumulative == null ? null : effectiveTime,
                 cumulative,
+                periodAggregation,
+                offset,
                 counted,
                 Stream.of(formula.columnTables().stream(), Stream.ofNullable(counted), tables().stream())
                         .flatMap(tables -> tables)
                         .distinct()
                         .toList(),
                 parts.stream().map(part -> part.metric().name()).distinct().toList());
-        return new Part(metric, formula.query().sql(), effectiveTime, cumulative != null || partAccumulates);
+        return new Part(
+                metric,
+                formula.query().sql(),
+                effectiveTime,
+                cumulative != null || offset != null || partReadsOtherPeriods);
     }
 
     private @Nullable String findTimeOfParts() {

@@ -243,7 +243,9 @@ final class MetricResolver {
                 metric.tables(),
                 metric.filter(),
                 metric.time(),
-                metric.cumulative());
+                metric.cumulative(),
+                metric.periodAgg(),
+                metric.offset());
         List<TableName> all = Stream.concat(tables.stream().map(Table::name), read.stream())
                 .distinct()
                 .toList();

@@ -46,7 +46,9 @@ record FilterReview(MetricUse use) {
         if (askedAlone && isOnlyAPart()) {
             return use.doubt(use.evidence("gives only a metric that is built on it"));
         }
-        return askedAlone && use.metric().cumulative() == null
+        return askedAlone
+                        && use.metric().cumulative() == null
+                        && !use.definition().hasOffset()
                 ? checkTime(use.findSpellings(use.definition().form()))
                 : Finding.CLEARED;
     }

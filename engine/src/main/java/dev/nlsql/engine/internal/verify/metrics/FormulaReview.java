@@ -21,6 +21,9 @@ record FormulaReview(MetricUse use) {
             Finding.Wrong.class);
 
     Finding settle(Prober prober) throws SQLException {
+        if (use.definition().hasOffset()) {
+            return use.doubt(use.evidence("may not take the earlier period that it needs"));
+        }
         List<Component> components = use.definition().components();
         boolean hasWhole = use.query().expressions().anyMatch(this::isWholeFormula);
         boolean spelt = hasWhole

@@ -25,6 +25,7 @@ final class MetricForms extends NormalForms {
     private final Map<String, Expr> formulas = new HashMap<>();
     private final IdentityHashMap<Expr, Metric> owners = new IdentityHashMap<>();
     private final List<Component> components = new ArrayList<>();
+    private boolean hasOffset;
 
     /**
      * One aggregate of the metric, or of a metric that it is built on.
@@ -47,6 +48,11 @@ final class MetricForms extends NormalForms {
 
     Metric metric() {
         return metric;
+    }
+
+    /** Whether it or a part has an offset. The forms do not show one, so revenue less the month before's has the form 0. */
+    boolean hasOffset() {
+        return hasOffset;
     }
 
     Polynomial form() {
@@ -101,6 +107,7 @@ final class MetricForms extends NormalForms {
     }
 
     private void collect(Metric owner, List<Expr> inherited) {
+        hasOffset |= owner.offset() != null;
         Stream<Expr> own = owner.filter() == null ? Stream.of() : Expr.conjuncts(parse(owner.filter()));
         collect(
                 formulaOf(owner),
@@ -119,7 +126,10 @@ final class MetricForms extends NormalForms {
             List<Condition> conditions = Stream.concat(filter.stream(), aggregation.get().conditions().stream())
                     .map(condition -> Condition.of(condition, this))
                     .toList();
-            boolean isWhole = asDefined && owner.cumulative() == null && form.equals(form(formulaOf(owner)));
+            boolean isWhole = asDefined
+                    && owner.cumulative() == null
+                    && owner.offset() == null
+                    && form.equals(form(formulaOf(owner)));
             components.add(new Component(aggregation.get(), form, conditions, isWhole ? owner : null));
         } else {
             expression.operands().forEach(operand -> collect(operand, owner, asDefined, filter));

@@ -84,6 +84,7 @@ record MetricUse(
     private String describe(Metric metric) {
         // A user knows the parts by their bare names.
         return metric.name() + " as " + metric.formula().replaceAll("MEASURE\\(([\"`].*?[\"`])\\)", "$1")
+                + (metric.offset() == null ? "" : " " + metric.offset().describe())
                 + (metric.filter() == null ? "" : " where " + metric.filter())
                 + (metric.cumulative() == null
                         ? ""

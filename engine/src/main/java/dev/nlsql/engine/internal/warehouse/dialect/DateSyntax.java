@@ -23,6 +23,11 @@ public abstract class DateSyntax {
         return toDate("%s %s INTERVAL '%d' %s".formatted(time, count < 0 ? "-" : "+", Math.abs(count), unit));
     }
 
+    /** The date so many days after a date, where the number is a column. */
+    public String plusDays(String date, String count) {
+        return toDate("%s + %s * INTERVAL '1' DAY".formatted(date, count));
+    }
+
     /** The date so many months after any date, or the last day of a month that lacks its day. */
     public String plusMonths(String date, long count) {
         return plus(date, count, Unit.MONTH);

@@ -96,6 +96,9 @@ class MetricsTest {
             it: {formula: sum(lines.price), filter: orders.staus = 'paid'}       => In its filter
             it: {formula: sum(lines.price), time: max(orders.day)}               => In its time
             it: {formula: sum(lines.price), cumulative: all time}                => needs a time
+            it: {formula: sum(lines.price), offset: 1 year}                      => needs a time
+            it: {formula: revenue, period_agg: first}                            => Only a cumulative metric
+            it: {formula: b, cumulative: 1 week}, b: {formula: revenue, offset: 1 day} => one with an offset
             it: {formula: b, cumulative: 1 week}, b: {formula: revenue, cumulative: all time} => another cumulative
             """)
     void aMistakeIsReportedAndLeftOutOfPrompts(String entries, String problem) throws SQLException {

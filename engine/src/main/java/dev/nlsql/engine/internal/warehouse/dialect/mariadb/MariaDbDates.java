@@ -31,6 +31,11 @@ final class MariaDbDates extends DateSyntax {
     }
 
     @Override
+    public String plusDays(String date, String count) {
+        return "(%s + INTERVAL %s DAY)".formatted(date, count);
+    }
+
+    @Override
     public String fromUnixTime(String seconds) {
         return "FROM_UNIXTIME(" + seconds + ")";
     }

@@ -37,6 +37,11 @@ final class SqliteDates extends DateSyntax {
     }
 
     @Override
+    public String plusDays(String date, String count) {
+        return "date(%s, %s || ' days')".formatted(date, count);
+    }
+
+    @Override
     public String fromUnixTime(String seconds) {
         return "datetime(" + seconds + ", 'unixepoch', 'localtime')";
     }
