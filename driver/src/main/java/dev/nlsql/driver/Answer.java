@@ -15,6 +15,11 @@ public interface Answer {
     /** The SQL that was checked, with any metrics, periods and joins written out. */
     String sql();
 
+    /** The SQL with its {@code MEASURE} and {@code DURING}. Edit and teach this, so that it stays right later. */
+    default String uncompiledSql() {
+        return sql();
+    }
+
     /** What the SQL does, in plain words derived from it, then what was mended, is in doubt, or the model assumed. */
     String explanation();
 

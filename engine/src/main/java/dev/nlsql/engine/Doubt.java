@@ -16,8 +16,13 @@ public sealed interface Doubt {
         }
     }
 
-    /** The SQL passed the checks, and is held back since its confidence is under {@code nlsql.minConfidence}. */
-    record LowConfidence(String sql, String explanation, double confidence, List<String> reasons) implements Doubt {
+    /**
+     * The SQL passed the checks, and is held back since its confidence is under {@code nlsql.minConfidence}.
+     *
+     * @param uncompiledSql the same with its {@code MEASURE} and {@code DURING}, which is the form to edit and teach
+     */
+    record LowConfidence(String sql, String explanation, double confidence, List<String> reasons, String uncompiledSql)
+            implements Doubt {
         public LowConfidence {
             reasons = List.copyOf(reasons);
         }

@@ -127,6 +127,15 @@ class PageIT {
     }
 
     @Test
+    void anEditOpensTheSqlBeforeCompilingSoThatItsPeriodMovesOn() throws Exception {
+        String written = "SELECT count(*) AS n FROM sales WHERE DURING(month, 'last month')";
+        model.reply(written);
+        assertThat(page.ask("How many sales were there last month?")).doesNotContain("DURING");
+        browser.click("Edit");
+        assertThat(page.value(".prompt textarea")).isEqualTo(written);
+    }
+
+    @Test
     void oneClickAsksALineTheOtherWay() throws Exception {
         model.reply(ONE, ONE, TWO, ONE, TWO);
         page.ask("the cups we broke");

@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
 /** The public view of a translation. {@code question} is null for SQL that the caller gave. */
 record TranslatedAnswer(
         String sql,
+        String uncompiledSql,
         String explanation,
         Optional<String> source,
         List<String> checks,
@@ -39,6 +40,7 @@ record TranslatedAnswer(
         var confidence = translation.confidence();
         return new TranslatedAnswer(
                 checked.sql(),
+                translation.query().source(),
                 translation.explanation(),
                 Optional.ofNullable(translation.source())
                         .map(source -> source.name().toLowerCase(Locale.ROOT)),

@@ -65,17 +65,18 @@ public record Chat(
         UserQuery query = question(turnNumber);
         int origin = conversation.origin(turnNumber);
         boolean verified = requireCurrent(query, sql).filter("verified"::equals).isPresent();
-        if (!settings.cachesTranslations() && isOverruled(query, sql)) {
+        String uncompiled = turn(origin).uncompiledSql().orElseThrow();
+        if (!settings.cachesTranslations() && isOverruled(query, uncompiled)) {
             throw otherSqlError();
         }
         return addTurn("Approve", query, origin, builder -> {
             if (verified) {
                 builder.note("That SQL is verified already.");
             } else if (turn(origin).answer().isEmpty()) {
-                builder.tryAndTeach(sql);
-                builder.answerWith(sql);
+                builder.tryAndTeach(uncompiled);
+                builder.answerWith(uncompiled);
             } else {
-                builder.teach(sql);
+                builder.teach(uncompiled);
             }
         });
     }
@@ -91,7 +92,9 @@ public record Chat(
         String sql = shownSql(turnNumber);
         requireCurrent(query, sql);
         String said = reason.isEmpty() ? "Reject" : "Reject: " + reason;
-        return addTurn(said, query, conversation.origin(turnNumber), builder -> builder.reject(sql, reason));
+        int origin = conversation.origin(turnNumber);
+        String uncompiled = turn(origin).uncompiledSql().orElseThrow();
+        return addTurn(said, query, origin, builder -> builder.reject(uncompiled, reason));
     }
 
     /** Saves other SQL as the question's verified query, if it runs. The question may have failed. */

@@ -39,7 +39,14 @@ public record ChatTurn(
     /** The query's own SQL, whether it ran or was held back. */
     public Optional<String> sql() {
         return answer().map(answer -> answer.sql())
-                .or(() -> Optional.ofNullable(problem).map(TurnProblem::held).map(Doubt.LowConfidence::sql));
+                .or(() -> Optional.ofNullable(problem).map(TurnProblem::held).map(TurnProblem.Held::sql));
+    }
+
+    /** The same SQL as it is edited and taught: its periods are not yet dates, nor its metrics formulas. */
+    public Optional<String> uncompiledSql() {
+        return answer().map(answer -> answer.details().uncompiledSql())
+                .or(() -> Optional.ofNullable(problem).map(TurnProblem::held).map(TurnProblem.Held::uncompiledSql))
+                .or(this::sql);
     }
 
     /** The clarifying question that stands in the place of the query's rows. */

@@ -6,6 +6,7 @@ import dev.nlsql.engine.NlsqlException;
 import dev.nlsql.example.internal.client.AnalysisName;
 import dev.nlsql.example.internal.client.Database;
 import java.sql.SQLException;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,8 +20,23 @@ public record TurnProblem(
         @Nullable String sqlState,
         String message,
         Doubt.@Nullable Readings readings,
-        Doubt.@Nullable LowConfidence held,
+        @Nullable Held held,
         @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Analysis during) {
+
+    /** SQL that is held back. {@code uncompiledSql} is null if it is the same as {@code sql}. */
+    public record Held(
+            String sql,
+            String explanation,
+            double confidence,
+            List<String> reasons,
+
+            @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable
+            String uncompiledSql) {
+        static Held from(Doubt.LowConfidence doubt) {
+            String uncompiled = doubt.uncompiledSql().equals(doubt.sql()) ? null : doubt.uncompiledSql();
+            return new Held(doubt.sql(), doubt.explanation(), doubt.confidence(), doubt.reasons(), uncompiled);
+        }
+    }
 
     public record Analysis(AnalysisName analysis, String argument) {}
 
@@ -34,7 +50,7 @@ public record TurnProblem(
                 failure.getSQLState(),
                 Database.hideSecrets(String.valueOf(failure.getMessage())),
                 doubt instanceof Doubt.Readings readings ? readings : null,
-                doubt instanceof Doubt.LowConfidence held ? held : null,
+                doubt instanceof Doubt.LowConfidence held ? Held.from(held) : null,
                 null);
     }
 

@@ -1,10 +1,15 @@
 package dev.nlsql.example.internal.client;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.nlsql.driver.Answer;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** What an {@link Answer} says of its SQL, as a value that can be saved. */
+/**
+ * What an {@link Answer} says of its SQL, as a value that can be saved.
+ *
+ * @param uncompiledSql null if it is the same as {@code sql}
+ */
 public record AnswerDetails(
         String sql,
         String explanation,
@@ -17,7 +22,8 @@ public record AnswerDetails(
         @Nullable Double confidence,
         List<String> confidenceReasons,
         int modelCalls,
-        long millis) {
+        long millis,
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String uncompiledSql) {
 
     static AnswerDetails from(Answer answer) {
         return new AnswerDetails(
@@ -32,11 +38,12 @@ public record AnswerDetails(
                 answer.confidence().isPresent() ? answer.confidence().getAsDouble() : null,
                 answer.confidenceReasons(),
                 answer.modelCalls(),
-                answer.millis());
+                answer.millis(),
+                answer.uncompiledSql().equals(answer.sql()) ? null : answer.uncompiledSql());
     }
 
     static AnswerDetails forPlainSql(String sql) {
         return new AnswerDetails(
-                sql, "", null, List.of(), List.of(), List.of(), List.of(), null, null, List.of(), 0, 0);
+                sql, "", null, List.of(), List.of(), List.of(), List.of(), null, null, List.of(), 0, 0, null);
     }
 }

@@ -213,8 +213,11 @@ public final class Shell implements AutoCloseable {
         }
         screen.tell("The SQL for: " + String.join(" → ", chat().editable(asked).steps())
                 + "\nEnter saves it as verified and runs it; Ctrl-C leaves it.");
-        return screen.edit(
-                conversation.turns().get(conversation.origin(asked)).sql().orElse(""));
+        return screen.edit(conversation
+                .turns()
+                .get(conversation.origin(asked))
+                .uncompiledSql()
+                .orElse(""));
     }
 
     private void resume(String number) throws IOException, SQLException {

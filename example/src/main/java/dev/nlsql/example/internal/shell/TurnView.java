@@ -2,7 +2,6 @@ package dev.nlsql.example.internal.shell;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.nlsql.engine.Doubt;
 import dev.nlsql.example.internal.chat.ChatTurn;
 import dev.nlsql.example.internal.chat.Conversation;
 import dev.nlsql.example.internal.chat.TurnProblem;
@@ -89,7 +88,7 @@ final class TurnView {
             }
         }
         if (problem != null && problem.held() != null) {
-            Doubt.LowConfidence held = problem.held();
+            TurnProblem.Held held = problem.held();
             page.sql(held.sql()).gap().plain(held.explanation());
             page.bold("Confidence is only " + percent(held.confidence()) + ", so this answer is held back.");
             held.reasons().forEach(page::plain);

@@ -2,10 +2,11 @@
 
 /**
  * @typedef {{columns: {name: string, type: string}[], values: (string | null)[][], cut: boolean}} Rows
- * @typedef {{sql: string, explanation: string, source: string | null, checks: string[], warnings: string[],
- *   lineage: {column: string, sources: string[]}[], confidence: number | null, confidence_reasons: string[]}} Details
+ * @typedef {{sql: string, uncompiled_sql?: string, explanation: string, source: string | null, checks: string[],
+ *   warnings: string[], lineage: {column: string, sources: string[]}[], confidence: number | null,
+ *   confidence_reasons: string[]}} Details
  * @typedef {{analysis: string | null, argument: string, rows: Rows, details: Details, chart?: string}} Result
- * @typedef {{sql: string, explanation: string, confidence: number, reasons: string[]}} Held
+ * @typedef {{sql: string, uncompiled_sql?: string, explanation: string, confidence: number, reasons: string[]}} Held
  * @typedef {{sql_state: string | null, message: string, readings: {question: string, choices: string[]} | null,
  *   held: Held | null, during?: {analysis: string}}} Problem
  * @typedef {{said: string, query: {steps: string[]}, about: number | null, withdraws: boolean, notes: string[],

@@ -92,7 +92,9 @@ export function toolbar(turn, actions) {
 function feedback(turn, opener, actions) {
   const { problem } = turn;
   const answer = turn.results.find((result) => !result.analysis)?.details;
-  const sql = answer?.sql ?? problem?.held?.sql;
+  const shown = answer ?? problem?.held;
+  // An edit of the compiled SQL would be saved with today's dates and formulas.
+  const sql = shown?.uncompiled_sql ?? shown?.sql;
   /** @param {string} kind */
   const send = (kind) => button(titled(kind), () => actions.take(titled(kind), { feedback: kind }));
   if (sql) {

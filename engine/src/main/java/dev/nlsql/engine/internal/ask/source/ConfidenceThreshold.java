@@ -29,7 +29,12 @@ public record ConfidenceThreshold(double minimum, boolean mayTeach) {
             return otherwise;
         }
         String sql = translation.checked().sql();
-        Doubt doubt = new Doubt.LowConfidence(sql, translation.explanation(), confidence.value(), confidence.reasons());
+        Doubt doubt = new Doubt.LowConfidence(
+                sql,
+                translation.explanation(),
+                confidence.value(),
+                confidence.reasons(),
+                translation.query().source());
         return new Step.Refused(doubt.error(String.join(
                 "\n",
                 "Confidence in this answer is %s, under nlsql.minConfidence of %s, so it is held back. %s"
