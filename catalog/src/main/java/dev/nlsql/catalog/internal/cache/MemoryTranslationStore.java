@@ -1,6 +1,5 @@
 package dev.nlsql.catalog.internal.cache;
 
-import com.google.common.collect.Lists;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -48,7 +47,9 @@ public final class MemoryTranslationStore implements TranslationStore {
     @Override
     public synchronized Map<Key, String> readNewestOfAll(int limit) {
         Map<Key, String> newest = new LinkedHashMap<>();
-        Lists.reverse(List.copyOf(texts.entrySet())).stream()
+        List<Map.Entry<Key, String>> entries = new ArrayList<>(texts.entrySet());
+        Collections.reverse(entries);
+        entries.stream()
                 .filter(entry -> entry.getKey().owner().length() == DIGEST_LENGTH)
                 .limit(limit)
                 .forEach(entry -> newest.put(entry.getKey(), entry.getValue()));
