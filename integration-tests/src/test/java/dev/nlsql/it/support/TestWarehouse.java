@@ -119,9 +119,7 @@ public enum TestWarehouse {
             }
             case MARIADB, MYSQL_DRIVER -> onMariaDb(name);
             case TRINO -> {
-                try (Connection admin = TrinoServer.get().asAdmin("")) {
-                    ReadOnlyRuns.execute(admin, "CREATE CATALOG " + name + " USING memory");
-                }
+                TrinoServer.get().createMemoryCatalog(name);
                 yield new Database(TrinoServer.get().address(name + "/default"), Map.of("user", "admin"));
             }
         };

@@ -27,6 +27,8 @@ public record TrinoServer(int port) {
                         {"privileges": ["SELECT", "INSERT", "DELETE", "UPDATE", "OWNERSHIP", "GRANT_SELECT"]}]}
             """;
 
+    private static final int MAX_FIRST_USES = 20;
+
     private static TrinoServer shared;
 
     public static synchronized TrinoServer get() {
@@ -47,6 +49,33 @@ public record TrinoServer(int port) {
         return DriverManager.getConnection(address(path), "admin", null);
     }
 
+    void createMemoryCatalog(String name) throws SQLException {
+        String table = name + ".default.first_use";
+        try (Connection admin = asAdmin("")) {
+            ReadOnlyRuns.execute(admin, "CREATE CATALOG " + name + " USING memory");
+            ReadOnlyRuns.execute(admin, "CREATE TABLE " + table + " (n integer)");
+            loadCatalog("INSERT INTO " + table + " VALUES (1)");
+            ReadOnlyRuns.execute(admin, "DROP TABLE " + table);
+        }
+    }
+
+    /** The worker loads a catalog for the first statement that uses it, and Trino 434 may start that statement too soon. */
+    private void loadCatalog(String firstUse) throws SQLException {
+        try (Connection admin = asAdmin("")) {
+            for (int attempt = 1; ; attempt++) {
+                try {
+                    ReadOnlyRuns.execute(admin, firstUse);
+                    return;
+                } catch (SQLException e) {
+                    if (attempt == MAX_FIRST_USES
+                            || !String.valueOf(e.getMessage()).contains("No catalog")) {
+                        throw e;
+                    }
+                }
+            }
+        }
+    }
+
     private static TrinoServer start() {
         ServerFolder.requireWanted("Trino");
         Path home = Path.of(ServerFolder.setting("trino_home")
@@ -65,10 +94,11 @@ public record TrinoServer(int port) {
                     """);
             ServerFolder worker = server.node(home, WORKER, ServerFolder.freePort(), "coordinator=false\n");
             ServerFolder.await(server::hasWorker, coordinator, worker);
-            try (Connection connection = server.asAdmin("");
-                    Statement statement = connection.createStatement()) {
-                statement.execute("CREATE CATALOG tpch USING tpch WITH (\"tpch.column-naming\" = 'STANDARD')");
+            try (Connection admin = server.asAdmin("")) {
+                ReadOnlyRuns.execute(
+                        admin, "CREATE CATALOG tpch USING tpch WITH (\"tpch.column-naming\" = 'STANDARD')");
             }
+            server.loadCatalog("SELECT max(r_name) FROM tpch.tiny.region");
             return server;
         } catch (IOException | InterruptedException | SQLException e) {
             throw new IllegalStateException(e);
