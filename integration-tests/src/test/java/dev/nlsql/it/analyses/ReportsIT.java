@@ -89,6 +89,20 @@ class ReportsIT {
     }
 
     @Test
+    void aLaterValueReachesNeitherThePlannerNorTheTranslator() throws SQLException {
+        String filtered = "SELECT sum(amount) AS total FROM sales WHERE visits > 13";
+        String byCity = "SELECT city, sum(amount) AS total FROM sales WHERE visits > 13 GROUP BY city";
+        model.reply(filtered, "FINDING: There are sales.\nNEXT: query by city", byCity, "CONCLUSION: All cities sell.");
+        String ask = "ASK 'sales with more than ' || %s || ' visits'";
+        try (Connection connection = connect("")) {
+            table(connection, ask.formatted("13"));
+            assertThat(table(connection, "SELECT sql FROM (" + ask.formatted("17.25") + " FOR REPORT) r"))
+                    .contains(filtered.replace("13", "17.25"), byCity.replace("13", "17.25"));
+        }
+        assertThat(model.prompts()).hasSize(4).noneMatch(prompt -> prompt.contains("17.25"));
+    }
+
+    @Test
     void anInventedNumberGivesWayToWhatWasComputed() throws SQLException {
         model.reply(MONTHLY, "FINDING: Sales fell by 77.\nCONCLUSION: We lost 55%.");
         assertThat(report(""))

@@ -37,6 +37,11 @@ public record AnalysisInput(Question question, Translation translation, Grid gri
         return String.join("; ", masked.steps());
     }
 
+    /** Whether it has values that no model may be shown. Its SQL, explanation and warnings hold them too. */
+    public boolean hasHiddenValues() {
+        return !topicWithoutValues().equals(topic());
+    }
+
     /** Returns the question, or the explanation of SQL that the caller gave. */
     public String topic() {
         return steps().isEmpty() ? translation.explained().ofQuery() : String.join("; ", steps());

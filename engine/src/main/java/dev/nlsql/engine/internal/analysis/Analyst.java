@@ -214,7 +214,7 @@ public record Analyst(
                         "No one query answers the question, so the report takes it in its own way. " + e.getMessage()));
             }
             beginRequest(Analysis.REPORT, null);
-            String topic = opening == null ? String.join("; ", steps) : opening.topic();
+            String topic = opening == null ? String.join("; ", steps) : opening.topicWithoutValues();
             ReportWriter writer = new ReportWriter(topic, model, warning -> usage.addWarnings(List.of(warning)));
             AnalysisTable table = writer.write(opening, context, settings);
             if (context.first == null) {
@@ -229,7 +229,10 @@ public record Analyst(
 
         @Override
         public AnalysisResult ask(String question, @Nullable Analysis analysis) throws SQLException {
-            AnalysisInput input = answer(Question.of(List.of(question)));
+            AnalysisInput input = answer(
+                    first != null && first.hasHiddenValues()
+                            ? first.question().withFollowUp(question)
+                            : Question.of(List.of(question)));
             AnalysisResult analysed = analysis == null
                     ? new AnalysisResult(input, new AnalysisTable(List.of(), List.of()))
                     : analyseResult(input, new AnalysisRequest(analysis, null, null), true);

@@ -99,6 +99,7 @@ record ReportTools(ReportContext context, McpTools mcpTools, int tokenBudget, Ex
     private ReportStep step(String action, AnalysisInput input, Grid rows, List<String> facts, byte @Nullable [] png) {
         Translation translation = input.translation();
         String notes = Stream.concat(Stream.of(translation.explanation()), translation.warnings().stream())
+                .filter(note -> !input.hasHiddenValues())
                 .map(note -> Quoting.oneLine(note, 300))
                 .collect(joining(" "));
         ResultExcerpt excerpt = ResultExcerpt.of(rows, facts, tokenBudget * 3 / 4);

@@ -44,6 +44,11 @@ public final class ReportWriter {
             Tools:
             """;
 
+    private static final String HIDDEN_VALUES = """
+            The question has filters whose values you are not shown. Each QUESTION of yours is asked as a follow-up to \
+            it, and keeps those filters, so leave them out.
+            """;
+
     private final String question;
     private final AnalysisModel planner;
     private final Consumer<String> warn;
@@ -52,6 +57,7 @@ public final class ReportWriter {
     private final List<String> progressLines = new ArrayList<>();
     private final Set<String> triedActions = new HashSet<>();
     private KnownNumbers knownNumbers;
+    private boolean hidesValues;
 
     public ReportWriter(String question, AnalysisModel planner, Consumer<String> warn) {
         this.question = question;
@@ -79,8 +85,9 @@ public final class ReportWriter {
             int tokenBudget = Math.min(4_000, planner.tokenBudget() / 4);
             ReportTools tools = new ReportTools(context, mcpTools, tokenBudget, planner.execution());
             String tables = describeTables(context.queries().visibleSchema(planner.execution()));
+            hidesValues = opening != null && opening.hasHiddenValues();
             String instructions =
-                    INSTRUCTIONS + tools.describe() + "\nTables:\n" + TokenEstimator.truncate(tables, tokenBudget);
+                    INSTRUCTIONS + tools.describe() + (hidesValues ? "\n" + HIDDEN_VALUES : "") + "\nTables:\n" + TokenEstimator.truncate(tables, tokenBudget);
             ReportStep first =
                     opening == null ? null : tools.queryStep("query " + Quoting.oneLine(question, 300), opening, null);
             int maxSteps = settings.number(Option.REPORT_STEPS).orElseThrow();
@@ -138,7 +145,7 @@ public final class ReportWriter {
                 throw e;
             }
             String failure = reply.action() + " failed: " + Quoting.oneLine(e.getMessage(), 400);
-            progressLines.add(failure);
+            progressLines.add(hidesValues ? reply.action() + " failed." : failure);
             warn.accept("The step " + failure);
             return null;
         }
