@@ -1,5 +1,6 @@
 package dev.nlsql.engine.internal.check.explain;
 
+import java.util.regex.Pattern;
 import dev.nlsql.catalog.internal.notes.AuthoredNotes.Metric;
 import dev.nlsql.catalog.internal.notes.ResolvedNotes;
 import dev.nlsql.catalog.internal.notes.ResolvedNotes.WithTables;
@@ -28,6 +29,14 @@ final class CatalogWords {
     private static final Set<String> EXCLUDING = NameWords.wordSet("leave exclude ignore omit skip without not");
     private static final Set<String> RULE_FILLER = NameWords.wordSet(
             "always only out count include use filter on by where with whose that are is in the all any row and or");
+
+    private static final Function<String, String> NOUN = English.remembering(
+            table -> English.singular(English.readable(table).replaceFirst("^(dim|fact|fct|stg|tbl|vw?) ", "")));
+    private static final Function<String, String> LABEL = English.remembering(column -> English.readable(column)
+            .replaceFirst("^(.*(?:ed|paid|sent|sold)) at$", "time $1")
+            .replaceFirst("^(.*(?:ed|paid|sent|sold)) on$", "date $1"));
+    private static final Pattern DATE_TYPE = Pattern.compile("(?i)date.*|timestamp.*");
+    private static final Pattern PARTICIPLE = Pattern.compile("\\w+ed|paid|sent|sold");
 
     private final ResolvedNotes notes;
 
@@ -127,7 +136,7 @@ final class CatalogWords {
 
     /** What one row of a table is called. */
     static String noun(TableName table) {
-        return English.singular(English.readable(table.name()).replaceFirst("^(dim|fact|fct|stg|tbl|vw?) ", ""));
+        return NOUN.apply(table.name());
     }
 
     String label(StoredColumn stored) {
@@ -136,15 +145,15 @@ final class CatalogWords {
 
     String label(Table table, String column) {
         String displayName = notes.forTable(table.name()).forColumn(column).displayName();
-        boolean date = table.findColumn(column)
-                .filter(found -> found.type().matches("(?i)date.*|timestamp.*"))
-                .isPresent();
-        return displayName != null
-                ? displayName
-                : English.readable(column)
-                        .replaceFirst("^(\\w+ed|paid|sent|sold)$", date ? "date $1" : "$1")
-                        .replaceFirst("^(.*(?:ed|paid|sent|sold)) at$", "time $1")
-                        .replaceFirst("^(.*(?:ed|paid|sent|sold)) on$", "date $1");
+        if (displayName != null) {
+            return displayName;
+        }
+        String label = LABEL.apply(column);
+        boolean isDateOfEvent = PARTICIPLE.matcher(label).matches()
+                && table.findColumn(column)
+                        .filter(found -> DATE_TYPE.matcher(found.type()).matches())
+                        .isPresent();
+        return isDateOfEvent ? "date " + label : label;
     }
 
     /**

@@ -1,5 +1,6 @@
 package dev.nlsql.engine.internal.check.explain;
 
+import org.apache.commons.lang3.Strings;
 import static dev.nlsql.engine.internal.check.explain.English.quoted;
 import static dev.nlsql.engine.internal.check.explain.English.series;
 import static java.util.Objects.requireNonNull;
@@ -190,7 +191,7 @@ record ConditionExplainer(ExplanationContext context, FoldedQuery query) {
     }
 
     private String compare(Expr left, String symbol, Expr right) {
-        boolean times = query.type(left).matches("date.*|timestamp.*")
+        boolean times = Strings.CS.startsWithAny(query.type(left), "date", "timestamp")
                 || context.moments.moment(right).isPresent();
         String verb = times && COMPARISONS_OF_TIMES.containsKey(symbol)
                 ? COMPARISONS_OF_TIMES.get(symbol)

@@ -1,11 +1,15 @@
 package dev.nlsql.engine.internal.check.explain;
 
+import java.util.regex.Pattern;
+import org.apache.commons.lang3.StringUtils;
 import dev.nlsql.engine.internal.sql.Expr;
 import java.util.Locale;
 import java.util.Optional;
 
 /** Reads the constants of a query. */
 final class Constants {
+    private static final Pattern WHOLE = Pattern.compile("-?\\d{1,6}(\\.0*)?");
+
     private Constants() {}
 
     /** The text of a plain string, which may be typed, as in {@code DATE '2025-11-01'}. */
@@ -14,7 +18,7 @@ final class Constants {
             return cast.type().last().equals("interval") ? Optional.empty() : text(cast.value());
         }
         String written = expression.span().text();
-        return expression instanceof Expr.Literal && written.matches("(?s)'.*'")
+        return expression instanceof Expr.Literal && written.length() > 1 && written.startsWith("'") && written.endsWith("'")
                 ? Optional.of(written.substring(1, written.length() - 1).replace("''", "'"))
                 : Optional.empty();
     }
@@ -22,8 +26,8 @@ final class Constants {
     /** A whole number, which may be signed, quoted or written as {@code 100.0}. */
     static Optional<Integer> integer(Expr expression) {
         String written = text(expression).orElse(expression.span().text());
-        return written.matches("-?\\d{1,6}(\\.0*)?")
-                ? Optional.of(Integer.valueOf(written.replaceFirst("\\..*", "")))
+        return WHOLE.matcher(written).matches()
+                ? Optional.of(Integer.valueOf(StringUtils.substringBefore(written, '.')))
                 : Optional.empty();
     }
 

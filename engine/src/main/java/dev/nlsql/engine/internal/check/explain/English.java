@@ -1,5 +1,8 @@
 package dev.nlsql.engine.internal.check.explain;
 
+import com.google.common.cache.CacheBuilder;
+import com.google.common.cache.CacheLoader;
+import java.util.function.Function;
 import static java.util.stream.Collectors.joining;
 
 import dev.nlsql.catalog.internal.sampling.NameWords;
@@ -28,7 +31,20 @@ final class English {
             "dest", "destination",
             "ts", "timestamp");
 
+    private static final int MAX_REMEMBERED = 5_000;
+    private static final Function<String, String> READABLE = remembering(English::toWords);
+    private static final Function<String, String> PLURAL = remembering(English::toPlural);
+    private static final Pattern COMPOUND = Pattern.compile(" and | or | where |, ");
+    private static final Pattern UNPRINTABLE = Pattern.compile("[\\p{Cc}\\p{Zl}\\p{Zp}\\u202A-\\u202E\\u2066-\\u2069]");
+    private static final Function<String, Pattern> MENTION = remembering(noun ->
+            Pattern.compile("(?i)(?<!\\p{L})(" + Pattern.quote(noun) + "|" + Pattern.quote(plural(noun)) + ")(?!\\p{L})"));
+
     private English() {}
+
+    /** For what depends on a name alone. A template is explained again for each value, with the same few names. */
+    static <T> Function<String, T> remembering(Function<String, T> function) {
+        return CacheBuilder.newBuilder().maximumSize(MAX_REMEMBERED).build(CacheLoader.from(function::apply))::getUnchecked;
+    }
 
     /** Joins the items as "a", "a and b" or "a, b and c", with a last comma if an item has a conjunction of its own. */
     static String series(List<String> items, String conjunction) {
@@ -37,7 +53,7 @@ final class English {
             return String.join("", items);
         }
         boolean compound =
-                items.subList(0, last).stream().anyMatch(item -> item.matches(".*( and | or | where |, ).*"));
+                items.subList(0, last).stream().anyMatch(COMPOUND.asPredicate());
         return String.join(", ", items.subList(0, last)) + (compound ? ", " : " ") + conjunction + " "
                 + items.get(last);
     }
@@ -49,6 +65,10 @@ final class English {
 
     /** {@code UnitPrice} and {@code unit_price} both give "unit price". */
     static String readable(String name) {
+        return READABLE.apply(name);
+    }
+
+    private static String toWords(String name) {
         String words = WORD_BOUNDARY
                 .splitAsStream(name)
                 .filter(word -> !word.isEmpty())
@@ -59,7 +79,7 @@ final class English {
     }
 
     static String quoted(String text) {
-        return '"' + text.replaceAll("[\\p{Cc}\\p{Zl}\\p{Zp}\\u202A-\\u202E\\u2066-\\u2069]", " ") + '"';
+        return '"' + UNPRINTABLE.matcher(text).replaceAll(" ") + '"';
     }
 
     static String withoutArticle(String phrase) {
@@ -79,9 +99,13 @@ final class English {
 
     /** In "month of the order date" it is the month that there are several of. */
     static String plural(String noun) {
+        return PLURAL.apply(noun);
+    }
+
+    private static String toPlural(String noun) {
         int end = StringUtils.indexOfAny(noun, " of ", " in ", " (");
         if (end > 0) {
-            return plural(noun.substring(0, end)) + noun.substring(end);
+            return toPlural(noun.substring(0, end)) + noun.substring(end);
         }
         if (noun.endsWith("person")) {
             return noun.replaceFirst("person$", "people");
@@ -99,9 +123,6 @@ final class English {
     }
 
     static boolean mentions(String text, String noun) {
-        return Pattern.compile(
-                        "(?i)(?<!\\p{L})(" + Pattern.quote(noun) + "|" + Pattern.quote(plural(noun)) + ")(?!\\p{L})")
-                .matcher(text)
-                .find();
+        return MENTION.apply(noun).matcher(text).find();
     }
 }

@@ -1,5 +1,6 @@
 package dev.nlsql.engine.internal.check.explain;
 
+import org.apache.commons.lang3.Strings;
 import dev.nlsql.engine.internal.check.guard.Bindings;
 import dev.nlsql.engine.internal.check.guard.Guard.Admitted;
 import dev.nlsql.engine.internal.check.guard.RowSource;
@@ -192,11 +193,11 @@ final class FoldedQuery {
 
     /** Whether it is a date, a time of day, or both. */
     boolean isTime(Expr expression) {
-        return type(expression).matches("date.*|time.*");
+        return Strings.CS.startsWithAny(type(expression), "date", "time");
     }
 
     boolean isTimestamp(Expr expression) {
-        return type(expression).matches("timestamp.*|datetime.*");
+        return Strings.CS.startsWithAny(type(expression), "timestamp", "datetime");
     }
 
     /** The expression that a grouping or sorting key stands for. */

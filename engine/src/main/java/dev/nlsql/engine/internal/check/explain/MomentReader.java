@@ -1,5 +1,6 @@
 package dev.nlsql.engine.internal.check.explain;
 
+import org.apache.commons.lang3.Strings;
 import dev.nlsql.engine.internal.check.explain.Moment.Fixed;
 import dev.nlsql.engine.internal.check.explain.Moment.Relative;
 import dev.nlsql.engine.internal.check.explain.Moment.Unit;
@@ -62,7 +63,7 @@ record MomentReader(FoldedQuery query) {
                 moment(operands.get(2))
                         .flatMap(start ->
                                 add(start, operands.get(1).span().text() + Constants.word(operands.get(0)), 1));
-            default -> name.matches("date|datetime") && !operands.isEmpty() ? withModifiers(call) : Optional.empty();
+            default -> Strings.CS.equalsAny(name, "date", "datetime") && !operands.isEmpty() ? withModifiers(call) : Optional.empty();
         };
     }
 
@@ -159,7 +160,7 @@ record MomentReader(FoldedQuery query) {
             return Optional.empty();
         }
         List<Expr> arguments = call.arguments();
-        String name = call.function().matches("extract|date_part") ? Constants.word(arguments.get(0)) : call.function();
+        String name = call.isCall("extract", "date_part") ? Constants.word(arguments.get(0)) : call.function();
         return name.equals(field.noun()) ? Optional.of(arguments.get(arguments.size() - 1)) : Optional.empty();
     }
 }

@@ -1,5 +1,6 @@
 package dev.nlsql.engine.internal.check.explain;
 
+import org.apache.commons.lang3.Strings;
 import static dev.nlsql.engine.internal.check.explain.English.plural;
 import static dev.nlsql.engine.internal.check.explain.English.series;
 import static dev.nlsql.engine.internal.check.explain.English.toSeries;
@@ -19,6 +20,8 @@ import java.util.stream.Stream;
 
 /** Says which rows one {@code SELECT} takes in: its filters, and what its joins mean. */
 record RowsExplainer(ExplanationContext context, FoldedQuery query, Query whole, Select select, JoinedRows rows) {
+    private static final Pattern PREDICATE = Pattern.compile(" (has|belongs|is(?! known| missing))( .*)");
+
     /** Such as "customers that have no order, and where the country is ...". */
     Optional<String> filter(boolean derived) {
         List<Expr> rest = new ArrayList<>(rows.filters());
@@ -49,9 +52,8 @@ record RowsExplainer(ExplanationContext context, FoldedQuery query, Query whole,
         List<String> own = new ArrayList<>();
         List<String> others = new ArrayList<>();
         for (String condition : conditions) {
-            Matcher clause = Pattern.compile(Pattern.quote("the " + noun) + " (has|belongs|is(?! known| missing))( .*)")
-                    .matcher(condition);
-            if (clause.matches() && !FoldedQuery.measures(select)) {
+            Matcher clause = PREDICATE.matcher(Strings.CS.removeStart(condition, "the " + noun));
+            if (condition.startsWith("the " + noun) && clause.matches() && !FoldedQuery.measures(select)) {
                 own.add(Map.of("has", "have", "belongs", "belong", "is", "are").get(clause.group(1)) + clause.group(2));
             } else {
                 others.add(condition);

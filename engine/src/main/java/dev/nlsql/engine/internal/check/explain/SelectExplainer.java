@@ -1,5 +1,6 @@
 package dev.nlsql.engine.internal.check.explain;
 
+import org.apache.commons.lang3.Strings;
 import static dev.nlsql.engine.internal.check.explain.English.plural;
 import static dev.nlsql.engine.internal.check.explain.English.series;
 import static java.util.stream.Collectors.joining;
@@ -138,11 +139,11 @@ record SelectExplainer(ExplanationContext context, FoldedQuery query) {
         }
         if (!aggregated) {
             return new Description(
-                    noun.matches("row|result") || rows.grain().size() > 2 ? "" : noun, words + from, "", clauses);
+                    Strings.CS.equalsAny(noun, "row", "result") || rows.grain().size() > 2 ? "" : noun, words + from, "", clauses);
         }
         boolean onlyOfSubject = context.subject()
                 .filter(subject -> rows.isGrain(subject)
-                        && !noun.matches("row|result")
+                        && !Strings.CS.equalsAny(noun, "row", "result")
                         && (rows.sources().size() == 1 || query.reads(values, subject)))
                 .isPresent();
         if (!onlyOfSubject || English.mentions(words, noun)) {

@@ -54,6 +54,11 @@ final class PeriodGrammar {
     private static final String OF_YEAR = "(?:,? (?:of |in )?(?:" + YEAR + "|" + FISCAL_YEAR + "|(?:the )?" + WHICH
             + " (?<fiscal>fiscal )?year)|,? of the year)";
 
+    /** Tried first and alone, since programs send little else, and no other rule reads further. */
+    private static final Rule ISO_DAY = new Rule(
+                    "(?<quote>['\"]?)" + YEAR + "[-/](?<month>\\d\\d?)[-/](?<day>\\d\\d?)\\k<quote>",
+                    PeriodGrammar::monthOrDay);
+
     private static final List<Rule> RULES = List.of(
             new Rule("today", (self, words) -> self.whole(Unit.DAY, self.calendar, 0, 1)),
             new Rule("yesterday", (self, words) -> self.whole(Unit.DAY, self.calendar, -1, 1)),
@@ -82,9 +87,6 @@ final class PeriodGrammar {
             new Rule(
                     "(?:the )?" + YEAR + " (?:fiscal|financial) year",
                     (self, words) -> year(self.yearStart(words, true))),
-            new Rule(
-                    "(?<quote>['\"]?)" + YEAR + "[-/](?<month>\\d\\d?)[-/](?<day>\\d\\d?)\\k<quote>",
-                    PeriodGrammar::monthOrDay),
             new Rule(YEAR + "-(?<month>\\d\\d)", PeriodGrammar::monthOrDay),
             new Rule("(?:the month of )?" + MONTH + OF_YEAR + "?", PeriodGrammar::monthOrDay),
             new Rule(ON_WEEKDAY + MONTH + "\\.? " + DAY + OF_YEAR + "?", PeriodGrammar::monthOrDay),
@@ -140,6 +142,11 @@ final class PeriodGrammar {
         Rule(String regex, BiFunction<PeriodGrammar, Words, DateRange> meaning) {
             this(compile(regex + "(?![\\p{L}\\d_%]|(?<=\\d)[-/.,:]\\d)"), meaning);
         }
+
+        Optional<Match> match(String text, int start) {
+            Matcher found = pattern.matcher(text).region(start, text.length());
+            return found.lookingAt() ? Optional.of(new Match(found.end(), new Words(found), meaning)) : Optional.empty();
+        }
     }
 
     private final LocalDate today;
@@ -157,14 +164,10 @@ final class PeriodGrammar {
 
     /** The longest phrase that starts there. Of two as long, the earlier rule's. */
     static Optional<Match> match(String text, int start) {
-        return RULES.stream()
-                .flatMap(rule -> {
-                    Matcher found = rule.pattern.matcher(text).region(start, text.length());
-                    return found.lookingAt()
-                            ? Stream.of(new Match(found.end(), new Words(found), rule.meaning))
-                            : Stream.empty();
-                })
-                .max(Comparator.comparingInt(Match::end));
+        return ISO_DAY.match(text, start)
+                .or(() -> RULES.stream()
+                        .flatMap(rule -> rule.match(text, start).stream())
+                        .max(Comparator.comparingInt(Match::end)));
     }
 
     /** Empty for a date that does not exist, such as 30 February. */
