@@ -11,11 +11,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.nlsql.it.support.Project;
 import dev.nlsql.it.support.ScriptedModel;
 import dev.nlsql.it.support.TestPostgres;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.function.ToDoubleFunction;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.openjdk.jmh.annotations.Mode;
 import org.openjdk.jmh.profile.GCProfiler;
 import org.openjdk.jmh.results.BenchmarkResult;
@@ -76,19 +80,22 @@ class OverheadBenchmark {
 
     @Test
     void ask() throws RunnerException {
-        askOnce("ask");
+        askOnce(TestPostgres.create(RawAndWrapped.ITEMS, "VACUUM ANALYZE").nlsqlUrl(), "ask", Workload.ANSWER);
     }
 
-    /** Each call binds a value that is new. */
+    /** Each call binds a value that is new: an id, and then the period of a card with a metric and a join. */
     @Test
-    void template() throws RunnerException {
-        askOnce("template");
+    void template(@TempDir Path catalog) throws RunnerException, IOException {
+        String url = TestPostgres.create(RawAndWrapped.ITEMS, Workload.SALES, "VACUUM ANALYZE")
+                .nlsqlUrl();
+        Files.writeString(catalog.resolve("catalog.yaml"), Workload.CATALOG);
+        askOnce(url, "template", Workload.ANSWER);
+        askOnce(url + "&nlsql.catalog=" + catalog, "card", Workload.CARD);
     }
 
-    private static void askOnce(String work) throws RunnerException {
-        TestPostgres database = TestPostgres.create(RawAndWrapped.ITEMS, "VACUUM ANALYZE");
-        try (ScriptedModel model = new ScriptedModel().reply(Workload.ANSWER)) {
-            report("PostgreSQL", work, "vendor again", run(database.nlsqlUrl() + "&" + model.urlOptions(), work));
+    private static void askOnce(String url, String work, String reply) throws RunnerException {
+        try (ScriptedModel model = new ScriptedModel().reply(reply)) {
+            report("PostgreSQL", work, "vendor again", run(url + "&" + model.urlOptions(), work));
             assertThat(model.calls()).hasSize(1);
         }
     }

@@ -65,7 +65,12 @@ public class RawAndWrapped {
         }
         Connection third =
                 sqlite ? new P6DataSource(new SingleConnectionDataSource(vendor, false)).getConnection() : vendor;
-        String direct = work.equals("ask") ? Workload.ANSWER : work.equals("template") ? "literal" : work;
+        String direct = switch (work) {
+            case "ask" -> Workload.ANSWER;
+            case "template" -> "literal";
+            case "card" -> "literal card";
+            default -> work;
+        };
         twins = List.of(
                 ownCopy(vendor, direct),
                 ownCopy(nlsql, work.equals("ask") ? "ASK 'item 42'" : work),

@@ -2,6 +2,8 @@ package dev.nlsql.engine.internal.compile;
 
 import dev.nlsql.catalog.internal.schema.TableName;
 import dev.nlsql.engine.internal.support.dates.DateRange;
+import java.util.Optional;
+import java.util.function.Function;
 
 /** Something that the compiler wrote into a query, as the user is told of it. */
 public sealed interface Expansion {
@@ -30,4 +32,13 @@ public sealed interface Expansion {
 
     /** The days that a phrase such as "last month" stands for today. */
     record PeriodApplied(String phrase, DateRange range) implements Expansion {}
+
+    /**
+     * A period that {@link OpenConstants} has yet to put in.
+     *
+     * @param marker stands in the compiled text for the whole condition
+     * @param condition empty for days that the column cannot tell apart
+     */
+    record OpenPeriod(String marker, String phrase, Function<DateRange, Optional<String>> condition)
+            implements Expansion {}
 }

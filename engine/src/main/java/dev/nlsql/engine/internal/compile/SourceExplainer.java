@@ -2,12 +2,14 @@ package dev.nlsql.engine.internal.compile;
 
 import static java.util.stream.Collectors.joining;
 
+import com.google.common.base.CharMatcher;
 import dev.nlsql.engine.internal.check.explain.QueryExplainer;
 import dev.nlsql.engine.internal.check.guard.Guard;
 import dev.nlsql.engine.internal.knowledge.Snapshot;
 import dev.nlsql.engine.internal.knowledge.metrics.Metric;
 import dev.nlsql.engine.internal.sql.Fault;
 import dev.nlsql.engine.internal.sql.Shorthand;
+import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
@@ -17,7 +19,7 @@ import java.util.stream.Stream;
  * it, since their compiled form only says how the sums are kept apart.
  */
 record SourceExplainer(CheckedQuery query, Snapshot snapshot) {
-    String explain() {
+    String explain() throws SQLException {
         boolean measures = query.written().bindings().shorthand().anyMatch(Shorthand::isMeasure);
         List<String> sentences = new ArrayList<>(List.of(QueryExplainer.explain(
                 measures ? query.written() : query.result().admitted(), snapshot.schema(), snapshot.notes())));
@@ -26,11 +28,9 @@ record SourceExplainer(CheckedQuery query, Snapshot snapshot) {
                 .map(period -> "The period \"%s\" is %s."
                         .formatted(period.phrase(), period.range().describe()))
                 .forEach(sentences::add);
-        query.metrics().stream()
-                .flatMap(name -> query.expansions().contains(new Expansion.FilterSetAside(name))
-                        ? Stream.of("Uses the formula of " + name + ".")
-                        : withParts(name).map(this::definition))
-                .forEach(sentences::add);
+        if (!query.metrics().isEmpty()) {
+            sentences.add(describeMetrics());
+        }
         if (!query.expansions(Expansion.GroupsOverlap.class).isEmpty()) {
             sentences.add("The groups can overlap: what belongs to several counts in each, so they may not add up.");
         }
@@ -38,7 +38,27 @@ record SourceExplainer(CheckedQuery query, Snapshot snapshot) {
                 .filter(Expansion.JoinAdded::inferred)
                 .map(join -> "The join " + join.condition() + " is inferred: no key declares it.")
                 .forEach(sentences::add);
-        return sentences.stream().distinct().collect(joining(" ")).replaceAll("\\p{Cc}", " ");
+        return CharMatcher.javaIsoControl()
+                .replaceFrom(sentences.stream().distinct().collect(joining(" ")), ' ');
+    }
+
+    /** Once for all the queries that use the same metrics in the same way. */
+    private String describeMetrics() throws SQLException {
+        List<Object> key = List.of(
+                query.expansions().stream()
+                        .filter(expansion -> !(expansion instanceof Expansion.PeriodApplied))
+                        .toList(),
+                usesMetricTime());
+        return snapshot.memo()
+                .get(
+                        String.class,
+                        key,
+                        () -> query.metrics().stream()
+                                .flatMap(name -> query.expansions().contains(new Expansion.FilterSetAside(name))
+                                        ? Stream.of("Uses the formula of " + name + ".")
+                                        : withParts(name).map(this::definition))
+                                .distinct()
+                                .collect(joining(" ")));
     }
 
     /** A cumulative metric has periods of the compiler's own. */
@@ -82,8 +102,11 @@ record SourceExplainer(CheckedQuery query, Snapshot snapshot) {
     }
 
     private boolean isDatedBy(String time) {
-        return query.written().bindings().shorthand().anyMatch(Shorthand::isMetricTime)
-                || query.expansions().contains(new Expansion.OwnTimeUsed(time));
+        return usesMetricTime() || query.expansions().contains(new Expansion.OwnTimeUsed(time));
+    }
+
+    private boolean usesMetricTime() {
+        return query.written().bindings().shorthand().anyMatch(Shorthand::isMetricTime);
     }
 
     /** The formula stands beside it, so that a column is named with its table if the metric reads several. */

@@ -4,6 +4,7 @@ import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Optional;
 
 /** Caches what is computed from one schema and its notes. Thread-safe, though two threads may both compute a value. */
 public final class Memoizer {
@@ -25,6 +26,10 @@ public final class Memoizer {
             values.put(typedKey, value);
         }
         return value;
+    }
+
+    public <T> Optional<T> find(Class<T> type, Object key) {
+        return Optional.ofNullable(type.cast(values.getIfPresent(List.of(type, key))));
     }
 
     public void clear() {

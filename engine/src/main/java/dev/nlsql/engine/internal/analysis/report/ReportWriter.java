@@ -86,8 +86,8 @@ public final class ReportWriter {
             ReportTools tools = new ReportTools(context, mcpTools, tokenBudget, planner.execution());
             String tables = describeTables(context.queries().visibleSchema(planner.execution()));
             hidesValues = opening != null && opening.hasHiddenValues();
-            String instructions =
-                    INSTRUCTIONS + tools.describe() + (hidesValues ? "\n" + HIDDEN_VALUES : "") + "\nTables:\n" + TokenEstimator.truncate(tables, tokenBudget);
+            String instructions = INSTRUCTIONS + tools.describe() + (hidesValues ? "\n" + HIDDEN_VALUES : "")
+                    + "\nTables:\n" + TokenEstimator.truncate(tables, tokenBudget);
             ReportStep first =
                     opening == null ? null : tools.queryStep("query " + Quoting.oneLine(question, 300), opening, null);
             int maxSteps = settings.number(Option.REPORT_STEPS).orElseThrow();

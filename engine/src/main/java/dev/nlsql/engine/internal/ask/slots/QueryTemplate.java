@@ -19,6 +19,8 @@ import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.commons.lang3.StringUtils;
+import org.apache.commons.lang3.Strings;
 
 /**
  * A query that was written for some first values, and takes others.
@@ -32,6 +34,9 @@ public final class QueryTemplate {
     private final String sql;
     private final SlotEvidence evidence;
     private final List<InferredSlot> slots = new ArrayList<>();
+
+    /** As they are written. */
+    private final Set<String> fixedConstants;
 
     /** {@code query} is the SQL before compiling. */
     public QueryTemplate(QuestionTemplate first, Guard.Admitted query, Snapshot snapshot) {
@@ -47,6 +52,9 @@ public final class QueryTemplate {
             Set<Integer> dropped = doubted;
             slots.removeIf(slot -> !Collections.disjoint(slot.parameters(), dropped));
         }
+        this.fixedConstants = otherConstants()
+                .map(constant -> Strings.CS.removeStart(constant.span().text(), "-"))
+                .collect(Collectors.toSet());
     }
 
     private List<InferredSlot> findSlots(int parameter) {
@@ -65,16 +73,28 @@ public final class QueryTemplate {
     }
 
     private Set<Integer> findDoubted() {
-        List<SqlConstant> others = evidence.constants.stream()
-                .filter(constant -> slotsOf(constant).findAny().isEmpty())
-                .toList();
+        List<SqlConstant> others = otherConstants().toList();
+        UnaskedConstants unasked = new UnaskedConstants(
+                evidence,
+                parameters()
+                        .filter(parameter -> !isBound(parameter))
+                        .boxed()
+                        .flatMap(parameter -> evidence.items(parameter).stream())
+                        .toList());
         return slots.stream()
                 .filter(slot -> slotsOf(slot.constant()).count() > 1
                         || sharesValue(slot)
-                        || others.stream().anyMatch(other -> mayFollowFrom(other, slot))
+                        || others.stream()
+                                .anyMatch(other -> mayFollowFrom(other, slot) || unasked.mayFollowFrom(other, slot))
+                        || slot.parameters().stream().anyMatch(evidence::mayHaveChosenName)
                         || parameters().anyMatch(other -> !isBound(other) && isOfKind(other, slot.kind())))
                 .flatMap(slot -> slot.parameters().stream())
                 .collect(Collectors.toSet());
+    }
+
+    private Stream<SqlConstant> otherConstants() {
+        return evidence.constants.stream()
+                .filter(constant -> slotsOf(constant).findAny().isEmpty());
     }
 
     private Stream<InferredSlot> slotsOf(SqlConstant constant) {
@@ -152,6 +172,12 @@ public final class QueryTemplate {
                                 || isOfKind(item, Kind.TIME)
                                 || evidence.constants.stream()
                                         .anyMatch(constant -> constant.text().equalsIgnoreCase(item)));
+    }
+
+    /** Whether a constant of a filled query is a value that the compiler need not read, as it must a unit of time. */
+    public boolean isOpen(String written) {
+        return !fixedConstants.contains(written)
+                && SlotValues.parseTimeUnit(StringUtils.strip(written, "'")).isEmpty();
     }
 
     /** Whether a part of the text holds a slot. */

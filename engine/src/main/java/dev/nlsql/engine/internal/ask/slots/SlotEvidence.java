@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.collect.Streams;
 import dev.nlsql.catalog.internal.notes.AuthoredNotes;
 import dev.nlsql.catalog.internal.notes.ResolvedNotes;
+import dev.nlsql.catalog.internal.sampling.NameWords;
 import dev.nlsql.catalog.internal.sampling.ValueKind;
 import dev.nlsql.engine.internal.ask.question.QuestionTemplate;
 import dev.nlsql.engine.internal.check.guard.Guard;
@@ -13,12 +14,15 @@ import dev.nlsql.engine.internal.knowledge.Snapshot;
 import dev.nlsql.engine.internal.sql.Expr;
 import dev.nlsql.engine.internal.sql.Shorthand;
 import dev.nlsql.engine.internal.sql.Span;
+import dev.nlsql.engine.internal.sql.Token;
 import dev.nlsql.engine.internal.support.dates.PeriodReader;
 import dev.nlsql.engine.internal.warehouse.dialect.SqlLanguage;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
@@ -29,6 +33,10 @@ import org.apache.commons.lang3.Strings;
 
 /** A query with the question that it was written for, and whatever else its constants may have come from. */
 final class SlotEvidence {
+    private static final Pattern SENTENCE_END = Pattern.compile("\\n|(?<=[.!?;])\\s");
+    private static final Pattern DIRECTIVE =
+            Pattern.compile("(?i)\\b(only|always|never|default|unless|exclud\\w+|ignor\\w+|leave|not)\\b");
+
     final QuestionTemplate question;
     final List<SqlConstant> constants;
     final Snapshot snapshot;
@@ -100,9 +108,71 @@ final class SlotEvidence {
 
     /** Whether the question's fixed words or the catalog account for a constant that is no parameter's. */
     boolean isExplained(String text) {
+        return isWorded(text) || isInRules(StringUtils.strip(text, "%"));
+    }
+
+    /**
+     * Whether the question's fixed words ask for a constant, or the catalog does for any value. That the catalog mentions
+     * it is not enough, since that may be where a model has learnt what goes with a value.
+     */
+    boolean isAskedFor(SqlConstant constant) {
+        String words = StringUtils.strip(constant.text(), "%");
+        ResolvedNotes notes = snapshot.notes();
+        Stream<String> ofTerms = notes.glossary().stream()
+                .filter(term -> isAnyWorded(term.term(), term.synonyms()))
+                .map(AuthoredNotes.Term::definition);
+        Stream<String> ofMetrics = notes.metrics().stream()
+                .map(ResolvedNotes.WithTables::entry)
+                .filter(metric -> isAnyWorded(metric.name().replace('_', ' '), metric.synonyms()))
+                .flatMap(metric ->
+                        Stream.concat(Stream.ofNullable(metric.formula()), Stream.ofNullable(metric.filter())));
+        Stream<String> directives = SENTENCE_END
+                .splitAsStream(rules)
+                .filter(sentence -> DIRECTIVE.matcher(sentence).find())
+                .filter(sentence -> question.values().stream()
+                        .flatMap(value -> value.items().stream())
+                        .noneMatch(item -> mentions(sentence, item)));
+        return isWorded(words)
+                || Streams.concat(ofTerms, ofMetrics, directives).anyMatch(text -> mentions(text, words));
+    }
+
+    private boolean isAnyWorded(String name, List<String> synonyms) {
+        return isWorded(name) || synonyms.stream().anyMatch(this::isWorded);
+    }
+
+    /** Whether the fixed words, or one of these values, name a period. */
+    boolean namesPeriod(List<String> values) {
+        return fixedParts.stream().anyMatch(words -> !periods.findAll(words).isEmpty())
+                || values.stream()
+                        .anyMatch(value -> TimeValue.parse(value, periods).isPresent());
+    }
+
+    /** Whether a table, column or metric of the query is named for a value, as {@code amount_eur} or {@code sales_2025}. */
+    boolean mayHaveChosenName(int parameter) {
+        Set<String> words = items(parameter).stream()
+                .map(item -> TimeValue.isSqlTime(item) ? item.substring(0, "2000".length()) : item)
+                .flatMap(item -> Stream.concat(
+                        NameWords.split(item).stream(),
+                        SlotValues.parseTimeUnit(item)
+                                .map(unit -> unit.equals("day") ? "daily" : unit + "ly")
+                                .stream()))
+                .filter(word -> word.length() > 1 && !isWorded(word))
+                .collect(Collectors.toSet());
+        return language.lex(query.sql()).stream()
+                .filter(Token::isName)
+                .map(Token::value)
+                .filter(name -> !Collections.disjoint(NameWords.split(name), words))
+                .anyMatch(name -> snapshot.metrics().find(name).isPresent()
+                        || query.tables().stream()
+                                .flatMap(table ->
+                                        Stream.concat(Stream.of(table.name().name()), table.columnNames().stream()))
+                                .anyMatch(name::equalsIgnoreCase));
+    }
+
+    private boolean isWorded(String text) {
         String words = StringUtils.strip(text, "%");
         return isInFixedWords(words)
-                || isInRules(words)
+                || isInFixedWords(words.replace('_', ' '))
                 || (StringUtils.isAlpha(words)
                         && words.length() > 4
                         && Strings.CI.contains(fixedWords, words.substring(0, words.length() - 2)));

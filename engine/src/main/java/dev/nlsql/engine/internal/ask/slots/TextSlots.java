@@ -4,9 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.nlsql.catalog.internal.sampling.ValueKind;
 import dev.nlsql.catalog.internal.schema.Column;
-import dev.nlsql.catalog.internal.schema.TableName;
 import dev.nlsql.engine.internal.ask.question.ParameterValue;
-import dev.nlsql.engine.internal.ask.slots.ConstantComparison.Operator;
 import dev.nlsql.engine.internal.ask.slots.InferredSlot.Kind;
 import dev.nlsql.engine.internal.check.guard.StoredColumn;
 import dev.nlsql.engine.internal.sql.Edit;
@@ -28,9 +26,6 @@ record TextSlots(SlotEvidence evidence, int parameter) {
     private static final Pattern UUID = Pattern.compile("(?i)\\p{XDigit}{8}(-?\\p{XDigit}{4}){3}-?\\p{XDigit}{12}");
     private static final Pattern NEEDS_ESCAPE = Pattern.compile("[%_\\\\]");
     private static final Pattern TO_ESCAPE = Pattern.compile("[%_!]");
-
-    /** A model filters on such a column by habit. On any other, a filter may follow from a value, as a country from a city. */
-    private static final Pattern STATUS = Pattern.compile("(?i)status|type|kind|flag|active|deleted|^is_");
 
     List<InferredSlot> find() {
         ParameterValue first = evidence.question.values().get(parameter);
@@ -177,22 +172,16 @@ record TextSlots(SlotEvidence evidence, int parameter) {
                 + (escapes ? " ESCAPE '!'" : "");
     }
 
-    /** Whether a string that is no parameter's may have been worked out from the value in a slot. */
+    /** Whether a string that is no parameter's stands beside the value in a slot, as its synonym would. */
     static boolean mayFollowFrom(SqlConstant other, SqlConstant slot, SlotEvidence evidence) {
         ConstantComparison test = other.comparison();
         ConstantComparison ofSlot = slot.comparison();
         if (test == null || ofSlot == null || !test.direct() || !other.quoted() || evidence.isExplained(other.text())) {
             return false;
         }
-        Optional<TableName> table = evidence.column(ofSlot).map(StoredColumn::tableName);
         return evidence.subjectKey(test).equals(evidence.subjectKey(ofSlot))
                 || test.whole().span().equals(ofSlot.whole().span())
                 || other.ancestors().stream()
-                        .anyMatch(around -> around.is(Form.OR) && around.span().contains(slot.span()))
-                || (test.operator() == Operator.EQUAL
-                        && evidence.column(test)
-                                .filter(stored -> table.equals(Optional.of(stored.tableName())))
-                                .filter(stored -> !STATUS.matcher(stored.name()).find())
-                                .isPresent());
+                        .anyMatch(around -> around.is(Form.OR) && around.span().contains(slot.span()));
     }
 }

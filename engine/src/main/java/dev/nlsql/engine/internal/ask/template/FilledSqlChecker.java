@@ -8,7 +8,7 @@ import dev.nlsql.engine.internal.compile.CheckedQuery;
 import dev.nlsql.engine.internal.compile.CompileAndCheckResult;
 import dev.nlsql.engine.internal.compile.CompileResult;
 import dev.nlsql.engine.internal.compile.CompilingChecker;
-import dev.nlsql.engine.internal.compile.SqlCompiler;
+import dev.nlsql.engine.internal.compile.OpenConstants;
 import dev.nlsql.engine.internal.knowledge.Snapshot;
 import dev.nlsql.engine.internal.sql.Token;
 import dev.nlsql.engine.internal.verify.Author;
@@ -66,15 +66,13 @@ record FilledSqlChecker(AskContext context, FilledTemplate filled) {
 
     /** Empty if it has to take all the steps. No constant makes SQL need compiling, but one may change what that gives. */
     private Optional<CheckedQuery> checkByShape(CompilingChecker checker) throws SQLException {
-        Shape shape = findShape(filled.sql(), checker);
-        boolean isPlain = shape.result instanceof CheckedQuery query && !query.isCompiled();
-        CompileResult compiled = isPlain
-                ? CompileResult.Compiled.unchanged(filled.sql())
-                : SqlCompiler.compile(filled.sql(), context.snapshot());
+        CompileResult compiled = filled.translation().query().isCompiled()
+                ? OpenConstants.compile(filled.sql(), filled.prepared().template()::isOpen, context.snapshot())
+                : CompileResult.Compiled.unchanged(filled.sql());
         if (!(compiled instanceof CompileResult.Compiled sql)) {
             return Optional.empty();
         }
-        shape = isPlain ? shape : findShape(sql.sql(), checker);
+        Shape shape = findShape(sql.sql(), checker);
         return shape.fitsAnyValue ? checker.checkLike(sql, (CheckedQuery) shape.result) : Optional.empty();
     }
 

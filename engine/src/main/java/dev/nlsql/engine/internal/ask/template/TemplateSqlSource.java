@@ -18,6 +18,7 @@ import dev.nlsql.engine.internal.ask.question.Question;
 import dev.nlsql.engine.internal.ask.question.QuestionTemplate;
 import dev.nlsql.engine.internal.ask.question.Translation;
 import dev.nlsql.engine.internal.ask.slots.QueryTemplate;
+import dev.nlsql.engine.internal.ask.slots.StandInValues;
 import dev.nlsql.engine.internal.ask.source.AskContext;
 import dev.nlsql.engine.internal.ask.source.RunMode;
 import dev.nlsql.engine.internal.ask.source.RunSummary;
@@ -30,8 +31,10 @@ import dev.nlsql.engine.internal.verify.Author;
 import dev.nlsql.engine.internal.warehouse.rows.FetchOptions;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -79,10 +82,21 @@ public final class TemplateSqlSource implements SqlSource {
             return new Step.CachedMeanwhile();
         }
         QuestionTemplate masked = withKnownValues(question, known);
-        Optional<Step> step = masked.equals(question) ? Optional.empty() : translate(masked, question, known);
-        return step.isPresent()
-                ? step.get()
-                : translate(question, question, known).orElseThrow();
+        for (QuestionTemplate first : new LinkedHashSet<>(List.of(withStandIns(masked, known), masked))) {
+            Optional<Step> step = first.equals(question) ? Optional.empty() : translate(first, question, known);
+            if (step.isPresent() && (first.equals(masked) || !mayBeDueToValues(step.get()))) {
+                return step.get();
+            }
+        }
+        return translate(question, question, known).orElseThrow();
+    }
+
+    /** A model may make nothing of a value that is made up. */
+    private static boolean mayBeDueToValues(Step step) {
+        return step instanceof Step.NeedsClarification
+                || (step instanceof Step.Refused refused
+                        && Set.of(ErrorCode.INVALID_SQL, ErrorCode.UNANSWERABLE)
+                                .contains(refused.error().code()));
     }
 
     /** Empty if the SQL of these first values does not take the question's. */
@@ -174,13 +188,25 @@ public final class TemplateSqlSource implements SqlSource {
                         .prepare(first, found, translation.get().query())
                         .template();
                 QuestionTemplate masked = question.withValues(template.withFirstValues(question.values()));
-                boolean wasTried = known.stream()
-                        .anyMatch(one ->
-                                question.withValues(one.firstValues()).filled().equals(masked.filled()));
-                return wasTried || masked.filled().equals(question.filled()) ? question : masked;
+                return wasTried(masked, known) || masked.filled().equals(question.filled()) ? question : masked;
             }
         }
         return question;
+    }
+
+    /** With made-up values for the filters that were NULL when the template was translated. */
+    private QuestionTemplate withStandIns(QuestionTemplate question, List<Found> known) {
+        if (known.isEmpty()) {
+            return question;
+        }
+        QuestionTemplate masked = question.withValues(new StandInValues(question, context.snapshot())
+                .replaceNewlySet(known.get(0).firstValues()));
+        return wasTried(masked, known) ? question : masked;
+    }
+
+    private static boolean wasTried(QuestionTemplate question, List<Found> known) {
+        return known.stream()
+                .anyMatch(one -> question.withValues(one.firstValues()).filled().equals(question.filled()));
     }
 
     /** Translates the question with some first values. Empty if that SQL does not take the question's own. */

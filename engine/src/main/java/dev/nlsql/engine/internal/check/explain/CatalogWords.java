@@ -1,6 +1,5 @@
 package dev.nlsql.engine.internal.check.explain;
 
-import java.util.regex.Pattern;
 import dev.nlsql.catalog.internal.notes.AuthoredNotes.Metric;
 import dev.nlsql.catalog.internal.notes.ResolvedNotes;
 import dev.nlsql.catalog.internal.notes.ResolvedNotes.WithTables;
@@ -22,6 +21,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** What the catalog calls the parts of a query. Its notes are those in the viewer's scope. */

@@ -1,6 +1,5 @@
 package dev.nlsql.engine.internal.check.explain;
 
-import org.apache.commons.lang3.Strings;
 import static dev.nlsql.engine.internal.check.explain.English.quoted;
 import static dev.nlsql.engine.internal.check.explain.English.series;
 import static java.util.Objects.requireNonNull;
@@ -20,6 +19,7 @@ import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import org.apache.commons.lang3.StringUtils;
+import org.apache.commons.lang3.Strings;
 
 /** Puts conditions into words, each as a clause such as "the order date is in November 2025". */
 record ConditionExplainer(ExplanationContext context, FoldedQuery query) {

@@ -1,10 +1,10 @@
 package dev.nlsql.engine.internal.check.explain;
 
-import java.util.regex.Pattern;
-import org.apache.commons.lang3.StringUtils;
 import dev.nlsql.engine.internal.sql.Expr;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.regex.Pattern;
+import org.apache.commons.lang3.StringUtils;
 
 /** Reads the constants of a query. */
 final class Constants {
@@ -18,7 +18,10 @@ final class Constants {
             return cast.type().last().equals("interval") ? Optional.empty() : text(cast.value());
         }
         String written = expression.span().text();
-        return expression instanceof Expr.Literal && written.length() > 1 && written.startsWith("'") && written.endsWith("'")
+        return expression instanceof Expr.Literal
+                        && written.length() > 1
+                        && written.startsWith("'")
+                        && written.endsWith("'")
                 ? Optional.of(written.substring(1, written.length() - 1).replace("''", "'"))
                 : Optional.empty();
     }

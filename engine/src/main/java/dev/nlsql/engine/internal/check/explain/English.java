@@ -1,14 +1,14 @@
 package dev.nlsql.engine.internal.check.explain;
 
-import com.google.common.cache.CacheBuilder;
-import com.google.common.cache.CacheLoader;
-import java.util.function.Function;
 import static java.util.stream.Collectors.joining;
 
+import com.google.common.cache.CacheBuilder;
+import com.google.common.cache.CacheLoader;
 import dev.nlsql.catalog.internal.sampling.NameWords;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.Collector;
 import java.util.stream.Collectors;
@@ -36,14 +36,15 @@ final class English {
     private static final Function<String, String> PLURAL = remembering(English::toPlural);
     private static final Pattern COMPOUND = Pattern.compile(" and | or | where |, ");
     private static final Pattern UNPRINTABLE = Pattern.compile("[\\p{Cc}\\p{Zl}\\p{Zp}\\u202A-\\u202E\\u2066-\\u2069]");
-    private static final Function<String, Pattern> MENTION = remembering(noun ->
-            Pattern.compile("(?i)(?<!\\p{L})(" + Pattern.quote(noun) + "|" + Pattern.quote(plural(noun)) + ")(?!\\p{L})"));
+    private static final Function<String, Pattern> MENTION = remembering(noun -> Pattern.compile(
+            "(?i)(?<!\\p{L})(" + Pattern.quote(noun) + "|" + Pattern.quote(plural(noun)) + ")(?!\\p{L})"));
 
     private English() {}
 
     /** For what depends on a name alone. A template is explained again for each value, with the same few names. */
     static <T> Function<String, T> remembering(Function<String, T> function) {
-        return CacheBuilder.newBuilder().maximumSize(MAX_REMEMBERED).build(CacheLoader.from(function::apply))::getUnchecked;
+        return CacheBuilder.newBuilder().maximumSize(MAX_REMEMBERED).build(CacheLoader.from(function::apply))
+                ::getUnchecked;
     }
 
     /** Joins the items as "a", "a and b" or "a, b and c", with a last comma if an item has a conjunction of its own. */
@@ -52,8 +53,7 @@ final class English {
         if (last < 1) {
             return String.join("", items);
         }
-        boolean compound =
-                items.subList(0, last).stream().anyMatch(COMPOUND.asPredicate());
+        boolean compound = items.subList(0, last).stream().anyMatch(COMPOUND.asPredicate());
         return String.join(", ", items.subList(0, last)) + (compound ? ", " : " ") + conjunction + " "
                 + items.get(last);
     }

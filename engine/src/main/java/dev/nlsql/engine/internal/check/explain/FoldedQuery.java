@@ -1,6 +1,5 @@
 package dev.nlsql.engine.internal.check.explain;
 
-import org.apache.commons.lang3.Strings;
 import dev.nlsql.engine.internal.check.guard.Bindings;
 import dev.nlsql.engine.internal.check.guard.Guard.Admitted;
 import dev.nlsql.engine.internal.check.guard.RowSource;
@@ -20,6 +19,7 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.apache.commons.lang3.Strings;
 import org.jspecify.annotations.Nullable;
 
 /** A query seen through its aliases, and through the subqueries and CTEs that only pick rows and columns. */

@@ -1,6 +1,5 @@
 package dev.nlsql.engine.internal.check.explain;
 
-import org.apache.commons.lang3.Strings;
 import dev.nlsql.engine.internal.check.explain.Moment.Fixed;
 import dev.nlsql.engine.internal.check.explain.Moment.Relative;
 import dev.nlsql.engine.internal.check.explain.Moment.Unit;
@@ -14,6 +13,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.apache.commons.lang3.Strings;
 
 /** Reads the points in time in a query. It never looks at the clock, so its words hold on any day. */
 record MomentReader(FoldedQuery query) {
@@ -63,7 +63,10 @@ record MomentReader(FoldedQuery query) {
                 moment(operands.get(2))
                         .flatMap(start ->
                                 add(start, operands.get(1).span().text() + Constants.word(operands.get(0)), 1));
-            default -> Strings.CS.equalsAny(name, "date", "datetime") && !operands.isEmpty() ? withModifiers(call) : Optional.empty();
+            default ->
+                Strings.CS.equalsAny(name, "date", "datetime") && !operands.isEmpty()
+                        ? withModifiers(call)
+                        : Optional.empty();
         };
     }
 

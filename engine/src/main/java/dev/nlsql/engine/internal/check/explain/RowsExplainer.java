@@ -1,6 +1,5 @@
 package dev.nlsql.engine.internal.check.explain;
 
-import org.apache.commons.lang3.Strings;
 import static dev.nlsql.engine.internal.check.explain.English.plural;
 import static dev.nlsql.engine.internal.check.explain.English.series;
 import static dev.nlsql.engine.internal.check.explain.English.toSeries;
@@ -17,6 +16,7 @@ import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.apache.commons.lang3.Strings;
 
 /** Says which rows one {@code SELECT} takes in: its filters, and what its joins mean. */
 record RowsExplainer(ExplanationContext context, FoldedQuery query, Query whole, Select select, JoinedRows rows) {

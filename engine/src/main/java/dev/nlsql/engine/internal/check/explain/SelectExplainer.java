@@ -1,6 +1,5 @@
 package dev.nlsql.engine.internal.check.explain;
 
-import org.apache.commons.lang3.Strings;
 import static dev.nlsql.engine.internal.check.explain.English.plural;
 import static dev.nlsql.engine.internal.check.explain.English.series;
 import static java.util.stream.Collectors.joining;
@@ -15,6 +14,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.apache.commons.lang3.Strings;
 import org.jspecify.annotations.Nullable;
 
 /** Says what a query or subquery shows, and puts its clauses together. */
@@ -139,7 +139,10 @@ record SelectExplainer(ExplanationContext context, FoldedQuery query) {
         }
         if (!aggregated) {
             return new Description(
-                    Strings.CS.equalsAny(noun, "row", "result") || rows.grain().size() > 2 ? "" : noun, words + from, "", clauses);
+                    Strings.CS.equalsAny(noun, "row", "result") || rows.grain().size() > 2 ? "" : noun,
+                    words + from,
+                    "",
+                    clauses);
         }
         boolean onlyOfSubject = context.subject()
                 .filter(subject -> rows.isGrain(subject)

@@ -2,6 +2,7 @@ package dev.nlsql.engine.internal.compile.periods;
 
 import dev.nlsql.engine.internal.compile.Compilation;
 import dev.nlsql.engine.internal.compile.Expansion;
+import dev.nlsql.engine.internal.compile.OpenConstants;
 import dev.nlsql.engine.internal.sql.Expr;
 import dev.nlsql.engine.internal.sql.Fault;
 import dev.nlsql.engine.internal.support.dates.BusinessCalendar;
@@ -16,6 +17,7 @@ import java.time.DayOfWeek;
 import java.time.LocalDate;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -60,6 +62,12 @@ final class PeriodWriter {
 
     /** @param value the SQL for {@code time}, as one operand */
     String during(Expr time, String value, String phrase) throws SQLException {
+        if (phrase.startsWith(OpenConstants.MARKER)) {
+            String marker = "'%speriod %d'"
+                    .formatted(OpenConstants.MARKER, compilation.expansions().size());
+            compilation.report(new Expansion.OpenPeriod(marker, phrase, comparison(time, value)::write));
+            return marker;
+        }
         PeriodPhrase period = new PeriodReader(compilation.today(), calendar)
                 .parse(phrase)
                 .orElseThrow(
@@ -67,21 +75,37 @@ final class PeriodWriter {
                                 "DURING does not understand the period " + quoted(phrase)
                                         + ". Write one like 'yesterday', 'last month', 'the past 30 days', 'the last 3 full months',"
                                         + " 'year to date', 'Q3 2025', 'FY2025', 'since March 2025' or 'from 2025-03-01 to 2025-03-15'."));
-        StoredTime stored = times.find(time);
         DateRange range = period.range();
+        RangeComparison comparison = comparison(time, value);
+        String condition = comparison
+                .write(range)
+                .orElseThrow(() -> tooCoarse(time, comparison.stored, quoted(phrase) + " (" + range.describe() + ")"));
+        compilation.report(new Expansion.PeriodApplied(period.text(), range));
+        return condition;
+    }
+
+    private RangeComparison comparison(Expr time, String value) throws SQLException {
+        StoredTime stored = times.find(time);
         // A fiscal year is numbered like the calendar year that starts within it.
         int shift = isFiscalYear(stored, time) ? (12 - calendar.monthsOffset(Unit.YEAR)) % 12 : 0;
-        if (!range.bounds().map(day -> day.plusMonths(shift)).allMatch(day -> startsGrain(day, stored))) {
-            throw tooCoarse(time, stored, quoted(phrase) + " (" + range.describe() + ")");
+        return new RangeComparison(stored, stored.toComparable(value, dates), shift, language);
+    }
+
+    /** All of a period's condition but its days. */
+    private record RangeComparison(StoredTime stored, String compared, int shift, SqlLanguage language) {
+        Optional<String> write(DateRange range) {
+            if (!range.bounds().map(day -> day.plusMonths(shift)).allMatch(day -> startsGrain(day, stored))) {
+                return Optional.empty();
+            }
+            return Optional.of(Stream.concat(
+                            Stream.ofNullable(range.start()).map(day -> compared + " >= " + firstValue(day)),
+                            Stream.ofNullable(range.end()).map(day -> compared + " < " + firstValue(day)))
+                    .collect(Collectors.joining(" AND ")));
         }
-        compilation.report(new Expansion.PeriodApplied(period.text(), range));
-        String compared = stored.toComparable(value, dates);
-        return Stream.concat(
-                        Stream.ofNullable(range.start())
-                                .map(day -> compared + " >= " + stored.firstValue(day.plusMonths(shift), language)),
-                        Stream.ofNullable(range.end())
-                                .map(day -> compared + " < " + stored.firstValue(day.plusMonths(shift), language)))
-                .collect(Collectors.joining(" AND "));
+
+        private String firstValue(LocalDate day) {
+            return stored.firstValue(day.plusMonths(shift), language);
+        }
     }
 
     String periodStart(Expr time, String value, String unitName) throws SQLException {

@@ -56,8 +56,8 @@ final class PeriodGrammar {
 
     /** Tried first and alone, since programs send little else, and no other rule reads further. */
     private static final Rule ISO_DAY = new Rule(
-                    "(?<quote>['\"]?)" + YEAR + "[-/](?<month>\\d\\d?)[-/](?<day>\\d\\d?)\\k<quote>",
-                    PeriodGrammar::monthOrDay);
+            "(?<quote>['\"]?)" + YEAR + "[-/](?<month>\\d\\d?)[-/](?<day>\\d\\d?)\\k<quote>",
+            PeriodGrammar::monthOrDay);
 
     private static final List<Rule> RULES = List.of(
             new Rule("today", (self, words) -> self.whole(Unit.DAY, self.calendar, 0, 1)),
@@ -145,7 +145,9 @@ final class PeriodGrammar {
 
         Optional<Match> match(String text, int start) {
             Matcher found = pattern.matcher(text).region(start, text.length());
-            return found.lookingAt() ? Optional.of(new Match(found.end(), new Words(found), meaning)) : Optional.empty();
+            return found.lookingAt()
+                    ? Optional.of(new Match(found.end(), new Words(found), meaning))
+                    : Optional.empty();
         }
     }
 

@@ -21,6 +21,7 @@ import java.time.LocalDate;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.DynamicTest;
@@ -32,6 +33,12 @@ import org.junit.jupiter.api.io.TempDir;
 class QueryTemplateTest {
     private static final String START = "SELECT count(*) FROM orders o";
     private static final Pattern VALUE = Pattern.compile("\\{(.*?)}");
+    private static final String CATALOG = """
+            introduction: We deliver to France and Norway.
+            rules: [Never count cancelled orders., Count only web orders., Only Lima is in Peru.]
+            glossary:
+              domestic: Sent to Norway.
+            """;
 
     private static Snapshot snapshot;
 
@@ -42,8 +49,12 @@ class QueryTemplateTest {
             statement.execute("""
                     CREATE TABLE orders (id int PRIMARY KEY, customer_id int, status text, stage ENUM('Open', 'CLOSED'),
                         origin text, city text, country text, tags text[], urgent int, freight numeric, discount numeric,
-                        placed_on date, placed_at timestamp)""");
-            try (EngineFixture engine = new EngineFixture(connection, home, "rules: [Never count cancelled orders.]")) {
+                        placed_on date, placed_at timestamp, shipped_at timestamp, freight_eur numeric, currency text,
+                        season text, channel text);
+                    CREATE TABLE regions (id int PRIMARY KEY, name text);
+                    CREATE TABLE orders_2025 AS FROM orders;
+                    CREATE TABLE monthly_orders AS FROM orders""");
+            try (EngineFixture engine = new EngineFixture(connection, home, CATALOG)) {
                 snapshot = EngineFixture.onDay(engine.snapshot(), LocalDate.of(2026, 1, 20));
             }
         }
@@ -104,6 +115,24 @@ class QueryTemplateTest {
                 .isEqualTo(values(Stream.of("city", "Oslo", "2024-01-01", "2024-02-01")));
     }
 
+    @Test
+    void aFilterThatWasNullGetsAStandInWhereThatSaysAsMuch() {
+        assertThat(standIns("orders where city is {Oslo} in {Lima}", "all", "all"))
+                .isEqualTo("SampleA | Lima");
+        assertThat(standIns("orders from {2026-01-05} to {2026-01-09}", "2025-11-01", "all"))
+                .isEqualTo("2025-03-04 | 2025-03-15");
+        assertThat(standIns("the top {3, 4} orders in {Q2 2024}", "all", "all")).isEqualTo("37 | March 2025");
+        assertThat(standIns("orders with freight from {50} to {70}", "50", "all"))
+                .isEqualTo("50 | 70");
+    }
+
+    private static String standIns(String question, String... first) {
+        return new StandInValues(question(question), snapshot)
+                .replaceNewlySet(values(Stream.of(first))).stream()
+                        .map(ParameterValue::text)
+                        .collect(Collectors.joining(" | "));
+    }
+
     private static ResultColumns columns(String question, String sql, String... names) {
         return new ResultColumns(
                 Guard.readSource(sql, snapshot.schema()),
@@ -113,10 +142,13 @@ class QueryTemplateTest {
     }
 
     private static QueryTemplate template(String question, String sql) {
-        QuestionTemplate first = new QuestionTemplate(
+        return new QueryTemplate(question(question), Guard.readSource(sql, snapshot.schema()), snapshot);
+    }
+
+    private static QuestionTemplate question(String question) {
+        return new QuestionTemplate(
                 List.of(VALUE.matcher(question).replaceAll(String.valueOf(QuestionTemplate.MARK))),
                 values(VALUE.matcher(question).results().map(value -> value.group(1))));
-        return new QueryTemplate(first, Guard.readSource(sql, snapshot.schema()), snapshot);
     }
 
     private static List<ParameterValue> values(Stream<String> texts) {
