@@ -83,6 +83,11 @@ class ManualExamplesIT {
     }
 
     private static String query(String prompt) {
+        if (prompt.contains("why did revenue fall")) {
+            // The orders are moved so that they reach last month on any day.
+            return "SELECT date_trunc('month', current_date - (day - date '2023-01-01')) AS month, city,"
+                    + " sum(total) AS revenue FROM orders JOIN stores ON id = store_id GROUP BY 1, 2";
+        }
         return prompt.contains("by month")
                 ? "SELECT date_trunc('month', day) AS month, sum(total) AS revenue FROM orders GROUP BY 1"
                 : "SELECT city, sum(total) AS revenue, count(*) AS people FROM orders JOIN stores ON id = store_id"
