@@ -142,7 +142,7 @@ public record CatalogCommands(Engine engine, Execution execution) {
         begin("IMPORT", SecretMasker.maskLocation(location));
         Viewer viewer = engine.snapshots.viewer(execution);
         viewer.tenant().requireKnown("IMPORT");
-        if (!engine.snapshots.isCurator(execution)) {
+        if (!engine.snapshots.curatorRights(execution).teachesTeam()) {
             throw ErrorCode.REFUSED.error("NLSQL IMPORT changes everyone's answers, and " + viewer.login()
                     + " is no curator. Have a curator run it, or name this login in nlsql.curators.");
         }
@@ -156,7 +156,7 @@ public record CatalogCommands(Engine engine, Execution execution) {
     public Listing exportTo(String location) throws SQLException {
         begin("EXPORT", SecretMasker.maskLocation(location));
         Viewer viewer = engine.snapshots.viewer(execution);
-        boolean curator = engine.snapshots.isCurator(execution);
+        boolean curator = engine.snapshots.curatorRights(execution).readsOthers();
         Predicate<TaughtEntry> mayExport = taught -> viewer.isBoundBy(taught) || (curator && viewer.mayCurate(taught));
         ScopedSchema schema = engine.snapshots.schema(execution);
         FileAccess files = new FileAccess(engine.settings);

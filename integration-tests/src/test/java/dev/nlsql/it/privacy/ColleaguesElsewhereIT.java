@@ -101,7 +101,7 @@ class ColleaguesElsewhereIT {
     @Test
     void trinoLoginsStayApartUntilACuratorApproves() throws SQLException {
         TestWarehouse.Database shop = TestWarehouse.TRINO.shop();
-        options.put("nlsql.curators", "admin");
+        System.setProperty("nlsql.curators", "admin");
         model.reply(TOTAL, TOTAL);
         try (Connection ana = shop.nlsql(options, Map.of("user", "ana"));
                 Connection bob = shop.nlsql(options, Map.of("user", "bob"));
@@ -111,6 +111,8 @@ class ColleaguesElsewhereIT {
 
             table(admin, "NLSQL APPROVE 'takings'");
             assertThat(answer(bob, "ASK 'takings'").source()).contains("verified");
+        } finally {
+            System.clearProperty("nlsql.curators");
         }
     }
 }

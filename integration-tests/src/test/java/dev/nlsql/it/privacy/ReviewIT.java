@@ -9,6 +9,7 @@ import dev.nlsql.it.support.Results;
 import dev.nlsql.it.support.Team;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -49,6 +50,32 @@ class ReviewIT {
 
         team.options.put("nlsql.shared", "true");
         assertFails("42501", () -> team.run("admin", HISTORY));
+    }
+
+    @Test
+    void aConnectionThatNamesItselfACuratorReadsNobodyElsesQuestions() throws Exception {
+        team.model.reply(PAYROLL, PAYROLL + " ORDER BY 1");
+        team.run("ana", "ASK 'payroll'", "NLSQL FORGET 'payroll'", "ASK 'payroll'");
+        team.run("ana", "NLSQL TEACH 'payroll size' AS 'SELECT count(*) FROM staff'");
+        List<String> listings = List.of(HISTORY, UNVERIFIED, "NLSQL SHOW REPLACED", "NLSQL SHOW PROPOSALS");
+        team.options.put("nlsql.curators", "team_cy, team_lead");
+
+        for (String listing : listings) {
+            assertThat(team.run("cy", listing)).isEmpty();
+            assertThat(team.run("lead", listing)).contains("payroll");
+        }
+        assertFails("42704", () -> team.run("cy", "NLSQL APPROVE 'payroll size'"));
+        team.run("cy", "NLSQL TEACH 'one' AS 'SELECT 1'");
+        assertThat(team.ask("bob", "one").source()).contains("verified");
+
+        System.setProperty("nlsql.curators", "team_cy");
+        try {
+            for (String listing : listings) {
+                assertThat(team.run("cy", listing)).contains("payroll");
+            }
+        } finally {
+            System.clearProperty("nlsql.curators");
+        }
     }
 
     @ParameterizedTest

@@ -36,7 +36,8 @@ public final class Team implements AfterEachCallback {
             CREATE TABLE orders (id int PRIMARY KEY, status text, freight int, rep text);
             INSERT INTO orders VALUES (1, 'paid', 10, 'team_ana'), (2, 'open', 20, 'team_bob'), (3, 'PAID', 40, 'x');
             CREATE TABLE staff (id int PRIMARY KEY, salary int);
-            GRANT SELECT ON orders, staff TO team_ana, team_bob, team_cy, team_lead""");
+            GRANT SELECT ON orders, staff TO team_ana, team_bob, team_cy, team_lead;
+            DO $$ BEGIN EXECUTE format('ALTER DATABASE %I OWNER TO team_lead', current_database()); END $$""");
     public final ScriptedModel model = new ScriptedModel();
     public final Map<String, String> options = new HashMap<>(model.options());
     private final Path home;
@@ -48,7 +49,6 @@ public final class Team implements AfterEachCallback {
             options.put(
                     "nlsql.catalog",
                     Files.createDirectory(home.resolve("notes")).toString());
-            options.put("nlsql.curators", "team_lead," + db.user());
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
@@ -64,7 +64,7 @@ public final class Team implements AfterEachCallback {
         }
     }
 
-    /** The login is {@code ana}, {@code bob}, {@code cy}, {@code lead} or the superuser {@code admin}. */
+    /** The login is {@code ana}, {@code bob}, {@code cy}, the database's owner {@code lead}, or the superuser {@code admin}. */
     public Connection connect(String login, Map<String, String> more) throws SQLException {
         return db.nlsql(
                 options, login.equals("admin") ? Map.of() : Map.of("user", "team_" + login, "password", "pw"), more);

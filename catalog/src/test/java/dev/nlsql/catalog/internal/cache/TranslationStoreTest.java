@@ -115,8 +115,8 @@ class TranslationStoreTest {
                 null,
                 new CachedTranslation.Basis("r", "n", "m", "SELECT 0", "2031-06-17"),
                 new CachedTranslation.Use(2, 22000, true),
-                new CachedTranslation.Origin("t", false, "the notes changed"),
-                new CachedTranslation.Readers("w", null, "g", null, Map.of("ana", 22000L)));
+                null,
+                null);
 
         assertThat(CachedTranslation.fromJson("""
                 {"format": 1, "steps": ["sales", "by city"], "asksBack": null,
@@ -125,6 +125,17 @@ class TranslationStoreTest {
                  "basis": {"reach": "r", "notes": "n", "memory": "m", "builtOn": "SELECT 0", "onlyOn": "2031-06-17"},
                  "use": {"days": 2, "lastDay": 22000, "ran": true}}""")).contains(cached);
         assertThat(CachedTranslation.fromJson(cached.toJson())).contains(cached);
+
+        var shared = new CachedTranslation(
+                1,
+                cached.steps(),
+                cached.query(),
+                null,
+                cached.basis(),
+                cached.use(),
+                new CachedTranslation.Origin("t", false, "the notes changed"),
+                new CachedTranslation.Readers("w", null, "g", null, Map.of("ana", 22000L)));
+        assertThat(CachedTranslation.fromJson(shared.toJson())).contains(shared);
     }
 
     @ParameterizedTest

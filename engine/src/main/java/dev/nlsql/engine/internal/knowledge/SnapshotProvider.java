@@ -41,6 +41,7 @@ public final class SnapshotProvider implements AutoCloseable {
     private final SqlChecker checker;
     private final boolean sharesValues;
     private final List<String> curators;
+    private final boolean curatorsNamedByConnection;
     private final Lease<SharedWarehouseState> state;
     private final AtomicBoolean closed = new AtomicBoolean();
 
@@ -50,6 +51,7 @@ public final class SnapshotProvider implements AutoCloseable {
         this.warehouse = warehouse;
         this.checker = checker;
         this.curators = settings.list(Option.CURATORS);
+        this.curatorsNamedByConnection = settings.isSetByConnection(Option.CURATORS);
         this.sharesValues = settings.share().includesValues();
         this.state = SHARED.lease(
                 List.of(login, settings.dataFolder(), settings.knowledgeKey()),
@@ -166,13 +168,15 @@ public final class SnapshotProvider implements AutoCloseable {
         return identify(readView(execution), execution);
     }
 
-    /** Whether the caller's teaching applies to others. The warehouse is asked each time, so a revoked role counts at once. */
-    public boolean isCurator(Execution execution) throws SQLException {
+    /** The warehouse is asked each time, so a revoked role counts at once. */
+    public CuratorRights curatorRights(Execution execution) throws SQLException {
         SchemaScanner scanner = state.get().scanner();
         RoleMembership caller = warehouse.readAsCaller(
                 execution,
                 session -> scanner.membership(session, catalogRepository().schema()));
-        return curators.isEmpty() ? caller.owner() : curators.stream().anyMatch(caller.roles()::contains);
+        boolean curator =
+                curators.isEmpty() ? caller.owner() : curators.stream().anyMatch(caller.roles()::contains);
+        return new CuratorRights(curator, curator && (caller.owner() || !curatorsNamedByConnection));
     }
 
     public CatalogRepository catalogRepository() {

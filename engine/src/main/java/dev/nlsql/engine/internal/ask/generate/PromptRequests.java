@@ -84,13 +84,11 @@ public final class PromptRequests {
                 .orElse(prompt.messages());
     }
 
-    /** Only the local model can be held to a grammar. The candidates of a vote are all written in full, and so is SQL that must follow a change, since the short form would start afresh. */
+    /** Only the local model can be held to a grammar. The candidates of a vote are all written in full. */
     static Optional<ShortForm> findShortForm(AskContext context, PromptRequest request, Prompt full)
             throws SQLException {
         AskServices services = context.services();
         return services.model().isLocal()
-                        && (request.revision() == null
-                                || request.revision().changes().isEmpty())
                         && !buildsOnTaughtSql(context)
                         && services.settings().number(Option.CANDIDATES).orElseThrow() == 1
                 ? ShortForm.prepare(request, full, context.snapshot())

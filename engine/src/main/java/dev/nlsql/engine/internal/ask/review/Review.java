@@ -52,7 +52,7 @@ public final class Review {
         this.scope = new ReviewScope(
                 snapshot,
                 services.verifiedQueries().sqlChecker(),
-                services.snapshots().isCurator(execution));
+                services.snapshots().curatorRights(execution).readsOthers());
     }
 
     public ReviewScope scope() {

@@ -9,6 +9,7 @@ import dev.nlsql.engine.internal.ask.verified.VerifiedQueries.Match;
 import dev.nlsql.engine.internal.check.SqlErrorMessages;
 import dev.nlsql.engine.internal.check.guard.Guard;
 import dev.nlsql.engine.internal.compile.CheckedQuery;
+import dev.nlsql.engine.internal.knowledge.CuratorRights;
 import dev.nlsql.engine.internal.knowledge.Viewer;
 import dev.nlsql.engine.internal.sql.Fault;
 import dev.nlsql.engine.internal.support.Execution;
@@ -41,7 +42,7 @@ public final class TeachingStatement {
     private final Execution execution;
     private final Proposals proposals;
     private final Viewer viewer;
-    private final boolean curator;
+    private final CuratorRights rights;
     private final TaughtEntry.Audience audience;
     private final TaughtEntry.Authorship authorship;
 
@@ -49,23 +50,23 @@ public final class TeachingStatement {
             TaughtWriter writer,
             VerifiedQueries.Earlier cache,
             TaughtSqlChecker checker,
-            boolean curator,
+            CuratorRights rights,
             @Nullable String identity) {
         this.writer = writer;
         this.cache = cache;
         this.checker = checker;
         this.execution = checker.execution();
-        this.proposals = new Proposals(writer, checker, curator);
+        this.proposals = new Proposals(writer, checker, rights.readsOthers());
         this.viewer = checker.viewer();
-        this.curator = curator;
-        this.audience = curator ? new TaughtEntry.Audience(identity, null) : viewer.personalAudience();
+        this.rights = rights;
+        this.audience = rights.teachesTeam() ? new TaughtEntry.Audience(identity, null) : viewer.personalAudience();
         this.authorship = new TaughtEntry.Authorship(
                 viewer.login(), Instant.now().truncatedTo(ChronoUnit.SECONDS).toString());
     }
 
     /** For a curator who settles what a tenant asked. Its SQL may be wrong for the others, or hold its values. */
     public TeachingStatement forTenant(@Nullable String identity) {
-        return new TeachingStatement(writer, cache, checker, curator, identity);
+        return new TeachingStatement(writer, cache, checker, rights, identity);
     }
 
     /** Whether {@link #approve} and {@link #reject} have something of the caller's own, or a proposal, to act on. */
@@ -197,7 +198,8 @@ public final class TeachingStatement {
         String why = describeRejection(reason);
         Optional<String> askedBack = cache.findQuestionBack(question, execution);
         if (askedBack.isPresent() && (given == null || given.equals(askedBack.get()))) {
-            if (cache.drop(question, curator, why, execution) == VerifiedQueries.Removal.KEPT_FOR_COLLEAGUES) {
+            if (cache.drop(question, rights.teachesTeam(), why, execution)
+                    == VerifiedQueries.Removal.KEPT_FOR_COLLEAGUES) {
                 throw ErrorCode.REFUSED.error("Colleagues are asked the same about " + question
                         + ". Only a curator can reject that; answer it with THEN, or use NLSQL TEACH.");
             }
@@ -220,7 +222,7 @@ public final class TeachingStatement {
         }
         save(new TaughtEntry.Rejected(question.steps(), sql, reason, audience, authorship));
         if (current.isPresent() && Objects.equals(audience.identity(), viewer.identity())) {
-            cache.drop(question, curator, why, execution);
+            cache.drop(question, rights.teachesTeam(), why, execution);
         }
         String detail = match.map(Match::taught)
                 .map(query -> ownEntries(question).test(query)
@@ -261,7 +263,7 @@ public final class TeachingStatement {
                         "forgotten", question.steps(), sql == null || checker.revealsHidden(sql) ? null : sql, kind));
             }
         }
-        VerifiedQueries.Removal removal = cache.drop(question, curator, FORGOTTEN, execution);
+        VerifiedQueries.Removal removal = cache.drop(question, rights.teachesTeam(), FORGOTTEN, execution);
         if (dropOthers.call() || removal == VerifiedQueries.Removal.REMOVED) {
             results.add(new TeachingResult("forgotten", question.steps(), null, "translation"));
         }

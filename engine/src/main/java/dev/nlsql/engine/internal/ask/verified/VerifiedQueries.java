@@ -150,14 +150,18 @@ public record VerifiedQueries(
                 writer(execution),
                 earlier,
                 checker,
-                snapshots.isCurator(execution),
+                snapshots.curatorRights(execution),
                 checker.viewer().identity());
     }
 
     /** A curator is shown what others taught for themselves. Anyone else is shown their own proposals. */
     public List<Proposal> proposals(Execution execution) throws SQLException {
         settings.refuseIfShared("SHOW PROPOSALS");
-        return new Proposals(writer(execution), freshChecker(execution), snapshots.isCurator(execution)).list();
+        return new Proposals(
+                        writer(execution),
+                        freshChecker(execution),
+                        snapshots.curatorRights(execution).readsOthers())
+                .list();
     }
 
     public VisibleEntries visibleEntries(Execution execution) throws SQLException {
