@@ -133,7 +133,10 @@ final class ConditionGrammar {
                                 .toList()))
                 .toList();
         rules.defineWords("string", strings.stream().map(ShortPrompt::literal));
-        rules.defineWords("phrase", phrases(unknown).map(ShortPrompt::literal));
+        rules.defineWords(
+                "phrase",
+                phrases(unknown.stream().filter(token -> !token.isFiller()).toList())
+                        .map(ShortPrompt::literal));
         rules.defineFields(
                 "open",
                 vocabulary

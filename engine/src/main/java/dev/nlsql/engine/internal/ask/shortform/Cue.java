@@ -20,9 +20,10 @@ enum Cue {
             "highest|(?<!at )most|best|largest|biggest|greatest|longest|heaviest|latest|newest|busiest|priciest|max(imum)?"),
     /** The others that ask for the rows at one end. Which end, the model decides. */
     EXTREME(
-            "top|leading|(?<!at )\\w{3,}(?<!inter|requ|gu|for|inv|sugg|cont|w|harv)est|(first|last)(?! ?names?| and)|bestsell\\w+"),
+            "top|leading|(?<!at )\\w{3,}(?<!inter|requ|gu|for|inv|sugg|cont|w|harv)est|(first|last)(?! ?names?| and| (week|month|quarter|year))|bestsell\\w+"),
     SORT(
             "sort\\w*|ordered (by|from)|order (them|these|it|the \\w+|results?) by|and order by|in (\\w+(ing|al|ic|se) ){1,2}order|in (the )?order of"
+                    + "|(most|least|fewest|best|worst|\\w+est) (first|on top)|(high|low)(est)? to (low|high)(est)?"
                     + "|(a|de)scending( order)?|alphabetical\\w*( order)?|rank(ed|ing)?(?! of)"),
     EACH("each|every|per|by|across|breakdown|broken down|split|distribution"),
     /** It may ask for more than one figure. */
@@ -31,7 +32,7 @@ enum Cue {
     WHO("who|whose|where|when"),
     NEGATION(
             "not?(?! (more|less|fewer|\\w+er) than)|never|without|none|nobody|nothing|zero|\\w+n['’]t|yet to|unsold|unused"),
-    EXCLUSION("except|excluding|exclude|other than|outside|apart from|besides|non"),
+    EXCLUSION("except|excluding|exclude|other than|rather than|instead of|outside|apart from|besides|non"),
     MISSING_VALUE("missing|null|empty|blank|unknown|lack\\w*|un\\w+ed"),
     COMPARISON("than|above|below|over|under|exceed\\w*|after|before|late|early|at (least|most)"),
     INEQUALITY("than|above|below|exceed\\w*"),
@@ -40,6 +41,7 @@ enum Cue {
     VERSUS("vs|versus|compar\\w+|against"),
     SHARE("percent\\w*|share|proportion|fraction|rate"),
     GROWTH("growth|grow|grew|grown|changed?|increased?|decreased?|(\\w+)[- ]o(ver|n)[- ]\\2|yoy|mom"),
+    RELATIVE_TIME("(last|this|next|past) (\\d+ )?(days?|weeks?|months?|quarters?|years?)|yesterday"),
     RUNNING_TOTAL("cumulative|running"),
     ACTIVITY("bought|buy|purchas\\w+|sold|sell|spen[dt]|active|shopped|served?"),
     SELLING("sold|sells?|handled?|generated?|bring|brought|closed?|processed|managed?|t(ake|ook)"),

@@ -26,7 +26,7 @@ import java.util.stream.Stream;
 final class FilterMender {
     private static final Pattern NEGATED = Pattern.compile(
             "(?is).*(\\b(not|non|except|excluding|other than|outside|apart from|besides)|n['’]t)[ -]((in|of|from|for|the|an?|been) )*");
-    private static final Pattern PLACE = Pattern.compile("(?is).*\\b(in|at|for|among|of) (the )?");
+    private static final Pattern PLACE = Pattern.compile("(?is).*\\b(in|at|for|among|of) (the |each |all )?");
 
     private static final String STAFF = Stems.of("employee").get(0);
 
@@ -233,6 +233,9 @@ final class FilterMender {
                         .noneMatch(place -> place.getValue().equals(filter.left())
                                 && PLACE.matcher(textBefore(place.getKey())).matches()))
                 .toList();
+        if (new Arithmetic(query, facts).findRate(parts)) {
+            return;
+        }
         boolean grouped = !query.dimensions().isEmpty();
         query.part.addAll(
                 parts.isEmpty() && !grouped && query.absent == null

@@ -30,6 +30,15 @@ final class Flaws {
         if (facts.asksFor(Cue.NEGATION) && !negates()) {
             flaws.add("The question has a negation, and the query has none.");
         }
+        if (facts.asksFor(Cue.EXCLUSION)
+                && query.absent == null
+                && !tests("<>|NOT.*|IS NOT NULL")
+                && facts.values().isEmpty()) {
+            flaws.add("The question leaves something out, and the query may not.");
+        }
+        if (wording.has(Cue.RELATIVE_TIME)) {
+            flaws.add("The question seems to name a period, which the query does not apply.");
+        }
         if (listsWhatIsNotNamed()) {
             flaws.add("The query lists something that the question does not name.");
         }
@@ -45,6 +54,7 @@ final class Flaws {
         if (wording.has(Cue.INEQUALITY)
                 && !wording.has(Cue.EXCLUSION)
                 && query.bucket().isEmpty()
+                && query.subtracted.isEmpty()
                 && !tests("[<>]=?|BETWEEN")) {
             flaws.add("The question makes a comparison, and the query makes none.");
         }
@@ -75,6 +85,7 @@ final class Flaws {
 
     private boolean leavesFilterOff() {
         return !wording.has(Cue.SEVERAL)
+                && query.quotient.isEmpty()
                 && query.items.stream().anyMatch(item -> item.isAggregate() && !(item instanceof Measure))
                 && query.items.stream()
                         .anyMatch(item -> item instanceof Measure measure
@@ -100,6 +111,7 @@ final class Flaws {
 
     private boolean averages() {
         return query.averagedOver != null
+                || !query.quotient.isEmpty()
                 || computes("AVG")
                 || !query.measures().stream().allMatch(Measure::isTotal);
     }

@@ -3,15 +3,18 @@ package dev.nlsql.engine.internal.ask.shortform;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
+import com.google.common.collect.Lists;
 import dev.nlsql.catalog.internal.schema.TableName;
 import dev.nlsql.engine.internal.ask.shortform.Term.Aggregate;
 import dev.nlsql.engine.internal.ask.shortform.Term.Constant;
 import dev.nlsql.engine.internal.ask.shortform.Term.Count;
+import dev.nlsql.engine.internal.ask.shortform.Term.Field;
 import dev.nlsql.engine.internal.ask.shortform.Term.Measure;
 import dev.nlsql.engine.internal.warehouse.dialect.ScopedSchema;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Makes a query use the metrics that the question names, and those that its aggregates stand for. */
 final class MetricMender {
@@ -33,6 +36,7 @@ final class MetricMender {
                 .filter(measure -> !query.measures().contains(measure) && query.absent == null)
                 .forEach(query::select);
         query.replace(this::withoutConflict);
+        addUnitsAndAmount();
         countThoseWithMetric();
     }
 
@@ -73,14 +77,9 @@ final class MetricMender {
         boolean literal = wording.mentions(sum.factors().get(0))
                 && !wording.has(Cue.ACTIVITY)
                 && facts.certainMetrics().isEmpty();
-        ScopedSchema schema = vocabulary.snapshot().schema();
-        String formula = sum.factors().stream()
-                .map(field -> schema.toSql(field.owner()) + "."
-                        + schema.dialect().quote(field.column().name()))
-                .collect(joining(" * ", "sum(", ")"));
         return vocabulary
                 .measures()
-                .filter(measure -> (measure.metric().formula().equalsIgnoreCase(formula) && !literal)
+                .filter(measure -> (isFormula(sum, measure) && !literal)
                         || measure.name().equals(sum.factors().get(0).name()))
                 .filter(measure -> !conflicts(measure))
                 .findFirst()
@@ -105,13 +104,51 @@ final class MetricMender {
                 && measure.metric().formula().matches("(?i)count\\((\\*|.*\\.\\W?(" + key + ")\\W?)\\)");
     }
 
-    /** "Cancelled orders" cannot be counted by a metric that leaves them out. */
+    /** "Cancelled orders" cannot be counted by a metric that leaves them out, nor summed by one that nobody named. */
     private Term withoutConflict(Term term) {
-        return term instanceof Measure measure
-                        && countsRows(measure, measure.table().orElseThrow())
-                        && conflicts(measure)
-                ? new Count(measure.table().orElseThrow())
-                : term;
+        if (!(term instanceof Measure measure) || !conflicts(measure)) {
+            return term;
+        }
+        TableName table = measure.table().orElseThrow();
+        if (countsRows(measure, table)) {
+            return new Count(table);
+        }
+        List<Field> factors = vocabulary
+                .fields(table)
+                .filter(field -> Flaws.names(measure.metric().formula(), field))
+                .toList();
+        return Stream.of(factors, Lists.reverse(factors))
+                .map(some -> new Aggregate("SUM", some))
+                .filter(sum -> !facts.metrics().containsKey(measure) && isFormula(sum, measure))
+                .<Term>map(sum -> sum)
+                .findFirst()
+                .orElse(term);
+    }
+
+    private boolean isFormula(Aggregate sum, Measure measure) {
+        ScopedSchema schema = vocabulary.snapshot().schema();
+        return sum.factors().stream()
+                .map(field -> schema.toSql(field.owner()) + "."
+                        + schema.dialect().quote(field.column().name()))
+                .collect(joining(" * ", "sum(", ")"))
+                .equalsIgnoreCase(measure.metric().formula());
+    }
+
+    /** "How many did we sell, and how much did they bring in" asks for two totals, of which the model gives one. */
+    private void addUnitsAndAmount() {
+        if (query.measures().size() == 1
+                && query.aggregates().size() == 1
+                && wording.text().matches("(?is)(?=.*\\bhow many\\b).*\\bhow much\\b.*")) {
+            List<Measure> others = vocabulary
+                    .measures()
+                    .filter(other -> other.isTotal()
+                            && !other.isCount()
+                            && !query.measures().contains(other))
+                    .filter(other -> other.table().equals(query.subject())
+                            && other.names().anyMatch(wording::hasAnyOf))
+                    .toList();
+            others.stream().filter(only -> others.size() == 1).forEach(query::select);
+        }
     }
 
     private boolean conflicts(Measure measure) {

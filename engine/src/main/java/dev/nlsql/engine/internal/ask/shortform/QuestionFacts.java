@@ -156,7 +156,8 @@ record QuestionFacts(
 
     /** "By what percentage did it grow" asks for none. */
     boolean asksForShare() {
-        return asksFor(Cue.SHARE) && !(asksFor(Cue.GROWTH) && time.unit() != null);
+        return (asksFor(Cue.SHARE) || wording.text().matches("(?s).*(?<!\\d) %(?!\\S).*"))
+                && !(asksFor(Cue.GROWTH) && time.unit() != null);
     }
 
     /** Whether a word may name something that the schema lacks. A key is not listed, but it is there. */
@@ -183,7 +184,7 @@ record QuestionFacts(
 
     boolean isEnglish() {
         return wording.has(Cue.ENGLISH)
-                || (2 * unknownWords().size() < wording.tokens().size()
+                || (2 * unknownWords().size() < wording.tokens().size() + metrics.size()
                         && wording.tokens().stream()
                                 .allMatch(token -> token.word().folded().matches("\\w+")));
     }

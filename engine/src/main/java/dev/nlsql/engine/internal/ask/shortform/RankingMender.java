@@ -33,7 +33,11 @@ final class RankingMender {
     }
 
     void mend() {
-        if (facts.asksFor(Cue.LOW) || facts.asksFor(Cue.HIGH) || facts.asksFor(Cue.EXTREME)) {
+        // "Highest first" gives an order, and no limit.
+        if (wording.asksForExtreme()
+                && !new Wording(Cue.SORT.blankIn(wording.text()), facts.vocabulary()).asksForExtreme()) {
+            query.limit = null;
+        } else if (facts.asksFor(Cue.LOW) || facts.asksFor(Cue.HIGH) || facts.asksFor(Cue.EXTREME)) {
             rank();
         }
         if (query.order == null || query.dimensions().isEmpty()) {

@@ -197,6 +197,7 @@ public final class ShortForm {
         if (query.subject().isEmpty() || new Inventions(query, facts).exist()) {
             return Optional.empty();
         }
+        new Arithmetic(query, facts).find();
         if (!new Intersection(query, facts).separate()) {
             return Optional.empty();
         }

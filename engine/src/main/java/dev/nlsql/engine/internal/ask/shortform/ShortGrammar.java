@@ -43,7 +43,10 @@ final class ShortGrammar {
         rules.define("item", "<term> (' AS ' <alias>)?");
         // The engine computes a share. A model that is kept from doing so fills the list with attempts.
         rules.define(
-                "items", facts.asksFor(Cue.SHARE) ? "(<dimension> ', '){0,2} <item>" : "<item> (', ' <item>){0,5}");
+                "items",
+                facts.asksForShare() || facts.asksFor(Cue.SHARE)
+                        ? "(<dimension> ', '){0,2} <item>"
+                        : "<item> (', ' <item>){0,5}");
         String clauses = Stream.of("where", "group", "having", "order", "limit")
                 .filter(rules::has)
                 .map(clause -> " <" + clause + ">?")

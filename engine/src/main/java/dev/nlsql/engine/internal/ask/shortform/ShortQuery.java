@@ -32,6 +32,12 @@ final class ShortQuery {
     /** Conditions that no one row can meet together. Each must hold for some row of what is asked for. */
     final List<Comparison> separately = new ArrayList<>();
 
+    /** The two filters whose figures are subtracted, where the question asks for that. */
+    final List<Comparison> subtracted = new ArrayList<>();
+
+    /** The two items of which the first is divided by the second, where the question asks for that. */
+    List<Term> quotient = List.of();
+
     boolean distinct;
 
     /** A table in which the rows that are asked for have no related row. */
@@ -59,7 +65,7 @@ final class ShortQuery {
     Field time;
 
     Stream<Comparison> comparisons() {
-        return Stream.of(filters, alternatives, part, separately).flatMap(List::stream);
+        return Stream.of(filters, alternatives, part, separately, subtracted).flatMap(List::stream);
     }
 
     /** The terms that make up the result's rows, as opposed to those that only select rows. */

@@ -43,7 +43,11 @@ final class ShortSqlWriter {
             return intersection();
         }
         boolean single = query.dimensions().isEmpty();
-        if (facts.asksForShare() && query.isAggregated()) {
+        if (!query.quotient.isEmpty()) {
+            return Optional.of(quotient());
+        } else if (!query.subtracted.isEmpty()) {
+            return Optional.of(difference());
+        } else if (facts.asksForShare() && query.isAggregated()) {
             return single ? shareOfAll() : sharePerGroup();
         } else if (query.averagedOver != null) {
             return Optional.of(averageOfTotals());
@@ -197,6 +201,28 @@ final class ShortSqlWriter {
 
     private static String percent(String part, String whole) {
         return "100.0 * " + part + " / NULLIF(" + whole + ", 0)";
+    }
+
+    private String quotient() {
+        String name = facts.asksForShare() ? "percentage" : "ratio";
+        String dividend = terms.write(query.quotient.get(0));
+        String divisor = terms.write(query.quotient.get(1));
+        String value = facts.asksForShare()
+                ? percent(dividend, divisor)
+                : "1.0 * " + dividend + " / NULLIF(" + divisor + ", 0)";
+        return select(Stream.concat(items().stream(), Stream.of(value + " AS " + name))
+                        .toList())
+                + orderAndLimit(term -> query.quotient.contains(term) ? name : terms.write(term));
+    }
+
+    /** A value with no rows counts as zero. */
+    private String difference() {
+        List<String> value = List.of(terms.write(query.aggregates().get(0)));
+        return query.subtracted.stream()
+                .map(test ->
+                        Stream.concat(query.filters.stream(), Stream.of(test)).toList())
+                .map(filters -> "COALESCE((" + select(value, where(filters, true), List.of()) + "), 0)")
+                .collect(joining(" - ", "SELECT ", " AS difference"));
     }
 
     private Optional<String> shareOfAll() {

@@ -36,8 +36,8 @@ record TimeFacts(
     private static final Pattern UNIT = Pattern.compile(
             "(?i)\\b(?:(?:by|per|each|every|which|what|a|best|worst|top|busiest|\\w+est|\\d+|and|over|on)[ -](?:calendar |fiscal |single )?"
                     + "(day|week|month|quarter|year)s?(?! old)|(dai|week|month|quarter|year)ly|(annual)(?:ly)?|(over time|trend))\\b");
-    private static final Pattern LINK =
-            Pattern.compile("(?i)[ ,]*(and|or|vs\\.?|versus|against|to|with|than|(as )?compared? (to|with))?[ ,]*");
+    private static final Pattern LINK = Pattern.compile(
+            "(?i)( so far)?[ ,]*(and|or|vs\\.?|versus|against|to|with|than|(as )?compared? (to|with))?[ ,]*((all|the whole) of )?");
 
     /** A period that counts from another, and so is not read. */
     private static final Pattern EARLIER =

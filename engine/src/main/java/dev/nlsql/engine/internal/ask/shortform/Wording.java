@@ -50,7 +50,7 @@ final class Wording {
             either whether none nobody nothing zero missing empty blank kind type thing something anything anyone well just
             exactly together single individual sell sold selling seller buy bought purchase spend spent spending money worth perform
             performance work handle account contribute offer carry run produce serve file register like latest earliest
-            recent recently newest longest shortest chart plot graph summarize summary world database"""));
+            recent recently newest longest shortest chart plot graph summarize summary lifetime world database"""));
 
     /** Function words, and verbs that only carry a sentence. They may be part of a value, but alone they name nothing. */
     private static final Set<String> FILLERS = Set.copyOf(Stems.of("""
@@ -58,7 +58,7 @@ final class Wording {
             throughout beside behind beyond amongst whereas whenever wherever whatever whichever else also again even quite rather
             really actually roughly approximately basically usually typically generally normally anyway indeed
             once might must shall ought able going gone done given gave kept keep move evolve develop progress vary
-            become became seem appear turn stand stood say said think wonder let pull fetch thanks hold held"""));
+            become became seem appear turn stand stood say said think wonder let pull fetch thanks hold held people folks"""));
 
     /** One word. Its stem is empty if it is one such as "the". */
     record Token(Word word, String stem) {

@@ -31,6 +31,9 @@ final class PeriodContext {
     private static final Pattern FALL_AS_VERB =
             ending("(?:did|does|do|will)\\b.*\\b(?!(?:in|the|for|of|during|last|this)\\b)\\w+ fall");
 
+    /** "Each month of last year" is all of last year. */
+    private static final Pattern EVERY_PART = ending("(?:each|every|per|by|which|what) (?:day|week|month|quarter) of");
+
     private static final Pattern NO_PERIOD_AFTER = PeriodGrammar.compile(
             ",? (?:at )?\\d\\d?(?::\\d\\d|\\s?[ap]m\\b)"
                     + "| (?:end|morning|afternoon|evening|night|at noon|of (?:each|every|any|the|their|its|an?)|in (?:each|every|any)"
@@ -92,7 +95,7 @@ final class PeriodContext {
 
     boolean meansPeriod(LocalDate today) {
         if (isInQuotedText()
-                || (follows(NO_PERIOD_BEFORE) && !follows(FALL_AS_VERB))
+                || (follows(NO_PERIOD_BEFORE) && !follows(FALL_AS_VERB) && !follows(EVERY_PART))
                 || precedes(NO_PERIOD_AFTER)
                 || isIncomplete()) {
             return false;

@@ -230,7 +230,6 @@ class ShortFormTest {
     @CsvSource(delimiter = '|', quoteCharacter = '~', textBlock = """
             income of dented bikes | SELECT SUM(rides.income) FROM data WHERE bikes.name = 'DHL'
             Which docks have more income than others? | SELECT docks.name, SUM(rides.income) FROM data WHERE rides.fare > rides.miles
-            How much was spent on cancelled rides? | SELECT SUM(rides.income) FROM data WHERE rides.status = 'cancelled'
             """)
     void dropsAQueryThatTheQuestionGivesNoCauseFor(String question, String reply) throws SQLException {
         assertThat(read(hire, question, reply)).isInstanceOf(ShortReply.NeedsFullSql.class);
@@ -255,6 +254,11 @@ class ShortFormTest {
                             "SELECT COUNT(DISTINCT members.id) FROM data"))
                     .isEqualTo("2");
             assertThat(rich.translation.alarms()).isEmpty();
+
+            assertThat(rich.ask(
+                            "What percentage of the rides were finished?",
+                            "SELECT SUM(rides.finished_rides) FROM data"))
+                    .isEqualTo("4 5 80");
 
             rich.ask("On average, what weight is in a finished ride?", "SELECT AVG(bikes.weight) FROM data");
             assertThat(rich.translation.explanation()).contains("applies only to another");

@@ -160,6 +160,7 @@ class PeriodReaderTest {
             March 2025 compared with the previous month         | March 2025
             where did sales fall last month                     | last month
             what did we sell in fall 2024                       |
+            orders in each month of last year                   | last year
             votes in both 2010 and 2011                         | 2010;2011
             sales in the past 30 days, inclusive of 30 days ago | the past 30 days
             sales in March and April 2024                       |
