@@ -26,6 +26,11 @@ public sealed interface Doubt {
         public LowConfidence {
             reasons = List.copyOf(reasons);
         }
+
+        /** For SQL that needed no compiling. */
+        public LowConfidence(String sql, String explanation, double confidence, List<String> reasons) {
+            this(sql, explanation, confidence, reasons, sql);
+        }
     }
 
     /** An {@link ErrorCode#AMBIGUOUS} exception that carries this. The message says the same in words. */
