@@ -9,6 +9,8 @@ import dev.nlsql.it.support.Team;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Which edits of the catalog keep a question's SQL, and what the model and people are told of the others. */
 class StableNumbersIT {
@@ -64,6 +66,42 @@ class StableNumbersIT {
         assertThat(told.sql()).isEqualTo(OTHER);
         assertThat(told.warnings()).singleElement().asString().contains("new SQL", "what people wrote");
         assertThat(team.ask("bob", QUESTION).warnings()).isEmpty();
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            plain    | Count status paid     | Count status PAID                  | model
+            plain    | what was sent         | what was sent and paid             | model
+            plain    | those who buy         | those who once bought              | cache
+            plain    | columns: id           | columns: freight                   | cache
+            joined   | columns: id           | columns: freight                   | model
+            plain    | [size]                | [size, shipments]                  | model
+            plain    | [size]                | [size, volume]                     | cache
+            measured | [size]                | [size, shipments]                  | model
+            measured | [size]                | [size, volume]                     | cache
+            measured | [carriage]            | [carriage, shipments]              | cache
+            """)
+    void anEditOfARuleATermAJoinOrASynonym(String kind, String before, String after, String source) throws Exception {
+        String notes = """
+                rules: [Count status paid]
+                glossary: {shipments: what was sent, clients: those who buy}
+                joins: [{table: orders, columns: id, target: staff, target_columns: [id]}]
+                metrics:
+                  fees: {formula: sum(orders.freight), synonyms: [carriage]}
+                  parcels: {formula: count(orders.id), synonyms: [size]}
+                """;
+        String sql = switch (kind) {
+            case "plain" -> OTHER;
+            case "joined" -> TOTAL + " JOIN staff ON staff.id = orders.id";
+            default -> "SELECT MEASURE(fees) AS total FROM orders";
+        };
+        team.writeNotes(notes);
+        team.model.always(prompt -> sql);
+        String explain = "SELECT source FROM (EXPLAIN ASK 'how are shipments doing overall') e";
+        team.run("ana", explain);
+        team.writeNotes(notes.replace(before, after));
+
+        assertThat(team.run("bob", explain)).isEqualTo(source);
     }
 
     @Test

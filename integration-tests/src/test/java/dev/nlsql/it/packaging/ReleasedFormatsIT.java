@@ -89,6 +89,22 @@ class ReleasedFormatsIT {
         }
     }
 
+    @Test
+    void aTranslationOutlastsACorrectionThoughItWasNotUsedSinceTheUpgrade() throws Exception {
+        Path notes = home.resolve("catalogs/db.example.com-5432-released_shop/notes.yaml");
+        try (ScriptedModel model = new ScriptedModel()) {
+            model.reply("SELECT 1 AS n");
+            options.putAll(model.options());
+            try (Connection connection = ReleasedShop.connect(options)) {
+                answer(connection, "ASK 'the number one'");
+                Files.writeString(notes, Files.readString(notes).replace("each purchase.", "each purchases"));
+                table(connection, "NLSQL SHOW MEMORY");
+
+                assertThat(answer(connection, "ASK 'takings'").source()).contains("cache");
+            }
+        }
+    }
+
     /** It named a file by the digest of the exact text, so one of its files is given other words and their name. */
     @ParameterizedTest
     @ValueSource(strings = {"Takings?", "takings"})

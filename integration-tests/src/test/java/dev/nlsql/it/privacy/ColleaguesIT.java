@@ -93,6 +93,32 @@ class ColleaguesIT {
         assertThat(team.ask("bob", QUESTION).source()).contains("model");
     }
 
+    /** A group is named after its oldest role, so Ana's keeps its name and Bob's does not. */
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            ana | REVOKE SELECT ON leads FROM team_ana, team_cy
+            bob | REVOKE SELECT ON leads FROM team_bob, team_cy
+            ana | REVOKE SELECT ON leads FROM team_ana, team_cy; GRANT SELECT (id) ON leads TO team_ana, team_cy
+            ana | ALTER TABLE leads ENABLE ROW LEVEL SECURITY; CREATE POLICY p ON leads USING (id > 1)
+            """)
+    void aLoginWhoseGrantsNarrowBringsNoValueThatItsColleaguesMayNotRead(String login, String change) throws Exception {
+        team.db.execute("""
+                CREATE TABLE leads (id int, stage text);
+                INSERT INTO leads SELECT 1, 'takeover' FROM generate_series(1, 30);
+                GRANT SELECT ON leads TO team_ana, team_bob, team_cy, team_lead; ANALYZE""");
+        team.options.remove("nlsql.scan.seconds");
+        String quoting = TOTAL + " WHERE status <> 'takeover'";
+        team.model.reply(quoting, OTHER, TOTAL);
+        team.run(login, "NLSQL WARM UP", "ASK 'total freight'", "ASK 'settled freight'");
+        team.db.execute(change);
+
+        assertThat(team.ask(login, QUESTION).sql()).isEqualTo(quoting);
+        team.ask(login, "settled freight");
+        assertThat(team.ask("cy", "settled freight").sql()).isEqualTo(OTHER);
+        assertThat(team.ask("cy", QUESTION).sql()).isEqualTo(TOTAL);
+        assertThat(team.lastPrompt()).doesNotContain("takeover");
+    }
+
     @Test
     void colleaguesShareWithinATenant() throws Exception {
         team.db.execute("""
@@ -104,6 +130,11 @@ class ColleaguesIT {
         assertThat(team.run("ana", "SET app.tenant = 'paid'", source)).isEqualTo("model");
         assertThat(team.run("bob", "SET app.tenant = 'open'", source)).isEqualTo("model");
         assertThat(team.run("bob", "SET app.tenant = 'paid'", source)).isEqualTo("cache");
+
+        team.db.execute(
+                "DO $$ BEGIN EXECUTE format('ALTER ROLE team_cy IN DATABASE %I SET app.tenant = 7', current_database()); END $$");
+        assertThat(team.run("ana", source)).isEqualTo("model");
+        assertThat(team.run("cy", source)).isEqualTo("model");
 
         team.options.put("nlsql.identity", "'everyone'");
         assertThat(team.run("ana", "SET app.tenant = 'paid'", source)).isEqualTo("model");

@@ -109,11 +109,21 @@ public record CachedTranslation(
      * @param terms stands for the options that a connection chose for it; null if it chose none
      * @param personal whether anything of one login's own had a part in it
      * @param reason why it replaced other SQL, as a clause that follows "because"
+     * @param quoted where its constants may come from
      */
     public record Origin(
             @Nullable String terms,
             boolean personal,
-            @Nullable String reason) {}
+            @Nullable String reason,
+            List<SampledColumn> quoted) {}
+
+    /** A column whose values a model was shown. {@code group} is whose rows they were, if those were not all. */
+    public record SampledColumn(
+            TableName table, String column, @Nullable String group) {
+        public SampledColumn {
+            Stream.of(table, column).forEach(Objects::requireNonNull);
+        }
+    }
 
     /**
      * Who gets it.
@@ -138,6 +148,11 @@ public record CachedTranslation(
     /** Returns the logins that got it, or the SQL that it replaced, each with its last day. */
     public Map<String, Long> lastDays() {
         return readers == null ? Map.of() : readers.lastDays;
+    }
+
+    /** Returns none for the entry of an earlier release, which did not record them. */
+    public List<SampledColumn> quoted() {
+        return origin == null ? List.of() : origin.quoted;
     }
 
     public boolean isCopyOf(String owner) {
@@ -165,6 +180,7 @@ public record CachedTranslation(
                 && (query == null
                         || allPresent(query.sql, query.explanation, query.columns, query.tables, query.reasons))
                 && (query == null || query.additions == null || allPresent(query.additions.remarks))
+                && (origin == null || allPresent(origin.quoted))
                 && (readers == null
                         || (allPresent(readers.warehouse, readers.lastDays) && !readers.lastDays.containsValue(null)))
                 && (asksBack == null || allPresent(asksBack.question, asksBack.choices));

@@ -133,7 +133,11 @@ class TranslationStoreTest {
                 null,
                 cached.basis(),
                 cached.use(),
-                new CachedTranslation.Origin("t", false, "the notes changed"),
+                new CachedTranslation.Origin(
+                        "t",
+                        false,
+                        "the notes changed",
+                        List.of(new CachedTranslation.SampledColumn(new TableName("s", "t"), "c", "g"))),
                 new CachedTranslation.Readers("w", null, "g", null, Map.of("ana", 22000L)));
         assertThat(CachedTranslation.fromJson(shared.toJson())).contains(shared);
     }

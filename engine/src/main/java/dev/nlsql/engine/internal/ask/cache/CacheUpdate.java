@@ -3,6 +3,7 @@ package dev.nlsql.engine.internal.ask.cache;
 import static java.util.Objects.requireNonNull;
 
 import dev.nlsql.catalog.internal.cache.CachedTranslation;
+import dev.nlsql.catalog.internal.cache.CachedTranslation.SampledColumn;
 import dev.nlsql.engine.NlsqlException;
 import dev.nlsql.engine.internal.ask.cache.CacheLookup.Hit;
 import dev.nlsql.engine.internal.ask.cache.CacheLookup.Miss;
@@ -16,6 +17,7 @@ import dev.nlsql.engine.internal.ask.question.Translation;
 import dev.nlsql.engine.internal.compile.CheckedQuery;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Makes the entries for what one statement has translated or used, and says who may have them. */
@@ -32,7 +34,8 @@ record CacheUpdate(CacheView view) {
         String cause = outdated == null ? "the earlier one was rejected" : outdated.cause();
         boolean personal = new SharingRules(view)
                 .isPersonal(question, place, request, query, translation.cost().modelCalls() > 1);
-        var origin = new CachedTranslation.Origin(view.terms().stored(), personal, before == null ? null : cause);
+        var origin = new CachedTranslation.Origin(
+                view.terms().stored(), personal, before == null ? null : cause, findQuoted(question, query, before));
         TranslationBasis basis = TranslationBasis.ofQuery(view, question, query);
         var cached = new CachedTranslation(
                 CachedTranslation.FORMAT,
@@ -49,8 +52,18 @@ record CacheUpdate(CacheView view) {
             return false;
         }
         basis.keepNotes();
+        TranslationBasis.keepNotesOfEarlierRelease(view);
         recordReplacement(place, query.source(), outdated == null || outdated.failed() ? cause : outdated.why());
         return true;
+    }
+
+    /** New SQL may keep constants of the old, which today's samples need not have. */
+    private List<SampledColumn> findQuoted(Question question, CheckedQuery query, @Nullable CachedTranslation before) {
+        return Stream.concat(
+                        view.samples().findSources(question, query).stream(),
+                        Stream.ofNullable(before).flatMap(old -> old.quoted().stream()))
+                .distinct()
+                .toList();
     }
 
     /** An entry of another reach stays as it is, and is not replaced. */
@@ -86,7 +99,8 @@ record CacheUpdate(CacheView view) {
                 asked,
                 basis.toStored(EarlierSteps.builtOn(request)),
                 firstUse(false),
-                new CachedTranslation.Origin(view.terms().stored(), personal, null),
+                new CachedTranslation.Origin(
+                        view.terms().stored(), personal, null, view.samples().findSources(asked.choices())),
                 null);
         basis.keepNotes();
         return writer().write(question, miss.destination(), cached, !personal);
@@ -106,8 +120,13 @@ record CacheUpdate(CacheView view) {
         CachedTranslation.Use use = cached.use().usedToday(ran);
         boolean mended = !used.query().source().equals(hit.translation().query().source());
         SharingRules rules = new SharingRules(view);
-        boolean publishes = rules.awaitsPublishing(place) && rules.isSameForAll(question, used.query());
+        boolean publishes = rules.awaitsPublishing(place)
+                && rules.isSameForAll(question, used.query())
+                && (cached.origin() != null || view.samples().isSelfEvident(question, used.query()));
         try {
+            if (cached.readers() == null) {
+                TranslationBasis.keepNotesOfEarlierRelease(view);
+            }
             if (!mended && !view.keys().hasSameReach(cached)) {
                 if (!use.equals(cached.use())) {
                     writer().write(place.origin(), cached.with(cached.basis(), use));
@@ -118,7 +137,7 @@ record CacheUpdate(CacheView view) {
                     || cached.lastDayOf(view.login()) < CachedTranslation.Use.today()) {
                 TranslationBasis basis = TranslationBasis.ofQuery(view, question, used.query());
                 CachedTranslation latest =
-                        (mended ? withMend(cached, used) : cached).with(basis.renew(cached.basis()), use);
+                        (mended ? withMend(question, cached, used) : cached).with(basis.renew(cached.basis()), use);
                 if (writer().write(question, place, latest, publishes || place.isShared())) {
                     basis.keepNotes();
                     recordReplacement(place, used.query().source(), MENDED);
@@ -130,12 +149,17 @@ record CacheUpdate(CacheView view) {
     }
 
     /** A mend of another reach's SQL is stored for this reach, and must not pass for its own work. */
-    private CachedTranslation withMend(CachedTranslation cached, Translation mended) {
+    private CachedTranslation withMend(Question question, CachedTranslation cached, Translation mended)
+            throws SQLException {
         CachedTranslation.Origin before = cached.origin();
         var origin = new CachedTranslation.Origin(
                 before == null ? null : before.terms(),
-                (before != null && before.personal()) || !view.keys().hasSameReach(cached),
-                MENDED);
+                !view.keys().hasSameReach(cached)
+                        || (before == null
+                                ? !view.samples().isSelfEvident(question, mended.query())
+                                : before.personal()),
+                MENDED,
+                findQuoted(question, mended.query(), cached));
         return new CachedTranslation(
                 cached.format(), cached.steps(), toStored(mended), null, cached.basis(), cached.use(), origin, null);
     }

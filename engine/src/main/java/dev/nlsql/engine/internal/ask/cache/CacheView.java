@@ -78,12 +78,25 @@ record CacheView(
                 : Optional.of(new CachePlace(own.origin(), own.own(), first.shared()));
     }
 
-    /** Empty if the viewer shares with nobody, or has taught itself something that bears on the question. */
+    /**
+     * Empty if the viewer shares with nobody, has taught itself something that bears on the question, or would learn from
+     * the entry of values that it may not read.
+     */
     Optional<Entry> findShared(Question question, Freshness freshness) throws SQLException {
         Optional<Partition> shared = keys.shared();
-        return shared.isEmpty() || verified.hasOwnAdvice(question, snapshot)
-                ? Optional.empty()
-                : Optional.of(read(shared.get(), QuestionKey.of(question, snapshot), freshness));
+        if (shared.isEmpty() || verified.hasOwnAdvice(question, snapshot)) {
+            return Optional.empty();
+        }
+        return Optional.of(read(shared.get(), QuestionKey.of(question, snapshot), freshness))
+                .filter(entry -> entry.translation() == null || mayKnowConstants(entry.translation()));
+    }
+
+    boolean mayKnowConstants(CachedTranslation cached) {
+        return cached.lastDayOf(login()) > 0 || samples().mayRead(cached);
+    }
+
+    QuotedSamples samples() {
+        return new QuotedSamples(snapshot);
     }
 
     CachePlace findOwn(QuestionKey key, Freshness freshness) throws SQLException {

@@ -39,7 +39,13 @@ record NoteChanges(String question, Set<String> names, SpellingEdit spelling) {
         String asked = String.join("\n", question.steps());
         Set<String> names = new HashSet<>();
         Set<String> meaningful = new HashSet<>(Word.foldedWords(asked));
+        Set<String> values = new HashSet<>();
         if (query != null) {
+            for (QueryConstants.Constant constant : new QueryConstants(query.written()).all()) {
+                if (constant.use() != QueryConstants.Use.OTHER) {
+                    Word.split(constant.span().text()).forEach(word -> values.add(word.written()));
+                }
+            }
             SqlNames inSql = SqlNames.parse(query.sql(), snapshot.schema());
             meaningful.addAll(Word.foldedWords(query.sql()));
             for (Table table : query.result().admitted().tables()) {
@@ -52,7 +58,7 @@ record NoteChanges(String question, Set<String> names, SpellingEdit spelling) {
                 }
             }
         }
-        return new NoteChanges(asked, names, new SpellingEdit(meaningful));
+        return new NoteChanges(asked, names, new SpellingEdit(meaningful, values));
     }
 
     /** Returns a line for each text that is gone, and then for each new one. */

@@ -11,6 +11,7 @@ import dev.nlsql.catalog.internal.schema.ForeignKey;
 import dev.nlsql.catalog.internal.schema.Relationship;
 import dev.nlsql.catalog.internal.schema.Table;
 import dev.nlsql.catalog.internal.schema.TableName;
+import dev.nlsql.catalog.internal.schema.Word;
 import dev.nlsql.catalog.internal.search.NoteSearch;
 import dev.nlsql.catalog.internal.search.SearchQuery;
 import dev.nlsql.engine.internal.compile.CheckedQuery;
@@ -28,17 +29,26 @@ import org.jspecify.annotations.Nullable;
  * What people wrote that may bear on one translation: the rules for all queries, the terms in its question, and the notes,
  * comments, metrics and joins of its tables. The order of entries, and how they are spread over files, play no part.
  *
- * <p>Nor do the metrics and joins of SQL that leaves them to the compiler, which always has the latest.
+ * <p>Nor do the metrics and joins of SQL that leaves them to the compiler, which always has the latest. There it
+ * counts only which other metrics the question names, since one of those may be what it means.
  */
 record NotesFingerprint(List<String> texts, String digest, List<Note> notes) {
-    static NotesFingerprint of(List<String> steps, @Nullable CheckedQuery query, Snapshot snapshot)
+    static NotesFingerprint ofQuery(List<String> steps, CheckedQuery query, Snapshot snapshot) throws SQLException {
+        boolean leavesJoins = !query.metrics().isEmpty()
+                || !query.expansions(Expansion.JoinAdded.class).isEmpty();
+        return of(steps, query.writtenTables(), query.metrics(), leavesJoins, snapshot);
+    }
+
+    /** For SQL that leaves nothing to the compiler. */
+    static NotesFingerprint ofTables(List<String> steps, List<TableName> tables, Snapshot snapshot)
             throws SQLException {
-        List<TableName> tables = query == null ? List.of() : query.writtenTables();
-        boolean measures = query != null && !query.metrics().isEmpty();
-        boolean leavesJoins = measures
-                || (query != null
-                        && !query.expansions(Expansion.JoinAdded.class).isEmpty());
-        return snapshot.memo().get(NotesFingerprint.class, List.of(steps, tables, measures, leavesJoins), () -> {
+        return of(steps, tables, List.of(), false, snapshot);
+    }
+
+    private static NotesFingerprint of(
+            List<String> steps, List<TableName> tables, List<String> measured, boolean leavesJoins, Snapshot snapshot)
+            throws SQLException {
+        return snapshot.memo().get(NotesFingerprint.class, List.of(steps, tables, measured, leavesJoins), () -> {
             ResolvedNotes notes = snapshot.notes();
             Texts texts = new Texts();
             texts.about("", Subject.INTRODUCTION, "the introduction", List.of()).add(notes.introduction());
@@ -53,8 +63,10 @@ record NotesFingerprint(List<String> texts, String digest, List<Note> notes) {
             for (TableName name : tables) {
                 snapshot.schema().visible().findTable(name).ifPresent(table -> texts.addTable(table, notes));
             }
-            if (!measures) {
+            if (measured.isEmpty()) {
                 texts.addMetrics(notes, tables);
+            } else {
+                texts.addOtherMetrics(notes, measured, Word.foldedWords(String.join("\n", steps)));
             }
             if (!leavesJoins) {
                 texts.addJoins(notes, tables);
@@ -103,6 +115,18 @@ record NotesFingerprint(List<String> texts, String digest, List<Note> notes) {
                                     metric.periodAgg(),
                                     metric.offset())
                             .add(metric.synonyms());
+                }
+            }
+        }
+
+        void addOtherMetrics(ResolvedNotes resolved, List<String> measured, List<String> question) {
+            for (var resolvedMetric : resolved.metrics()) {
+                AuthoredNotes.Metric metric = resolvedMetric.entry();
+                if (measured.stream().noneMatch(metric.name()::equalsIgnoreCase)) {
+                    about(metric.name(), "the names of the metric " + metric.name())
+                            .add(names(metric.name(), metric.synonyms()).stream()
+                                    .filter(name -> Collections.indexOfSubList(question, Word.foldedWords(name)) >= 0)
+                                    .toList());
                 }
             }
         }

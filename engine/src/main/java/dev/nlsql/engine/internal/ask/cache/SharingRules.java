@@ -26,6 +26,12 @@ record SharingRules(CacheView view) {
         CachedTranslation before = place.origin().translation();
         return view.findShared(question, Freshness.RECENT).isEmpty()
                 || (before != null && !mayShare(place, before))
+                // The model is shown the old SQL, and may keep its constants.
+                || (before != null
+                        && before.origin() == null
+                        && !place.isShared()
+                        && query != null
+                        && !view.samples().isSelfEvident(question, query))
                 // Any colleague can seed the examples that are learned, by asking.
                 || !request.learned().isEmpty()
                 || view.verified().hasOwnExamples(question, view.snapshot(), view.execution())
@@ -41,10 +47,11 @@ record SharingRules(CacheView view) {
     }
 
     private boolean mayShare(CachePlace place, CachedTranslation cached) {
-        return place.isShared()
-                || (view.terms().accepts(cached.origin())
-                        && view.keys().hasSameReach(cached)
-                        && !mayHoldFormerRows(cached));
+        return view.samples().mayRead(cached)
+                && (place.isShared()
+                        || (view.terms().accepts(cached.origin())
+                                && view.keys().hasSameReach(cached)
+                                && !mayHoldFormerRows(cached)));
     }
 
     /** A login that has changed groups may have seen other rows before. */
@@ -69,11 +76,16 @@ record SharingRules(CacheView view) {
             Optional<VerifiedQueries.Match> taught = view.findVerified(question.first(steps));
             if (taught.isPresent()
                     ? taught.get().taught().audience().login() != null
-                    : !view.find(question.first(steps), Freshness.CURRENT).isShared()) {
+                    : !isWithColleagues(view.find(question.first(steps), Freshness.CURRENT))) {
                 return false;
             }
         }
         return true;
+    }
+
+    private boolean isWithColleagues(CachePlace place) {
+        CachedTranslation cached = place.origin().translation();
+        return place.isShared() && (cached == null || view.samples().mayRead(cached));
     }
 
     /** A temporary table's name and comment are the caller's own words, and a sample or a fault may quote a row. */

@@ -1,6 +1,7 @@
 package dev.nlsql.engine.internal.ask.cache;
 
 import com.google.common.base.Strings;
+import dev.nlsql.catalog.internal.schema.Word;
 import dev.nlsql.engine.internal.model.Quoting;
 import java.util.List;
 import java.util.Locale;
@@ -14,8 +15,9 @@ import org.apache.commons.lang3.StringUtils;
  * single letters within words. Numbers, operators, names such as {@code net_price} and quotations must stay as they are.
  *
  * @param meaningful the words, in lower case, that cannot be typos, since the question, the SQL or its tables have them
+ * @param values the words of the SQL's constants as it spells them, whose letter case and endings count too
  */
-record SpellingEdit(Set<String> meaningful) {
+record SpellingEdit(Set<String> meaningful, Set<String> values) {
     private static final Pattern TOKEN = Pattern.compile("(" + Quoting.QUOTATION + ")"
             + "|[\\p{L}\\p{M}\\p{N}_]++(?:[.,:]\\p{N}++)*+|!=|(?<!\\p{L})-|-(?!\\p{L})|[^\\s.,;:!?'’\"。，；：！？-]");
     private static final Pattern PLAIN_WORD = Pattern.compile("\\p{Ll}++");
@@ -28,8 +30,16 @@ record SpellingEdit(Set<String> meaningful) {
         List<String> old = tokens(before);
         List<String> now = tokens(after);
         return old.size() == now.size()
+                && valuesIn(after).containsAll(valuesIn(before))
                 && IntStream.range(0, old.size())
                         .allMatch(i -> old.get(i).equals(now.get(i)) || isTypo(old.get(i), now.get(i)));
+    }
+
+    private List<String> valuesIn(String text) {
+        return Word.split(text).stream()
+                .map(Word::written)
+                .filter(values::contains)
+                .toList();
     }
 
     private static List<String> tokens(String text) {

@@ -10,9 +10,11 @@ import dev.nlsql.engine.internal.compile.CheckedQuery;
 import dev.nlsql.engine.internal.knowledge.notes.ScopeFilter;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
@@ -36,11 +38,16 @@ final class TranslationBasis {
         }
     }
 
-    private TranslationBasis(CacheView view, Question question, @Nullable CheckedQuery query, List<String> choices)
+    private TranslationBasis(
+            CacheView view,
+            Question question,
+            NotesFingerprint notes,
+            @Nullable CheckedQuery query,
+            List<String> choices)
             throws SQLException {
         this.view = view;
         this.question = question;
-        this.notes = NotesFingerprint.of(question.steps(), query, view.snapshot());
+        this.notes = notes;
         this.memories = view.verified().memoryFingerprint(question, view.snapshot());
         this.expiry =
                 query == null ? null : new TranslationExpiry(question, query, view.snapshot(), this::writtenTexts);
@@ -48,11 +55,35 @@ final class TranslationBasis {
     }
 
     static TranslationBasis ofQuery(CacheView view, Question question, CheckedQuery query) throws SQLException {
-        return new TranslationBasis(view, question, query, List.of());
+        NotesFingerprint notes = NotesFingerprint.ofQuery(question.steps(), query, view.snapshot());
+        return new TranslationBasis(view, question, notes, query, List.of());
     }
 
     static TranslationBasis ofChoices(CacheView view, Question question, List<String> choices) throws SQLException {
-        return new TranslationBasis(view, question, null, choices);
+        NotesFingerprint notes = NotesFingerprint.ofTables(question.steps(), List.of(), view.snapshot());
+        return new TranslationBasis(view, question, notes, null, choices);
+    }
+
+    /**
+     * An earlier release stored only digests. This stores the notes for all of the login's entries that still have the
+     * present ones, so that a question need not be asked between the upgrade and an edit. It runs once for each catalog.
+     */
+    static void keepNotesOfEarlierRelease(CacheView view) throws SQLException {
+        String owner = view.keys().owner();
+        view.snapshot().memo().get(Boolean.class, List.of(TranslationBasis.class, owner), () -> {
+            Set<String> kept = new HashSet<>();
+            for (CachedTranslation cached : view.repository().listRecent(owner, view.execution())) {
+                CachedTranslation.Query query = cached.query();
+                if (cached.readers() == null && query != null) {
+                    NotesFingerprint notes = NotesFingerprint.ofTables(cached.steps(), query.tables(), view.snapshot());
+                    var now = new TranslationBasis(view, new Question(cached.steps()), notes, null, List.of());
+                    if (cached.basis().notes().startsWith(notes.digest()) && kept.add(notes.digest() + now.memories)) {
+                        now.keepNotes();
+                    }
+                }
+            }
+            return true;
+        });
     }
 
     CachedTranslation.Basis toStored(@Nullable String builtOn) throws SQLException {

@@ -175,7 +175,10 @@ public final class Review {
             CachedTranslation cached = requireNonNull(entry.translation());
             CachedTranslation.Readers readers = cached.readers();
             CachedTranslation.Query query = cached.query();
-            if (readers != null && cache.warehouses().contains(readers.warehouse()) && wanted.test(cached)) {
+            if (readers != null
+                    && cache.warehouses().contains(readers.warehouse())
+                    && cache.mayKnowConstants(cached)
+                    && wanted.test(cached)) {
                 String text = String.join("\n", cached.steps());
                 List<String> queries = Stream.ofNullable(cached.sql()).toList();
                 if (scope.mayRead(toItem(readers, text, queries, query == null ? List.of() : query.tables()))) {

@@ -7,7 +7,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class SpellingEditTest {
-    private final SpellingEdit edit = new SpellingEdit(Set.of("canceled"));
+    private final SpellingEdit edit = new SpellingEdit(Set.of("canceled"), Set.of("open"));
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
@@ -34,6 +34,8 @@ class SpellingEditTest {
             Net is total - tax    | Net is total + tax
             Use net_prise         | Use net_price
             Only status 'Paid'    | Only status 'paid'
+            Only status open      | Only status OPEN
+            Only status open      | Only status opens
             Leave out canceled    | Leave out cancelled
             收入包含退款金额        | 收入不含退款金额
             """)
