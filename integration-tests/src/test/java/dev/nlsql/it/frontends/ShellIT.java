@@ -122,6 +122,19 @@ class ShellIT {
     }
 
     @Test
+    void anEditOfHeldSqlKeepsItsPeriodInWords() throws Exception {
+        model.reply("SELECT count(*) FROM sales WHERE DURING(month, 'last month') AND amount > 8");
+        try (ShellRun shell = shell("&nlsql.minConfidence=0.99")) {
+            assertThat(shell.enter("the big sales of last month")).contains("held back").doesNotContain("DURING");
+            shell.start("e");
+            shell.awaitText("amount > 8");
+            shell.press("1\r");
+            shell.awaitText("(1 row)");
+            assertThat(shell.enter("\\sql NLSQL SHOW VERIFIED;")).contains("DURING");
+        }
+    }
+
+    @Test
     void onlyExplicitSqlWrites() throws Exception {
         DB.execute("CREATE TABLE test_orders AS SELECT 1 AS id");
         model.reply("DELETE FROM test_orders", "DELETE FROM test_orders", "DELETE FROM test_orders");

@@ -226,6 +226,13 @@ class NumericAnalysesTest {
     }
 
     @Test
+    void aChartIsToldOfUnfinishedTotalsOnly() throws Exception {
+        assertThat(source(BY_PRODUCT).describeUnfinishedPeriods())
+                .hasValue("Unfinished periods are included, and their totals may be too low: 2022-01, 2024-03.");
+        assertThat(source(MONTH + "avg(amount) FROM sales GROUP BY 1").describeUnfinishedPeriods()).isEmpty();
+    }
+
+    @Test
     void forecastsEachGroupForTheSamePeriods() throws Exception {
         Grid forecast = analyses(BY_PRODUCT).forecast(1L).toGrid();
 

@@ -9,11 +9,12 @@ import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.ZoneId;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -56,21 +57,37 @@ public record SeriesSource(
 
     /** Returns the rows whose periods are unfinished, if the result is one of totals by period, and otherwise none. */
     public Set<List<@Nullable Object>> findUnfinishedRows() {
+        return findUnfinishedPeriods().keySet().stream().map(grid.rows()::get).collect(Collectors.toSet());
+    }
+
+    /** Returns a warning for an analysis that keeps such rows. */
+    public Optional<String> describeUnfinishedPeriods() {
+        List<String> periods = findUnfinishedPeriods().values().stream().distinct().toList();
+        return periods.isEmpty()
+                ? Optional.empty()
+                : Optional.of("Unfinished periods are included, and their totals may be too low: "
+                        + SeriesGroups.list(periods) + ".");
+    }
+
+    /** Maps the index of each such row to its period. */
+    private Map<Integer, String> findUnfinishedPeriods() {
         try {
             SeriesColumns columns = SeriesColumns.identify(withQuestion(List.of()));
             if (!columns.additivity().isTotal()) {
-                return Set.of();
+                return Map.of();
             }
             Set<LocalDateTime> finished = columns.finishedPeriods(any -> {}).keySet();
             List<@Nullable Object> periods = columns.grid().column(columns.time());
-            return IntStream.range(0, periods.size())
-                    .filter(row -> Optional.ofNullable(columns.periodFormat().read(periods.get(row)))
-                            .filter(period -> !finished.contains(period))
-                            .isPresent())
-                    .mapToObj(grid.rows()::get)
-                    .collect(Collectors.toSet());
+            Map<Integer, String> unfinished = new LinkedHashMap<>();
+            for (int row = 0; row < periods.size(); row++) {
+                LocalDateTime period = columns.periodFormat().read(periods.get(row));
+                if (period != null && !finished.contains(period)) {
+                    unfinished.put(row, columns.periodFormat().toText(period));
+                }
+            }
+            return unfinished;
         } catch (ResultShapeException noSeries) {
-            return Set.of();
+            return Map.of();
         }
     }
 
