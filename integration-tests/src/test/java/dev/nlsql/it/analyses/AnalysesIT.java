@@ -150,7 +150,6 @@ public class AnalysesIT {
             SELECT DISTINCT sold, CAST(NULL AS integer) AS v FROM takings             => ANOMALIES => Every value of v is NULL
             SELECT sold, amount FROM takings WHERE amount < 0                         => ANOMALIES => has no rows
             SELECT sold, sum(amount) FROM takings GROUP BY 1                          => CAUSES    => has 0 dimensions
-            SELECT sold, city, amount FROM takings                                    => CAUSES AT '1999-01-01' => is not one period
             """)
     void aResultOfTheWrongShapeIsToldWhatIsNeeded(String sql, String analysis, String cause) throws SQLException {
         try (Connection connection = postgres()) {

@@ -99,7 +99,10 @@ public final class Analyst {
             if (!wrongShape.choices().isEmpty()) {
                 throw askBack(wrongShape, input, request);
             }
-            String message = wrongShape.getMessage() + " FOR " + analysis + " needs " + analysis.requiredShape() + ".";
+            // No other shape would help causes for a period that is not over, or that has no rows.
+            String message = analysis == Analysis.CAUSES && !wrongShape.isCausedByQuery()
+                    ? requireNonNull(wrongShape.getMessage())
+                    : wrongShape.getMessage() + " FOR " + analysis + " needs " + analysis.requiredShape() + ".";
             NlsqlException fault = SqlErrorMessages.withSql(ErrorCode.UNANSWERABLE.error(message), input.sql());
             Translation.Source source = input.translation().source();
             boolean isModels = source == Translation.Source.MODEL || source == Translation.Source.CACHE;

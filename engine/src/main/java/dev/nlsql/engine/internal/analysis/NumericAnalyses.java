@@ -52,6 +52,9 @@ record NumericAnalyses(SeriesSource source, Execution execution, Consumer<String
             TimeSeries series = group.series();
             String prefix = all.groups().size() > 1 ? "For " + group.name() + ", " : "";
             Forecast forecast = Forecast.compute(series, group.lag() + horizon, remark -> remarks.add(prefix + remark));
+            if (all.columns().meaning().isNamedAsPercentage() && series.isWithin(0, 100)) {
+                forecast = forecast.atMost(100);
+            }
             chart.addForecast(group.name(), series, forecast);
             for (int step = group.lag(); step < forecast.points().size(); step++) {
                 Forecast.Point point = forecast.points().get(step);

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
 
+import dev.nlsql.engine.internal.analysis.series.ColumnRoles;
 import dev.nlsql.engine.internal.analysis.series.Additivity;
 import dev.nlsql.engine.internal.analysis.series.ResultShapeException;
 import dev.nlsql.engine.internal.analysis.series.SeriesColumns;
@@ -230,6 +231,23 @@ class NumericAnalysesTest {
         assertThat(source(BY_PRODUCT).describeUnfinishedPeriods())
                 .hasValue("Unfinished periods are included, and their totals may be too low: 2022-01, 2024-03.");
         assertThat(source(MONTH + "avg(amount) FROM sales GROUP BY 1").describeUnfinishedPeriods()).isEmpty();
+    }
+
+    @Test
+    void aChartTakesAYearAndAMonthAsOneTime() throws Exception {
+        Grid joined = ColumnRoles.joinYearAndPart(rows("SELECT 2023 AS year, 4 AS month, 70 AS revenue"));
+
+        assertThat(joined.labels()).containsExactly("month", "revenue");
+        assertThat(joined.column(0)).containsExactly("2023-04");
+    }
+
+    @Test
+    void aPercentageOfAWholeStaysUnder100() throws Exception {
+        String sql = "SELECT id AS period, 59 + 4 * id AS %s FROM costs WHERE id <= 10";
+
+        assertThat(analyses(sql.formatted("paid_percent")).forecast(2L).toGrid().column(1)).containsOnly(100.0);
+        assertThat(analyses(sql.formatted("growth_percent")).forecast(2L).toGrid().column(1))
+                .allMatch(value -> Grid.toDouble(value) > 100);
     }
 
     @Test

@@ -25,6 +25,9 @@ final class Causes {
     /** A segment that is all that is left has no rest to stand out from, so it needs this much of the largest change. */
     private static final double MIN_SHARE_OF_LAST = 1 / 3.0;
 
+    /** A period's length is mentioned if it would account for this much of an even change. */
+    private static final double MIN_SHARE_OF_LENGTH = 0.5;
+
     private final Cube cube;
     private final SqlLanguage language;
     private final List<Segmentation> segmentations;
@@ -87,6 +90,7 @@ final class Causes {
             if (cube.additivity == Additivity.RATIO && change != 0) {
                 MixAndRate.describeSpread(cube, segmentations, change).ifPresent(warn);
             }
+            remarkOnLength(warn);
             return change == 0 ? List.of() : List.of(whole);
         }
         List<Segment> segments = new ArrayList<>(found);
@@ -130,6 +134,16 @@ final class Causes {
                     .formatted(restChange / change > 0 ? "make up" : "offset", percent(restChange / change)));
         }
         return Optional.empty();
+    }
+
+    /** February's total is a tenth under January's if every day is the same. */
+    private void remarkOnLength(Consumer<String> warn) {
+        double longer = cube.relativeLength - 1;
+        if (cube.additivity == Additivity.ADDITIVE && change != 0
+                && longer * cube.baseline.amount(cube.allCells()) / change >= MIN_SHARE_OF_LENGTH) {
+            warn.accept("The period is %d%% %s than the one that it is compared with."
+                    .formatted(percent(longer), longer > 0 ? "longer" : "shorter"));
+        }
     }
 
     private void remarkOn(Segment segment, Consumer<String> warn) {

@@ -40,6 +40,9 @@ final class Cube {
     /** The number of periods that the baseline is the mean of. */
     final int baselinePeriods;
 
+    /** The length of the period over that of its baseline. It is 1 if that is a mean, or not of the calendar. */
+    final double relativeLength;
+
     private final SeriesColumns series;
     private final List<Integer> columns;
     private final NavigableMap<LocalDateTime, List<List<@Nullable Object>>> rows;
@@ -69,6 +72,8 @@ final class Cube {
         List<Interval> compared = periods.baseline() == null ? chooseBaseline(known) : List.of(periods.baseline());
         this.baselinePeriods = compared.size();
         this.baseline = baselinePeriods == 1 ? requireSlice(compared.get(0)) : meanOfLast(baselinePeriods);
+        this.relativeLength = baselinePeriods == 1 && series.periodFormat().isCalendar()
+                ? periods.period().seconds() / compared.get(0).seconds() : 1;
         String mean = baselinePeriods == 1 ? "" : "the mean of the " + baselinePeriods + " periods from ";
         warn.accept(periods.period().name() + " is compared with " + mean
                 + compared.get(0).name() + ".");

@@ -3,6 +3,7 @@ package dev.nlsql.engine.internal.analysis.cause;
 import static java.util.Objects.requireNonNull;
 
 import dev.nlsql.engine.internal.support.dates.DateRange;
+import java.time.Duration;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
@@ -24,6 +25,10 @@ record Interval(LocalDateTime start, LocalDateTime end, String name) {
 
     DateRange days() {
         return new DateRange(start.toLocalDate(), end.toLocalDate());
+    }
+
+    double seconds() {
+        return (double) Duration.between(start, end).toSeconds();
     }
 
     boolean isWholeDays() {

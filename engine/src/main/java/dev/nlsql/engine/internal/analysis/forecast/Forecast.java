@@ -69,6 +69,12 @@ public record Forecast(List<Point> points, String method) {
                 method);
     }
 
+    public Forecast atMost(double limit) {
+        return new Forecast(points.stream()
+                .map(point -> new Point(Math.min(limit, point.value), point.low - Math.max(0, point.value - limit), Math.min(limit, point.high)))
+                .toList(), method);
+    }
+
     static String describeOutliers(int setAside) {
         return setAside == 0 ? "" : "; outliers set aside: " + setAside;
     }

@@ -1,5 +1,6 @@
 package dev.nlsql.engine.internal.analysis.series;
 
+import com.google.common.collect.Lists;
 import dev.nlsql.engine.internal.warehouse.grid.Grid;
 import java.time.LocalDateTime;
 import java.util.ArrayList;
@@ -41,6 +42,14 @@ public record ColumnRoles(
             }
         }
         return new ColumnRoles(grid, time, format, categories.isEmpty() ? keys : categories, measures);
+    }
+
+    /** Makes one column of a year and its month or quarter, if the result has them. */
+    public static Grid joinYearAndPart(Grid grid) {
+        return TimeColumn.find(grid, Lists.transform(grid.labels(), ColumnMeaning::ofLabel))
+                .filter(time -> time.part() >= 0)
+                .map(time -> time.withoutPart(grid))
+                .orElse(grid);
     }
 
     /** Moves the measure that the question names to the end. Without a key, the order says which is on which axis. */

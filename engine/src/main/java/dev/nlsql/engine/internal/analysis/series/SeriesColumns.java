@@ -40,8 +40,8 @@ public record SeriesColumns(
         }
         TimeColumn time = TimeColumn.find(grid, source.meanings())
                 .orElseThrow(() -> causedByQuery("The result (" + String.join(", ", grid.labels())
-                        + ") has no time column: dates, timestamps, text such as 2025-03, or whole numbers in a column"
-                        + " with a name such as period or week."));
+                        + ") has no time column: dates, timestamps, text such as 2025-03 or 2025-W07, or whole numbers in a"
+                        + " column with a name such as period or week."));
         List<String> labels = grid.lowerCaseLabels();
         boolean ratio = labels.contains("numerator") && labels.contains("denominator");
         int denominator = ratio ? labels.indexOf("denominator") : -1;

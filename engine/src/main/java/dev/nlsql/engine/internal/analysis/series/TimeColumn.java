@@ -109,4 +109,18 @@ record TimeColumn(int index, PeriodFormat format, int part) {
         }
         return new Grid(grid.labels(), rows);
     }
+
+    /** Returns the rows with whole periods, under the part's label, and without the part's own column. */
+    Grid withoutPart(Grid grid) {
+        List<String> labels = new ArrayList<>(grid.labels());
+        labels.set(index, labels.get(part));
+        labels.remove(part);
+        List<List<@Nullable Object>> rows = new ArrayList<>();
+        for (List<@Nullable Object> row : withWholePeriods(grid).rows()) {
+            List<@Nullable Object> shorter = new ArrayList<>(row);
+            shorter.remove(part);
+            rows.add(shorter);
+        }
+        return new Grid(labels, rows);
+    }
 }

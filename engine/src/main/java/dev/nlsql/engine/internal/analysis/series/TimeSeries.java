@@ -129,6 +129,10 @@ public record TimeSeries(
         return Arrays.stream(values).filter(Double::isNaN).count();
     }
 
+    public boolean isWithin(double low, double high) {
+        return Arrays.stream(values).noneMatch(value -> value < low || value > high);
+    }
+
     public boolean isConstant() {
         return Arrays.stream(values).allMatch(value -> Double.isNaN(value) || value == values[0]);
     }
