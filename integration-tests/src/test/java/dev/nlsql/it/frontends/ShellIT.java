@@ -125,7 +125,9 @@ class ShellIT {
     void anEditOfHeldSqlKeepsItsPeriodInWords() throws Exception {
         model.reply("SELECT count(*) FROM sales WHERE DURING(month, 'last month') AND amount > 8");
         try (ShellRun shell = shell("&nlsql.minConfidence=0.99")) {
-            assertThat(shell.enter("the big sales of last month")).contains("held back").doesNotContain("DURING");
+            assertThat(shell.enter("the big sales of last month"))
+                    .contains("held back")
+                    .doesNotContain("DURING");
             shell.start("e");
             shell.awaitText("amount > 8");
             shell.press("1\r");

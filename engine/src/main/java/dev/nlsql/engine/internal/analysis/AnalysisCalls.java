@@ -1,6 +1,5 @@
 package dev.nlsql.engine.internal.analysis;
 
-
 import dev.nlsql.engine.ErrorCode;
 import dev.nlsql.engine.NlsqlException;
 import dev.nlsql.engine.internal.analysis.cause.CauseAnalysis;

@@ -35,7 +35,13 @@ public final class Analyst {
     private final Settings settings;
     private final Execution execution;
 
-    public Analyst(QueryService queries, Journal journal, ModelLease models, Settings settings, Execution execution, UsageTotals usage) {
+    public Analyst(
+            QueryService queries,
+            Journal journal,
+            ModelLease models,
+            Settings settings,
+            Execution execution,
+            UsageTotals usage) {
         this.calls = new AnalysisCalls(queries, journal, settings, execution, usage);
         this.models = models;
         this.settings = settings;
@@ -49,8 +55,7 @@ public final class Analyst {
 
     public AnalysisResult run(String sql, AnalysisRequest request) throws SQLException {
         requireAllowed(JournalRequest.ofSql("NLSQL RUN", sql), request);
-        return analyse(
-                () -> calls.run(sql), List.of(), request);
+        return analyse(() -> calls.run(sql), List.of(), request);
     }
 
     /** Refuses an analysis before its query costs anything. The refusal is still recorded. */
@@ -82,8 +87,7 @@ public final class Analyst {
     }
 
     /** With {@code mayReshape}, a result of the wrong shape gets one follow-up question, which is cached as usual. */
-    AnalysisResult analyseResult(AnalysisInput input, AnalysisRequest request, boolean mayReshape)
-            throws SQLException {
+    AnalysisResult analyseResult(AnalysisInput input, AnalysisRequest request, boolean mayReshape) throws SQLException {
         Analysis analysis = request.analysis();
         List<String> warnings = new ArrayList<>();
         execution.progress("Working on the " + analysis.label());
@@ -144,7 +148,10 @@ public final class Analyst {
                 AnalysisTable.ofRow(
                         analysis,
                         ResultSummary.write(
-                                input.withRatio(), calls.source(input).findUnfinishedRows(), requireNonNull(model), warn));
+                                input.withRatio(),
+                                calls.source(input).findUnfinishedRows(),
+                                requireNonNull(model),
+                                warn));
             case CHART -> Chart.draw(input.withRatio(), model, warn);
             case FORECAST -> new NumericAnalyses(calls.source(input), execution, warn).forecast(request.periods());
             case ANOMALIES -> new NumericAnalyses(calls.source(input), execution, warn).anomalies();
@@ -175,5 +182,4 @@ public final class Analyst {
             throw fault;
         }
     }
-
 }

@@ -57,7 +57,10 @@ final class ReportAnalysis implements ReportContext {
 
     @Override
     public AnalysisResult ask(String question, @Nullable Analysis analysis) throws SQLException {
-        AnalysisInput input = calls.answer(first != null && first.hasHiddenValues() ? first.question().withFollowUp(question) : Question.of(List.of(question)));
+        AnalysisInput input = calls.answer(
+                first != null && first.hasHiddenValues()
+                        ? first.question().withFollowUp(question)
+                        : Question.of(List.of(question)));
         AnalysisResult analysed = analysis == null
                 ? new AnalysisResult(input, new AnalysisTable(List.of(), List.of()))
                 : analyst.analyseResult(input, new AnalysisRequest(analysis, null, null), true);

@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
 
-import dev.nlsql.engine.internal.analysis.series.ColumnRoles;
 import dev.nlsql.engine.internal.analysis.series.Additivity;
+import dev.nlsql.engine.internal.analysis.series.ColumnRoles;
 import dev.nlsql.engine.internal.analysis.series.ResultShapeException;
 import dev.nlsql.engine.internal.analysis.series.SeriesColumns;
 import dev.nlsql.engine.internal.analysis.series.SeriesSource;
@@ -230,7 +230,8 @@ class NumericAnalysesTest {
     void aChartIsToldOfUnfinishedTotalsOnly() throws Exception {
         assertThat(source(BY_PRODUCT).describeUnfinishedPeriods())
                 .hasValue("Unfinished periods are included, and their totals may be too low: 2022-01, 2024-03.");
-        assertThat(source(MONTH + "avg(amount) FROM sales GROUP BY 1").describeUnfinishedPeriods()).isEmpty();
+        assertThat(source(MONTH + "avg(amount) FROM sales GROUP BY 1").describeUnfinishedPeriods())
+                .isEmpty();
     }
 
     @Test
@@ -245,8 +246,12 @@ class NumericAnalysesTest {
     void aPercentageOfAWholeStaysUnder100() throws Exception {
         String sql = "SELECT id AS period, 59 + 4 * id AS %s FROM costs WHERE id <= 10";
 
-        assertThat(analyses(sql.formatted("paid_percent")).forecast(2L).toGrid().column(1)).containsOnly(100.0);
-        assertThat(analyses(sql.formatted("growth_percent")).forecast(2L).toGrid().column(1))
+        assertThat(analyses(sql.formatted("paid_percent")).forecast(2L).toGrid().column(1))
+                .containsOnly(100.0);
+        assertThat(analyses(sql.formatted("growth_percent"))
+                        .forecast(2L)
+                        .toGrid()
+                        .column(1))
                 .allMatch(value -> Grid.toDouble(value) > 100);
     }
 

@@ -116,7 +116,8 @@ public final class CauseAnalysis {
         Optional<String> withParts =
                 RowMeasure.selectWithParts(series, input.translation().checked().admitted(), snapshot.schema());
         AnalysisInput read = withParts.isPresent() ? queries.run(withParts.get()) : input;
-        SeriesColumns rows = Subtotals.remove(withParts.isPresent() ? RowMeasure.readWithParts(series, read.grid()) : series, dimensions, warn);
+        SeriesColumns rows = Subtotals.remove(
+                withParts.isPresent() ? RowMeasure.readWithParts(series, read.grid()) : series, dimensions, warn);
         Cube cube = new Cube(rows, dimensions, RowMeasure.choose(rows, warn), compared, warn);
         Causes causes = new Causes(cube, snapshot.schema().dialect().language());
         String name = series.isRatio() ? "the ratio" : series.meaning().label();

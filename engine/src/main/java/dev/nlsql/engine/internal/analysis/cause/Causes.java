@@ -139,7 +139,8 @@ final class Causes {
     /** February's total is a tenth under January's if every day is the same. */
     private void remarkOnLength(Consumer<String> warn) {
         double longer = cube.relativeLength - 1;
-        if (cube.additivity == Additivity.ADDITIVE && change != 0
+        if (cube.additivity == Additivity.ADDITIVE
+                && change != 0
                 && longer * cube.baseline.amount(cube.allCells()) / change >= MIN_SHARE_OF_LENGTH) {
             warn.accept("The period is %d%% %s than the one that it is compared with."
                     .formatted(percent(longer), longer > 0 ? "longer" : "shorter"));

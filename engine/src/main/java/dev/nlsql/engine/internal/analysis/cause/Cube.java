@@ -73,7 +73,8 @@ final class Cube {
         this.baselinePeriods = compared.size();
         this.baseline = baselinePeriods == 1 ? requireSlice(compared.get(0)) : meanOfLast(baselinePeriods);
         this.relativeLength = baselinePeriods == 1 && series.periodFormat().isCalendar()
-                ? periods.period().seconds() / compared.get(0).seconds() : 1;
+                ? periods.period().seconds() / compared.get(0).seconds()
+                : 1;
         String mean = baselinePeriods == 1 ? "" : "the mean of the " + baselinePeriods + " periods from ";
         warn.accept(periods.period().name() + " is compared with " + mean
                 + compared.get(0).name() + ".");

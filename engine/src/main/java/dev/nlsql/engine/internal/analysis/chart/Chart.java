@@ -23,7 +23,8 @@ public final class Chart {
     /** With a {@code chooser}, the model picks among the kinds that fit, unless the question names one. */
     public static AnalysisTable draw(AnalysisInput input, @Nullable AnalysisModel chooser, Consumer<String> warn)
             throws NlsqlException {
-        ColumnRoles roles = ColumnRoles.identify(ColumnRoles.joinYearAndPart(input.grid())).withNamedMeasureLast(input.steps());
+        ColumnRoles roles =
+                ColumnRoles.identify(ColumnRoles.joinYearAndPart(input.grid())).withNamedMeasureLast(input.steps());
         Optional<ChartKind> named = ChartKind.namedIn(input.steps());
         ChartKind kind =
                 named.filter(candidate -> candidate.fits(roles)).orElseGet(() -> ChartKind.chooseByRules(roles));

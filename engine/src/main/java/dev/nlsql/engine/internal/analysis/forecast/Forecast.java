@@ -70,9 +70,14 @@ public record Forecast(List<Point> points, String method) {
     }
 
     public Forecast atMost(double limit) {
-        return new Forecast(points.stream()
-                .map(point -> new Point(Math.min(limit, point.value), point.low - Math.max(0, point.value - limit), Math.min(limit, point.high)))
-                .toList(), method);
+        return new Forecast(
+                points.stream()
+                        .map(point -> new Point(
+                                Math.min(limit, point.value),
+                                point.low - Math.max(0, point.value - limit),
+                                Math.min(limit, point.high)))
+                        .toList(),
+                method);
     }
 
     static String describeOutliers(int setAside) {

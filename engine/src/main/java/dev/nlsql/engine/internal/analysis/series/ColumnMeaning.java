@@ -34,7 +34,8 @@ public record ColumnMeaning(
         List<String> inputs) {
     private static final Set<String> IDENTIFIER_ENDINGS = NameWords.wordSet("id code key sku zip");
     private static final Set<String> PERCENT_WORDS = NameWords.wordSet("pct percent percentage");
-    private static final Set<String> UNBOUNDED_WORDS = NameWords.wordSet("growth change increase target budget plan quota");
+    private static final Set<String> UNBOUNDED_WORDS =
+            NameWords.wordSet("growth change increase target budget plan quota");
     private static final Set<String> TIME_WORDS = NameWords.wordSet("""
             period time timestamp ts epoch date dt second minute hour day week wk month mo quarter qtr year yr fy ym
             yyyymm yyyymmdd season term tag woche monat quartal jahr dia semana mes trimestre ano jour semaine mois annee
@@ -123,7 +124,8 @@ public record ColumnMeaning(
     /** Whether its label says that it is a part of a whole. A growth of over 100% is possible. */
     public boolean isNamedAsPercentage() {
         List<String> words = NameWords.split(label);
-        return words.stream().anyMatch(PERCENT_WORDS::contains) && words.stream().noneMatch(UNBOUNDED_WORDS::contains);
+        return words.stream().anyMatch(PERCENT_WORDS::contains)
+                && words.stream().noneMatch(UNBOUNDED_WORDS::contains);
     }
 
     public boolean isNamedAsTime() {

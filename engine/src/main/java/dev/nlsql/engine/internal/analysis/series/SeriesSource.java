@@ -62,7 +62,8 @@ public record SeriesSource(
 
     /** Returns a warning for an analysis that keeps such rows. */
     public Optional<String> describeUnfinishedPeriods() {
-        List<String> periods = findUnfinishedPeriods().values().stream().distinct().toList();
+        List<String> periods =
+                findUnfinishedPeriods().values().stream().distinct().toList();
         return periods.isEmpty()
                 ? Optional.empty()
                 : Optional.of("Unfinished periods are included, and their totals may be too low: "

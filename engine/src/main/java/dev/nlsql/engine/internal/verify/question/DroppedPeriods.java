@@ -28,6 +28,9 @@ final class DroppedPeriods {
             Pattern.compile("(?i)last|latest|prev|prior|curr|recent|today|yesterday|ago|[ymqw]td|ttm|\\d");
     private static final Pattern YEAR_OR_DATE = Pattern.compile("(?s)\\D*(19|20)\\d\\d.*");
 
+    /** A change is explained from the whole series, in which the analysis finds the period that is named. */
+    private static final Pattern ASKS_WHY = Pattern.compile("(?i)\\b(why|what (caused|drove|explains))\\b");
+
     private DroppedPeriods() {}
 
     static boolean isYear(String text) {
@@ -35,7 +38,7 @@ final class DroppedPeriods {
     }
 
     static Stream<Evidence> find(String question, PeriodReader reader, QueryTraces traces) {
-        if (CLOCK.matcher(traces.sql()).find()) {
+        if (CLOCK.matcher(traces.sql()).find() || (ASKS_WHY.matcher(question).find() && traces.hasRowsByPeriod())) {
             return Stream.empty();
         }
         List<String> periods =

@@ -99,6 +99,11 @@ final class QueryTraces {
         return query.checked().sql();
     }
 
+    boolean hasRowsByPeriod() {
+        return query.checked().columns().stream()
+                .anyMatch(label -> label.matches("(?i)(.*_)?(day|date|week|month|quarter|year|period)(_start)?"));
+    }
+
     boolean isSorted() {
         return query.bindings().queries().anyMatch(part -> !part.order().isEmpty());
     }

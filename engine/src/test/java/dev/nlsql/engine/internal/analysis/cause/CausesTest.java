@@ -63,7 +63,8 @@ class CausesTest {
         String sql = select("iif(n = 14, 290, 310)") + " WHERE n > 12";
 
         assertThat(fixture.run(sql, "2024-02").explanation()).contains("The period is 6% shorter");
-        assertThat(fixture.run(sql.replace("290", "100"), "2024-02").explanation()).doesNotContain("shorter");
+        assertThat(fixture.run(sql.replace("290", "100"), "2024-02").explanation())
+                .doesNotContain("shorter");
     }
 
     @Test
@@ -76,8 +77,7 @@ class CausesTest {
         assertThat(fixture.run(sql, null).rows()).containsExactly("city = 'York' | 300 | 120 | 1");
         String withNull = "WITH c AS (" + cells + ") SELECT month, nullif(city, 'York') AS city, product, sales FROM c"
                 + " UNION ALL SELECT month, 'Total', 'all', sum(sales) FROM c GROUP BY 1";
-        assertThat(fixture.run(withNull, null).rows())
-                .containsExactly("city IS NULL | 300 | 120 | 1");
+        assertThat(fixture.run(withNull, null).rows()).containsExactly("city IS NULL | 300 | 120 | 1");
     }
 
     @Test
@@ -163,7 +163,9 @@ class CausesTest {
                 + " sum(iif(n = 21, 3, iif(n = 20 AND city = 'York', 50, 100))) AS sales FROM cells GROUP BY 1, 2";
 
         assertThat(fixture.run(sql, null).rows()).containsExactly("city = 'York' | 300 | 150 | 1");
-        assertThatThrownBy(() -> fixture.run(sql, "this month")).hasMessageContaining("is not over").hasMessageNotContaining("needs (time");
+        assertThatThrownBy(() -> fixture.run(sql, "this month"))
+                .hasMessageContaining("is not over")
+                .hasMessageNotContaining("needs (time");
     }
 
     @Test
