@@ -101,10 +101,8 @@ class OverheadBenchmark {
     }
 
     private static List<Round> run(String url, String work) throws RunnerException {
-        // A question runs much more code, and takes some 15,000 calls to reach its speed. One fork leaves time for
-        // that.
+        // A question takes long to warm up, which leaves time for one fork.
         boolean asks = !PLAIN.contains(work);
-        int warmingCycles = Math.min(CYCLES, 4) * (asks ? 16 : 1);
         var options = new OptionsBuilder()
                 .include(RawAndWrapped.class.getName())
                 .param("url", url)
@@ -112,7 +110,7 @@ class OverheadBenchmark {
                 .mode(Mode.AverageTime)
                 .timeUnit(TimeUnit.MICROSECONDS)
                 .forks(Integer.getInteger("benchmark.forks", asks ? 1 : 3))
-                .warmupIterations(warmingCycles * TURNS.size())
+                .warmupIterations(Math.min(CYCLES, 4) * TURNS.size())
                 .warmupTime(TimeValue.milliseconds(40))
                 .measurementIterations(CYCLES * TURNS.size())
                 .measurementTime(TimeValue.milliseconds(40))

@@ -1,5 +1,6 @@
 package dev.nlsql.it.benchmark;
 
+import java.time.Duration;
 import com.p6spy.engine.spy.P6DataSource;
 import java.io.InputStream;
 import java.lang.invoke.MethodHandles;
@@ -38,6 +39,8 @@ public class RawAndWrapped {
             CREATE TABLE items (id integer PRIMARY KEY, name text, price double precision);
             WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < %d)
             INSERT INTO items SELECT i, 'item ' || i, i * 0.25 FROM n""".formatted(Workload.ROWS);
+
+    private static final Duration QUESTION_WARM_UP = Duration.ofSeconds(24);
 
     @Param("jdbc:nlsql:sqlite::memory:")
     public String url;
@@ -79,6 +82,11 @@ public class RawAndWrapped {
         if (!expected.equals(twins.get(NLSQL).call())
                 || !expected.equals(twins.get(THIRD).call())) {
             throw new IllegalStateException("The twins give different results.");
+        }
+        // A question runs much more code than its twins, and takes some 15,000 calls to reach its speed.
+        long end = System.nanoTime() + QUESTION_WARM_UP.toNanos();
+        while (!direct.equals(work) && System.nanoTime() < end) {
+            twins.get(NLSQL).call();
         }
     }
 

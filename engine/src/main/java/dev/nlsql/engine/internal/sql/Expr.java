@@ -20,7 +20,16 @@ public sealed interface Expr {
 
     /** Returns this expression and all those inside it, without entering a subquery. */
     default Stream<Expr> descendants() {
-        return Stream.concat(Stream.of(this), operands().stream().flatMap(Expr::descendants));
+        List<Expr> found = new ArrayList<>();
+        addTo(found);
+        return found.stream();
+    }
+
+    private void addTo(List<Expr> found) {
+        found.add(this);
+        for (Expr operand : operands()) {
+            operand.addTo(found);
+        }
     }
 
     default boolean is(Form form) {

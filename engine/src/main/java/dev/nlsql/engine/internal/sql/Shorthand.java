@@ -1,5 +1,6 @@
 package dev.nlsql.engine.internal.sql;
 
+import org.apache.commons.lang3.StringUtils;
 import java.util.Optional;
 
 /** Recognises what SQL may say before it is compiled, and no warehouse knows. */
@@ -54,6 +55,7 @@ public final class Shorthand {
     }
 
     private static String unquoted(Expr text) {
-        return text.span().text().replaceFirst("(?s)^(['\"])(.*)\\1$", "$2");
+        String written = text.span().text();
+        return StringUtils.unwrap(written, written.startsWith("'") ? '\'' : '"');
     }
 }

@@ -1,5 +1,7 @@
 package dev.nlsql.engine.internal.check.explain;
 
+import com.google.common.collect.MapMaker;
+import java.util.concurrent.ConcurrentMap;
 import dev.nlsql.catalog.internal.notes.AuthoredNotes.Metric;
 import dev.nlsql.catalog.internal.notes.ResolvedNotes;
 import dev.nlsql.catalog.internal.notes.ResolvedNotes.WithTables;
@@ -38,6 +40,10 @@ final class CatalogWords {
     private static final Pattern DATE_TYPE = Pattern.compile("(?i)date.*|timestamp.*");
     private static final Pattern PARTICIPLE = Pattern.compile("\\w+ed|paid|sent|sold");
 
+    /** By identity, for as long as the notes that have the metric are in use. */
+    private static final ConcurrentMap<WithTables<Metric>, Optional<Expr>> FORMULAS =
+            new MapMaker().weakKeys().makeMap();
+
     private final ResolvedNotes notes;
 
     /** By the shapes of their formulas. */
@@ -51,7 +57,7 @@ final class CatalogWords {
                     .toList();
             String formula = metric.entry().formula();
             if (formula != null && !read.isEmpty()) {
-                parse(formula, schema)
+                FORMULAS.computeIfAbsent(metric, any -> parse(formula, schema))
                         .map(parsed ->
                                 shape(parsed, UnaryOperator.identity(), part -> nameInFormula(part, metric, read)))
                         .ifPresent(shape ->
@@ -161,6 +167,9 @@ final class CatalogWords {
      * for: quoting "Leave out cancelled and refunded orders" beside a filter on one of the two would mislead.
      */
     Optional<String> findRule(StoredColumn stored, List<String> values, boolean excludes) {
+        if (notes.rules().isEmpty() && notes.forTable(stored.tableName()).rules().isEmpty()) {
+            return Optional.empty();
+        }
         List<String> required = NameWords.split(String.join(" ", values));
         List<String> names = NameWords.split(stored.tableName().name() + " " + stored.name() + " " + label(stored));
         return Stream.concat(notes.forTable(stored.tableName()).rules().stream(), notes.rules().stream())

@@ -74,10 +74,12 @@ public record Allowlist(List<String> functions, List<String> extensions) {
     }
 
     private boolean allows(Routine routine) {
+        if (routine.trust() == Trust.SAFE) {
+            return true;
+        }
         String qualified = routine.implementation();
         String bare = qualified.substring(qualified.indexOf('.') + 1);
-        return routine.trust() == Trust.SAFE
-                || extensions.stream().anyMatch(extension -> extension.equalsIgnoreCase(routine.extension()))
+        return extensions.stream().anyMatch(extension -> extension.equalsIgnoreCase(routine.extension()))
                 || functions.stream().anyMatch(name -> name.equalsIgnoreCase(bare) || name.equalsIgnoreCase(qualified));
     }
 

@@ -1,5 +1,9 @@
 package dev.nlsql.engine.internal.support.dates;
 
+import com.google.common.base.CharMatcher;
+import java.util.stream.Collectors;
+import java.util.Set;
+import org.apache.commons.lang3.StringUtils;
 import static java.util.Objects.requireNonNull;
 
 import dev.nlsql.engine.internal.support.dates.CalendarPeriod.Unit;
@@ -30,6 +34,8 @@ import java.util.stream.Stream;
  * </ul>
  */
 final class PeriodGrammar {
+    static final CharMatcher SEPARATOR = CharMatcher.whitespace().or(CharMatcher.is('-'));
+
     private static final List<String> ORDINALS = List.of("fir", "sec", "thi", "fou");
 
     private static final String COUNT = "(?<count>[1-9]\\d{0,3}|an?|" + String.join("|", StatedDates.NUMERALS)
@@ -122,14 +128,15 @@ final class PeriodGrammar {
     }
 
     /** The named groups of a rule that matched, in lower case. */
-    record Words(Matcher found) {
+    record Words(Matcher found, Set<String> groups) {
+
         boolean has(String group) {
             return !get(group).isEmpty();
         }
 
         String get(String group) {
-            String text = found.pattern().pattern().contains("(?<" + group + ">") ? found.group(group) : null;
-            return text == null ? "" : text.toLowerCase(Locale.ROOT).replaceAll("[\\s-]", "");
+            String text = groups.contains(group) ? found.group(group) : null;
+            return text == null ? "" : SEPARATOR.removeFrom(text.toLowerCase(Locale.ROOT));
         }
 
         int number(String group) {
@@ -137,16 +144,17 @@ final class PeriodGrammar {
         }
     }
 
-    private record Rule(Pattern pattern, BiFunction<PeriodGrammar, Words, DateRange> meaning) {
+    private record Rule(Pattern pattern, Set<String> groups, BiFunction<PeriodGrammar, Words, DateRange> meaning) {
         /** A phrase does not end within a word or a number, nor before the rest of a date or a time. */
         Rule(String regex, BiFunction<PeriodGrammar, Words, DateRange> meaning) {
-            this(compile(regex + "(?![\\p{L}\\d_%]|(?<=\\d)[-/.,:]\\d)"), meaning);
+            this(compile(regex + "(?![\\p{L}\\d_%]|(?<=\\d)[-/.,:]\\d)"),
+Pattern.compile("\\(\\?<(\\w+)>").matcher(regex).results().map(group -> group.group(1)).collect(Collectors.toSet()), meaning);
         }
 
         Optional<Match> match(String text, int start) {
             Matcher found = pattern.matcher(text).region(start, text.length());
             return found.lookingAt()
-                    ? Optional.of(new Match(found.end(), new Words(found), meaning))
+                    ? Optional.of(new Match(found.end(), new Words(found, groups), meaning))
                     : Optional.empty();
         }
     }
@@ -332,7 +340,7 @@ final class PeriodGrammar {
 
     private static int month(Words words) {
         String month = words.get("month");
-        return month.matches("\\d+") ? Month.of(words.number("month")).getValue() : CalendarNames.monthNumber(month);
+        return StringUtils.isNumeric(month) ? Month.of(words.number("month")).getValue() : CalendarNames.monthNumber(month);
     }
 
     private static Unit unit(Words words) {

@@ -1,5 +1,6 @@
 package dev.nlsql.engine.internal.support.dates;
 
+import com.google.common.base.CharMatcher;
 import static java.util.Objects.requireNonNull;
 
 import dev.nlsql.engine.internal.support.dates.PeriodGrammar.Match;
@@ -30,6 +31,7 @@ public final class PeriodReader {
     private static final Pattern HINT = Pattern.compile(
             "(?i)\\d|day|tomorrow|week|month|quarter|half|year|fy|td\\b|\\b(?:" + CalendarNames.MONTH + ")\\b");
 
+    private static final CharMatcher QUOTES = CharMatcher.anyOf("'\"");
     private static final Pattern LEAD = PeriodGrammar.compile("(?:in|during|for|on|over|within|throughout|of|from) ");
     private static final Pattern OPENING = PeriodGrammar.compile("(?<word>between|from|since|starting(?: from| in| on)?"
             + "|(?:on|in) or (?:after|before)|after|before|prior to|(?:earlier|later|more|less) than|at least|over"
@@ -95,7 +97,7 @@ public final class PeriodReader {
     }
 
     private static PeriodPhrase toPhrase(String text, int start, int leadStart, Read read) {
-        String words = text.substring(start, read.end).replaceAll("\\s+", " ").replaceAll("['\"]", "");
+        String words = QUOTES.removeFrom(CharMatcher.whitespace().collapseFrom(text.substring(start, read.end), ' '));
         return new PeriodPhrase(words, start, read.end, leadStart, read.range, read.relative);
     }
 
@@ -113,7 +115,7 @@ public final class PeriodReader {
                             .region(start, read.end)
                             .matches());
         }
-        String word = opening.get().group("word").toLowerCase(Locale.ROOT).replaceAll("[\\s-]+", " ");
+        String word = PeriodGrammar.SEPARATOR.collapseFrom(opening.get().group("word").toLowerCase(Locale.ROOT), ' ');
         return bound(text, opening.get().end())
                 .flatMap(first -> switch (word) {
                     case "between" -> closed(first, AND, text).or(() -> closed(first, TO, text));
