@@ -1,6 +1,5 @@
 package dev.nlsql.it.benchmark;
 
-import java.time.Duration;
 import com.p6spy.engine.spy.P6DataSource;
 import java.io.InputStream;
 import java.lang.invoke.MethodHandles;
@@ -8,6 +7,7 @@ import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.Callable;
 import org.openjdk.jmh.annotations.Benchmark;

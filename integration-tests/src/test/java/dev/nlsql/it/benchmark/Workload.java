@@ -14,7 +14,7 @@ final class Workload implements Callable<Long> {
     static final int BATCH = 1_000;
     static final String ANSWER = "SELECT id, name, price FROM items WHERE id = 42";
     static final String CARD = "SELECT items.id, items.name, MEASURE(takings) FROM sales"
-            + " WHERE DURING(metric_time, 'from 2000-02-12 to 2000-02-14') GROUP BY 1, 2";
+            + " WHERE DURING(metric_time, 'from 1950-02-12 to 1950-02-14') GROUP BY 1, 2";
     static final String CATALOG = """
             metrics:
               takings:
@@ -24,9 +24,9 @@ final class Workload implements Callable<Long> {
             """;
     static final String SALES = """
             CREATE TABLE sales (sold_on date PRIMARY KEY, item_id integer NOT NULL REFERENCES items, status text, amount numeric);
-            INSERT INTO sales SELECT DATE '2000-01-01' + id, id, CASE WHEN id % 5 = 0 THEN 'void' ELSE 'paid' END, price FROM items""";
+            INSERT INTO sales SELECT DATE '1950-01-01' + id, id, CASE WHEN id % 5 = 0 THEN 'void' ELSE 'paid' END, price FROM items""";
 
-    private static final LocalDate FIRST_DAY = LocalDate.of(2000, 1, 1);
+    private static final LocalDate FIRST_DAY = LocalDate.of(1950, 1, 1);
 
     private final Connection connection;
     private final String work;

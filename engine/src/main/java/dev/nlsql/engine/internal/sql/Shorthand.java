@@ -1,7 +1,7 @@
 package dev.nlsql.engine.internal.sql;
 
-import org.apache.commons.lang3.StringUtils;
 import java.util.Optional;
+import org.apache.commons.lang3.StringUtils;
 
 /** Recognises what SQL may say before it is compiled, and no warehouse knows. */
 public final class Shorthand {

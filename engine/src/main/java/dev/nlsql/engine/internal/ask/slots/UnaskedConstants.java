@@ -45,6 +45,9 @@ record UnaskedConstants(SlotEvidence evidence, List<String> fixedValues) {
         if (other.isIncidental() || other.text().equalsIgnoreCase("null") || isAsked(other)) {
             return false;
         }
+        if (isName(slot) && test != null && isPartOfTime(test) && evidence.namesPeriod(fixedValues)) {
+            return false;
+        }
         Optional<String> column = Optional.ofNullable(test)
                 .filter(ConstantComparison::direct)
                 .flatMap(evidence::column)
@@ -59,6 +62,12 @@ record UnaskedConstants(SlotEvidence evidence, List<String> fixedValues) {
             return isName(slot) ? mayDescribeName(other) : isTextOfAmount(other, slot);
         }
         return SqlConstant.parseNumber(other.text()).isPresent() && mayBeWorkedOut(other, slot);
+    }
+
+    private static boolean isPartOfTime(ConstantComparison test) {
+        Expr subject = test.bareSubject();
+        return subject.isCall("strftime", "to_char")
+                || TIME_COLUMN.matcher(subject.span().text()).find();
     }
 
     /** Whether a slot picks something by its name or its id. */
@@ -130,6 +139,7 @@ record UnaskedConstants(SlotEvidence evidence, List<String> fixedValues) {
     private boolean isTextOfAmount(SqlConstant constant, InferredSlot slot) {
         boolean isOwnRange = slot.kind() == Kind.NUMBER || !evidence.namesPeriod(fixedValues);
         return isOwnRange
+                && (constant.isLabel() || constant.comparison() != null)
                 && NumberSlots.numbersIn(constant)
                         .anyMatch(number ->
                                 !isNumberAsked(number) && (constant.isLabel() || number.compareTo(BigDecimal.ONE) > 0));

@@ -1,7 +1,6 @@
 package dev.nlsql.engine.internal.check.explain;
 
 import com.google.common.collect.MapMaker;
-import java.util.concurrent.ConcurrentMap;
 import dev.nlsql.catalog.internal.notes.AuthoredNotes.Metric;
 import dev.nlsql.catalog.internal.notes.ResolvedNotes;
 import dev.nlsql.catalog.internal.notes.ResolvedNotes.WithTables;
@@ -21,6 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.ConcurrentMap;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
@@ -167,7 +167,8 @@ final class CatalogWords {
      * for: quoting "Leave out cancelled and refunded orders" beside a filter on one of the two would mislead.
      */
     Optional<String> findRule(StoredColumn stored, List<String> values, boolean excludes) {
-        if (notes.rules().isEmpty() && notes.forTable(stored.tableName()).rules().isEmpty()) {
+        if (notes.rules().isEmpty()
+                && notes.forTable(stored.tableName()).rules().isEmpty()) {
             return Optional.empty();
         }
         List<String> required = NameWords.split(String.join(" ", values));

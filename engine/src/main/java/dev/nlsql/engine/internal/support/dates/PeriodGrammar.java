@@ -1,11 +1,8 @@
 package dev.nlsql.engine.internal.support.dates;
 
-import com.google.common.base.CharMatcher;
-import java.util.stream.Collectors;
-import java.util.Set;
-import org.apache.commons.lang3.StringUtils;
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.base.CharMatcher;
 import dev.nlsql.engine.internal.support.dates.CalendarPeriod.Unit;
 import java.time.DateTimeException;
 import java.time.DayOfWeek;
@@ -16,11 +13,14 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apache.commons.lang3.StringUtils;
 
 /**
  * The phrases for one closed period, and what each means. {@link PeriodReader} makes ranges of them.
@@ -147,8 +147,14 @@ final class PeriodGrammar {
     private record Rule(Pattern pattern, Set<String> groups, BiFunction<PeriodGrammar, Words, DateRange> meaning) {
         /** A phrase does not end within a word or a number, nor before the rest of a date or a time. */
         Rule(String regex, BiFunction<PeriodGrammar, Words, DateRange> meaning) {
-            this(compile(regex + "(?![\\p{L}\\d_%]|(?<=\\d)[-/.,:]\\d)"),
-Pattern.compile("\\(\\?<(\\w+)>").matcher(regex).results().map(group -> group.group(1)).collect(Collectors.toSet()), meaning);
+            this(
+                    compile(regex + "(?![\\p{L}\\d_%]|(?<=\\d)[-/.,:]\\d)"),
+                    Pattern.compile("\\(\\?<(\\w+)>")
+                            .matcher(regex)
+                            .results()
+                            .map(group -> group.group(1))
+                            .collect(Collectors.toSet()),
+                    meaning);
         }
 
         Optional<Match> match(String text, int start) {
@@ -340,7 +346,9 @@ Pattern.compile("\\(\\?<(\\w+)>").matcher(regex).results().map(group -> group.gr
 
     private static int month(Words words) {
         String month = words.get("month");
-        return StringUtils.isNumeric(month) ? Month.of(words.number("month")).getValue() : CalendarNames.monthNumber(month);
+        return StringUtils.isNumeric(month)
+                ? Month.of(words.number("month")).getValue()
+                : CalendarNames.monthNumber(month);
     }
 
     private static Unit unit(Words words) {

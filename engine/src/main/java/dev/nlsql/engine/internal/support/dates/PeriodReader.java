@@ -1,8 +1,8 @@
 package dev.nlsql.engine.internal.support.dates;
 
-import com.google.common.base.CharMatcher;
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.base.CharMatcher;
 import dev.nlsql.engine.internal.support.dates.PeriodGrammar.Match;
 import java.time.LocalDate;
 import java.util.ArrayList;
@@ -115,7 +115,8 @@ public final class PeriodReader {
                             .region(start, read.end)
                             .matches());
         }
-        String word = PeriodGrammar.SEPARATOR.collapseFrom(opening.get().group("word").toLowerCase(Locale.ROOT), ' ');
+        String word =
+                PeriodGrammar.SEPARATOR.collapseFrom(opening.get().group("word").toLowerCase(Locale.ROOT), ' ');
         return bound(text, opening.get().end())
                 .flatMap(first -> switch (word) {
                     case "between" -> closed(first, AND, text).or(() -> closed(first, TO, text));
