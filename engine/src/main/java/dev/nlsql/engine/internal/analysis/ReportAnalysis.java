@@ -67,7 +67,7 @@ final class ReportAnalysis implements ReportContext {
         if (first == null) {
             first = analysed.input();
         } else {
-            String prefix = "On " + new Question(analysed.input().steps()).first(1) + ": ";
+            String prefix = "On " + new Question(List.of(question)) + ": ";
             analysed.input().translation().warnings().forEach(warning -> warn(prefix + warning));
         }
         return analysed;
