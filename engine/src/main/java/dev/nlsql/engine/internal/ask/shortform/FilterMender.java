@@ -46,6 +46,7 @@ final class FilterMender {
     void mend() {
         replaceAll(query.filters, this::placeValues);
         replaceAll(query.alternatives, this::placeValues);
+        query.filters.removeIf(this::takesAdjectiveForName);
         replaceAll(query.filters, this::placePerson);
         restoreValues();
         mergeEqualities(query.filters);
@@ -140,6 +141,25 @@ final class FilterMender {
         }
         return Stream.of(
                 filter.withLeft(label.get(vocabulary.label(field.owner()).indexOf(field))));
+    }
+
+    /** The "job" of "job titles" is nobody's name. */
+    private boolean takesAdjectiveForName(Comparison filter) {
+        List<Wording.Token> tokens = wording.tokens();
+        return filter.left() instanceof Field field
+                && vocabulary.isPersonName(field)
+                && IntStream.range(1, tokens.size())
+                        .filter(i -> filter.right()
+                                .equals(List.of(
+                                        new Text(tokens.get(i - 1).word().written()))))
+                        .anyMatch(i -> tokens.get(i - 1)
+                                        .word()
+                                        .written()
+                                        .equals(tokens.get(i - 1).word().folded())
+                                && vocabulary
+                                        .fields(Field.Kind.TEXT)
+                                        .anyMatch(other -> Stems.of(other.shortName())
+                                                .equals(List.of(tokens.get(i).stem()))));
     }
 
     private void restoreValues() {

@@ -33,6 +33,7 @@ record Quantities(@Nullable Integer limit, List<Comparison> counts, List<String>
             "(?i)(?<![\\p{L}\\d.])(?:(?<digits>(?:(?<!\\w)-)?\\d{1,15}(?:,\\d{3}){0,4}(?:\\.\\d{1,15})?)"
                     + "(?<scale>k| thousand| million| billion|%)?|(?<word>" + String.join("|", WORDS)
                     + "))(?![\\p{L}\\d])");
+    private static final Pattern BEFORE_COUNTED = Pattern.compile("(?i)( or (more|fewer|less))?( of (our|the|their))?");
     private static final Map<String, Integer> SCALES = Map.of("k", 3, " thousand", 3, " million", 6, " billion", 9);
     private static final Map<String, String> OPERATORS = ImmutableMap.of(
             ".*\\b(at least|no (fewer|less) than) #.*|.*# or more.*", ">=",
@@ -58,8 +59,7 @@ record Quantities(@Nullable Integer limit, List<Comparison> counts, List<String>
                     .filter(context::matches)
                     .findFirst()
                     .map(OPERATORS::get);
-            Optional<TableName> counted = wording.tableAfter(
-                            number.end() + (context.contains("# or ") ? " or fewer".length() - 1 : 0))
+            Optional<TableName> counted = wording.tableAfter(number.end() + skipped(text.substring(number.end())))
                     .filter(table -> !hasCountColumn(table, vocabulary));
             if (operator.isPresent() && counted.isPresent()) {
                 counts.add(new Comparison(new Count(counted.get()), operator.get(), new Constant(value)));
@@ -81,6 +81,12 @@ record Quantities(@Nullable Integer limit, List<Comparison> counts, List<String>
     /** Whether it has at most one condition on a count, which must hold whatever else does. */
     boolean isSimple(String question) {
         return counts.isEmpty() || (counts.size() == 1 && !question.matches("(?s).* or (?!more|fewer|less).*"));
+    }
+
+    /** The length of the words between a number and what it counts. */
+    private static int skipped(String after) {
+        Matcher between = BEFORE_COUNTED.matcher(after);
+        return between.lookingAt() ? between.end() : 0;
     }
 
     private static String valueOf(Matcher number) {

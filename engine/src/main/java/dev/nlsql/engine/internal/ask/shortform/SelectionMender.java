@@ -168,8 +168,9 @@ final class SelectionMender {
             }
         }
         List<Term> unasked = Stream.concat(query.items.stream(), query.groups.stream())
-                .filter(term ->
-                        term instanceof Field field && !wording.mentions(field) && !wording.mentions(field.owner()))
+                .filter(term -> term instanceof Field field
+                        && !wording.mentions(field)
+                        && (!wording.mentions(field.owner()) || isMeasured(field.owner())))
                 .filter(term -> query.filters.stream()
                         .noneMatch(filter ->
                                 filter.left().equals(term) && filter.right().size() > 1))
@@ -184,6 +185,14 @@ final class SelectionMender {
             query.items.removeAll(unasked);
             query.groups.removeAll(unasked);
         }
+    }
+
+    /** "Freight on orders to France" names the orders for the sake of the metric, and asks for no list of them. */
+    private boolean isMeasured(TableName table) {
+        return !wording.asksForExtreme()
+                && !wording.has(Cue.EACH, Cue.WHICH, Cue.SEVERAL, Cue.COMPARISON)
+                && facts.certainMetrics().stream()
+                        .anyMatch(measure -> measure.table().equals(Optional.of(table)));
     }
 
     private boolean isSameDimension(Term term, Field field) {

@@ -8,17 +8,24 @@ import dev.nlsql.catalog.internal.schema.TableName;
 import dev.nlsql.engine.internal.ask.shortform.Term.Count;
 import dev.nlsql.engine.internal.ask.shortform.Term.Field;
 import dev.nlsql.engine.internal.ask.shortform.Term.Field.Kind;
+import dev.nlsql.engine.internal.support.dates.PeriodPhrase;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Writes a mended query as SQL with {@code MEASURE}, {@code DURING} and {@code PERIOD_START}, and no joins. */
 final class ShortSqlWriter {
+    private static final Pattern COMPARATIVE =
+            Pattern.compile("(?i)\\b(?:(more|higher|better)|less|fewer|lower|worse)\\b");
+
     private final ShortQuery query;
     private final QuestionFacts facts;
     private final Vocabulary vocabulary;
@@ -43,7 +50,9 @@ final class ShortSqlWriter {
             return intersection();
         }
         boolean single = query.dimensions().isEmpty();
-        if (!query.quotient.isEmpty()) {
+        if (facts.time().sideBySide()) {
+            return sideBySide();
+        } else if (!query.quotient.isEmpty()) {
             return Optional.of(quotient());
         } else if (!query.subtracted.isEmpty()) {
             return Optional.of(difference());
@@ -201,6 +210,30 @@ final class ShortSqlWriter {
 
     private static String percent(String part, String whole) {
         return "100.0 * " + part + " / NULLIF(" + whole + ", 0)";
+    }
+
+    /** One metric in two periods. "Higher in the one than in the other" keeps only such groups. */
+    private Optional<String> sideBySide() {
+        if (query.aggregates().size() != 1
+                || query.measures().isEmpty()
+                || query.limit != null
+                || !having().isEmpty()
+                || facts.asksForShare()
+                || facts.asksFor(Cue.GROWTH)
+                || query.averagedOver != null) {
+            return Optional.empty();
+        }
+        List<String> items = new ArrayList<>(Lists.transform(query.dimensions(), terms::item));
+        List<String> figures = new ArrayList<>();
+        for (PeriodPhrase period : facts.time().periods()) {
+            String figure = terms.write(query.measures().get(0)) + " FILTER (WHERE " + terms.during(period) + ")";
+            items.add(figure + " AS " + terms.quote(terms.name(query.measures().get(0)) + " " + period.text()));
+            figures.add("COALESCE(" + figure + ", 0)");
+        }
+        Matcher compared = COMPARATIVE.matcher(facts.text());
+        boolean selects = facts.wording().has(Cue.WHICH) && compared.find();
+        return Optional.of(select(items)
+                + (selects ? "\nHAVING " + String.join(compared.group(1) == null ? " < " : " > ", figures) : ""));
     }
 
     private String quotient() {

@@ -17,6 +17,7 @@ import dev.nlsql.engine.internal.ask.shortform.Term.Overall;
 import dev.nlsql.engine.internal.ask.shortform.Term.Text;
 import dev.nlsql.engine.internal.compile.joins.JoinPath;
 import dev.nlsql.engine.internal.compile.joins.TableReference;
+import dev.nlsql.engine.internal.support.dates.PeriodPhrase;
 import dev.nlsql.engine.internal.warehouse.dialect.ScopedSchema;
 import java.util.ArrayList;
 import java.util.List;
@@ -170,9 +171,11 @@ final class TermWriter {
     }
 
     Optional<String> periods() {
-        return anyOf(facts.time().periods().stream()
-                .map(period -> "DURING(" + time() + ", '" + period.text() + "')")
-                .toList());
+        return anyOf(facts.time().periods().stream().map(this::during).toList());
+    }
+
+    String during(PeriodPhrase period) {
+        return "DURING(" + time() + ", '" + period.text() + "')";
     }
 
     static Optional<String> anyOf(List<String> conditions) {

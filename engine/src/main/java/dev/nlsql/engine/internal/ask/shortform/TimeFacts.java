@@ -23,6 +23,7 @@ import org.jspecify.annotations.Nullable;
  * @param rest the question without its periods
  * @param position where in {@code rest} the periods stood
  * @param unit what it asks to see the rows by, such as "month"
+ * @param sideBySide whether it sets a figure for one period against that for another, each in its own column
  * @param understood false if it relates its periods in a way that the short form cannot express
  */
 record TimeFacts(
@@ -30,6 +31,7 @@ record TimeFacts(
         String rest,
         int position,
         @Nullable String unit,
+        boolean sideBySide,
         boolean understood) {
     private static final List<String> UNITS = List.of("day", "week", "month", "quarter", "year");
 
@@ -44,12 +46,20 @@ record TimeFacts(
             Pattern.compile("(?i)\\b((the|a) (day|week|month|quarter|year|one) (before|earlier|prior)(?! (\\d|last\\b))"
                     + "|(previous|prior|preceding) (day|week|month|quarter|year|period|one))\\b");
 
+    private static final Pattern SIDE_BY_SIDE = Pattern.compile(
+            "(?i)\\b(side by side|next to|against|vs|versus|compar\\w+|(more|less|fewer|higher|lower)\\b.* than)\\b");
+
+    /** As in "last month than in the month before". */
+    private static final Pattern BEFORE_LAST = Pattern.compile(
+            "(?i)(\\blast (week|month|quarter|year)\\b.*\\b(?:than|to|against|vs\\.?|versus|with))(?: in)? the (?:\\2 before|(?:previous|prior) \\2)\\b(?! \\w)");
+
     private static final Pattern YEAR = Pattern.compile("(?<!\\S)(19|20)\\d\\d(['’]s)? ");
 
-    static TimeFacts read(String question, Vocabulary vocabulary) {
+    static TimeFacts read(String asked, Vocabulary vocabulary) {
+        String question = BEFORE_LAST.matcher(asked).replaceFirst("$1 2 $2s ago");
         Snapshot snapshot = vocabulary.snapshot();
         if (!hasTimeColumn(new Wording(question, vocabulary), vocabulary)) {
-            return new TimeFacts(List.of(), question, 0, null, true);
+            return new TimeFacts(List.of(), asked, 0, null, false, true);
         }
         PeriodReader reader = new PeriodReader(snapshot.session().today(), snapshot.calendar());
         List<PeriodPhrase> periods = reader.findAll(question);
@@ -57,7 +67,7 @@ record TimeFacts(
         List<PeriodPhrase> years = marked.equals(question) ? List.of() : reader.findAll(marked);
         TimeFacts time = years.isEmpty() ? of(question, periods) : of(marked, years);
         return time.hasOnlyYears() && hasYearColumn(new Wording(question, vocabulary), vocabulary)
-                ? new TimeFacts(List.of(), question, 0, null, true)
+                ? new TimeFacts(List.of(), question, 0, null, false, true)
                 : time;
     }
 
@@ -105,7 +115,23 @@ record TimeFacts(
 
     private static TimeFacts of(String question, List<PeriodPhrase> periods) {
         if (periods.isEmpty()) {
-            return new TimeFacts(periods, question, 0, findUnit(question), !leavesEarlierPeriod(question));
+            return new TimeFacts(periods, question, 0, findUnit(question), false, !leavesEarlierPeriod(question));
+        }
+        if (periods.size() == 2 && SIDE_BY_SIDE.matcher(question).find()) {
+            String rest = question.substring(0, periods.get(0).leadStart()).stripTrailing()
+                    + question.substring(periods.get(0).end(), periods.get(1).leadStart())
+                            .replaceFirst(
+                                    "(?i) (than|vs\\.?|versus|against|next to|compared? (to|with)|with|and)\\b.*", "")
+                    + question.substring(periods.get(1).end());
+            if (findUnit(rest) == null && (Cue.EACH.isIn(rest) || Cue.WHICH.isIn(rest))) {
+                return new TimeFacts(
+                        periods,
+                        rest.replace(", side by side", ""),
+                        periods.get(0).leadStart(),
+                        null,
+                        true,
+                        true);
+            }
         }
         String before = question.substring(0, periods.get(0).leadStart()).stripTrailing();
         String after = question.substring(periods.get(periods.size() - 1).end()).replaceFirst("^['’]s\\b", "");
@@ -125,6 +151,7 @@ record TimeFacts(
                 rest,
                 before.length(),
                 unit,
+                false,
                 linked && (unit != null || !compared) && !leavesEarlierPeriod(rest));
     }
 

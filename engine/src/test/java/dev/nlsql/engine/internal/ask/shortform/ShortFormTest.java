@@ -226,6 +226,13 @@ class ShortFormTest {
         assertThat(hire.prepare(question).fits()).isFalse();
     }
 
+    @Test
+    void keepsTheMonthBeforeLastRelative() throws SQLException {
+        hire.ask("Which docks had lower income last month than in the month before?", "SELECT docks.name FROM data");
+
+        assertThat(hire.translation.query().source()).contains("'last month')", "'2 months ago')", " < ");
+    }
+
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '~', textBlock = """
             income of dented bikes | SELECT SUM(rides.income) FROM data WHERE bikes.name = 'DHL'
