@@ -58,7 +58,7 @@ final class Wording {
             throughout beside behind beyond amongst whereas whenever wherever whatever whichever else also again even quite rather
             really actually roughly approximately basically usually typically generally normally anyway indeed
             once might must shall ought able going gone done given gave kept keep move evolve develop progress vary
-            become became seem appear turn stand stood say said think wonder let pull fetch thanks hold held people folks right side"""));
+            become became seem appear turn stand stood say said think wonder let pull fetch thanks hold held people folks right side inclusive cover"""));
 
     /** One word. Its stem is empty if it is one such as "the". */
     record Token(Word word, String stem) {
@@ -100,7 +100,7 @@ final class Wording {
         this.text = text;
         this.vocabulary = vocabulary;
         // The "order" of "in descending order" is no table.
-        this.tokens = Word.split(Cue.SORT.blankIn(text).replaceAll("(?i)n['’]t\\b", "   ")).stream()
+        this.tokens = Word.split(Cue.SORT.blankIn(text).replaceAll("(?i)(n['’]t|['’](ve|ll|re))\\b", "   ")).stream()
                 .map(word -> new Token(
                         word, Stems.of(word.folded()).stream().findFirst().orElse("")))
                 .toList();

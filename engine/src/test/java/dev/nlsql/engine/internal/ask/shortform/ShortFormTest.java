@@ -205,7 +205,7 @@ class ShortFormTest {
 
     @Test
     void neitherDoubtsNorDeclinesForAnOrdinaryWord() throws SQLException {
-        assertThat(hire.ask("How has income moved by year since we started?", "SELECT SUM(rides.income) FROM data"))
+        assertThat(hire.ask("How has income moved by year since we've started?", "SELECT SUM(rides.income) FROM data"))
                 .isEqualTo("2024-01-01 200");
         assertThat(hire.translation.alarms()).isEmpty();
 
