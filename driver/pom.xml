@@ -134,6 +134,17 @@
                     <exclude>org/apache/calcite/avatica/proto/**</exclude>
                   </excludes>
                 </filter>
+                <!-- Large packages that no class of the driver leads to. -->
+                <filter>
+                  <artifact>*:*</artifact>
+                  <excludes>
+                    <exclude>io/modelcontextprotocol/modern/**</exclude>
+                    <exclude>io/modelcontextprotocol/server/**</exclude>
+                    <exclude>com/google/common/graph/**</exclude>
+                    <exclude>org/hipparchus/analysis/integration/**</exclude>
+                    <exclude>org/hipparchus/analysis/interpolation/**</exclude>
+                  </excludes>
+                </filter>
                 <!-- The local model is for 64-bit desktops and servers. -->
                 <filter>
                   <artifact>de.kherud:llama</artifact>
