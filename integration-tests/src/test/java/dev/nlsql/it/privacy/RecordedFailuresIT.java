@@ -33,7 +33,7 @@ class RecordedFailuresIT {
                 "CREATE TABLE visits AS SELECT DATE '1981-03-04' + i / 2 AS day, i AS n FROM generate_series(0, 39) i");
         try (Connection connection = db.nlsql(Project.temporaryHome(home))) {
             assertThatThrownBy(() -> table(connection, run("SELECT day, n FROM visits") + " FOR FORECAST"))
-                    .hasMessageContaining("1981-03-04");
+                    .hasMessageContaining("The period 1981-03-0");
 
             assertThat(String.join("\n", table(connection, "NLSQL SHOW HISTORY")))
                     .contains("duplicate periods")

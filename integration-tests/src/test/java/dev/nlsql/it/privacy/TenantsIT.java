@@ -248,7 +248,10 @@ class TenantsIT {
             for (Path file : files.filter(one -> one.endsWith("events.jsonl")).toList()) {
                 Files.writeString(
                         file,
-                        Files.readString(file).replaceAll("\"identity\":\"[^\"]*\",\"search_path\":\\[[^]]*],", ""));
+                        Files.readString(file)
+                                .replaceAll(
+                                        "\"identity\":\"[^\"]*\",(\"\\w+\":\"[^\"]*\",)?\"search_path\":\\[[^]]*],",
+                                        ""));
             }
         }
     }

@@ -32,7 +32,8 @@ public record ParameterValue(List<String> items, boolean typed, String verbatim)
         return toText(items);
     }
 
+    /** A lone item is not copied, since one long text may be bound to many parameters. */
     private static String toText(List<String> items) {
-        return items.isEmpty() ? ALL_TEXT : String.join(", ", items);
+        return items.size() == 1 ? items.get(0) : items.isEmpty() ? ALL_TEXT : String.join(", ", items);
     }
 }

@@ -295,8 +295,9 @@ final class CumulativeGrain {
         String windows = periodDays.addWindows(ranges, ctes);
         String day = Iterables.getLast(days.keys());
         String last = windows + ".last_day";
-        String on = day + " <= " + last
-                + (window instanceof Accumulation.AllTime ? "" : " AND " + day + " >= " + windows + ".first_day");
+        String from = window instanceof Accumulation.AllTime ? "" : " AND " + day + " >= " + windows + ".first_day";
+        // Trino 434 never finishes a join on a range whose two ends are the same expression.
+        String on = unit == Unit.DAY && window == null ? day + " = " + last : day + " <= " + last + from;
         GrainSelect joined = joinPeriods(days, windows + ".period_start", windows, on);
         return byDay ? aggregateDailyValues(joined, last, ctes) : joined;
     }
