@@ -44,7 +44,7 @@ final class ColumnMender {
         }
     }
 
-    /** In "the population of Asia", the countries have both, so the cities' population is not meant. */
+    /** In "the weight of fragile parcels", the parcels have both, so the pallets' weight is not meant. */
     private void preferNearerColumn(Field field) {
         Set<TableName> needed = new HashSet<>(wording.tables());
         query.terms()
@@ -67,7 +67,7 @@ final class ColumnMender {
         }
     }
 
-    /** "Taller than 200" is about a height, and "after 2013" about a year. */
+    /** "Heavier than 20" is about a weight, and "since 2021" about a year. */
     private Comparison compareNamedColumn(Comparison filter) {
         if (!(filter.left() instanceof Field field)
                 || field.kind() != Kind.NUMBER

@@ -49,7 +49,7 @@ final class SelectionMender {
         nameRows();
     }
 
-    /** "Which regions" asks for each region once, and "the regions of the stores" for each store's. */
+    /** "Which colours" asks for each colour once, and "the colours of the bikes" for each bike's. */
     private boolean asksForValues() {
         Matcher which = WHICH_VALUES.matcher(wording.text());
         return query.items.size() == 1
