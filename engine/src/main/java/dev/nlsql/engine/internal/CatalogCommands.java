@@ -10,6 +10,7 @@ import static dev.nlsql.engine.internal.Listing.Field.text;
 
 import com.google.common.collect.Lists;
 import dev.nlsql.catalog.internal.notes.AuthoredNotes.Metric;
+import dev.nlsql.catalog.internal.notes.ImportedNotes;
 import dev.nlsql.catalog.internal.notes.ResolvedNotes.WithTables;
 import dev.nlsql.catalog.internal.notes.TaughtEntry;
 import dev.nlsql.catalog.internal.schema.Column;
@@ -32,6 +33,7 @@ import dev.nlsql.engine.internal.warehouse.dialect.ScopedSchema;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -150,7 +152,12 @@ public record CatalogCommands(Engine engine, Execution execution) {
                 taught -> taught.audience().equals(TaughtEntry.Audience.TEAM) || viewer.mayCurate(taught);
         ScopedSchema schema = engine.snapshots.schema(execution);
         FileAccess files = new FileAccess(engine.settings);
-        return Listing.of(repository().importFrom(location, schema, mayImport, files, execution), TRANSFER_FIELDS);
+        Optional<ImportedNotes> foreign = repository().readForeign(location, files, execution);
+        return Listing.of(
+                foreign.isPresent()
+                        ? new ForeignImport(engine, execution).add(foreign.get())
+                        : repository().importFrom(location, schema, mayImport, files, execution),
+                TRANSFER_FIELDS);
     }
 
     public Listing exportTo(String location) throws SQLException {

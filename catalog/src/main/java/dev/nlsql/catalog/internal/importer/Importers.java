@@ -5,10 +5,13 @@ import dev.nlsql.catalog.internal.importer.dbt.DbtManifest;
 import dev.nlsql.catalog.internal.importer.openchatbi.OpenChatBiImporter;
 import dev.nlsql.catalog.internal.io.CatalogException;
 import dev.nlsql.catalog.internal.notes.ImportedNotes;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** Detects which tool's catalog is at a path, and reads it. It writes nothing. */
 public final class Importers {
@@ -28,6 +31,9 @@ public final class Importers {
         if (OpenChatBiImporter.FILES.contains(name)) {
             throw new CatalogException(
                     path + " is one file of an OpenChatBI catalog; import the folder that it is in.");
+        }
+        if (name.endsWith(".sql")) {
+            return Optional.of(ofSql(List.of(path)));
         }
         if (name.equals(MANIFEST)) {
             return Optional.of(readDbt(path));
@@ -57,7 +63,23 @@ public final class Importers {
             throw new CatalogException(folder.path() + " is a dbt project with no target/manifest.json. Run"
                     + " \"dbt parse\" there, or import the manifest by its path.");
         }
-        return manifest.isEmpty() ? Optional.empty() : Optional.of(readDbt(manifest.get()));
+        if (manifest.isPresent()) {
+            return Optional.of(readDbt(manifest.get()));
+        }
+        try (Stream<Path> below = Files.walk(folder.path())) {
+            List<Path> files = below.filter(file -> file.toString().matches("(?is).*\\.sql"))
+                    .sorted()
+                    .toList();
+            return files.isEmpty() ? Optional.empty() : Optional.of(ofSql(files));
+        } catch (IOException e) {
+            throw ImportFolder.unreadable(folder.path(), e);
+        }
+    }
+
+    private static ImportedNotes ofSql(List<Path> files) {
+        NotesBuilder notes = new NotesBuilder();
+        notes.sqlFiles.addAll(files);
+        return notes.build();
     }
 
     private static ImportedNotes readDbt(Path file) throws CatalogException {

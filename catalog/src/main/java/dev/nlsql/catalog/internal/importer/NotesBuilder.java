@@ -6,6 +6,7 @@ import dev.nlsql.catalog.internal.notes.ColumnNotes;
 import dev.nlsql.catalog.internal.notes.ImportedNotes;
 import dev.nlsql.catalog.internal.notes.ImportedNotes.Skipped;
 import dev.nlsql.catalog.internal.notes.TableNotes;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
@@ -26,6 +27,7 @@ public final class NotesBuilder {
     public final Set<AuthoredNotes.Join> joins = new LinkedHashSet<>();
     public final Map<String, AuthoredNotes.Metric> metrics = new LinkedHashMap<>();
     public final Map<String, AuthoredNotes.Example> examples = new LinkedHashMap<>();
+    public final List<Path> sqlFiles = new ArrayList<>();
     public final Columns shared = new Columns();
     private final Map<String, Term> glossary = new LinkedHashMap<>();
     private final Map<String, TableBuilder> tables = new LinkedHashMap<>();
@@ -141,7 +143,8 @@ public final class NotesBuilder {
                         List.copyOf(joins),
                         List.copyOf(examples.values()),
                         null),
-                skipped.list());
+                skipped.list(),
+                List.copyOf(sqlFiles));
     }
 
     /** Collects what an import leaves out, as one line for each kind and reason, however many entries that covers. */

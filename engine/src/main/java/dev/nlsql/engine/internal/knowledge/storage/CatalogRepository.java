@@ -2,10 +2,13 @@ package dev.nlsql.engine.internal.knowledge.storage;
 
 import com.google.common.base.Preconditions;
 import com.google.common.base.Suppliers;
+import dev.nlsql.catalog.internal.importer.Importers;
 import dev.nlsql.catalog.internal.io.BackgroundTask;
 import dev.nlsql.catalog.internal.io.CatalogException;
 import dev.nlsql.catalog.internal.notes.AuthoredNotes;
+import dev.nlsql.catalog.internal.notes.ImportedNotes;
 import dev.nlsql.catalog.internal.notes.TaughtEntry;
+import dev.nlsql.catalog.internal.notes.merge.MergeSource;
 import dev.nlsql.catalog.internal.notes.store.CatalogStore;
 import dev.nlsql.catalog.internal.notes.store.JdbcCatalogStore;
 import dev.nlsql.catalog.internal.notes.yaml.CatalogContents;
@@ -204,7 +207,26 @@ public final class CatalogRepository implements AutoCloseable {
         return write(execution, writingMessage(own), () -> own.updateTaught(obsolete, added));
     }
 
-    /** Adds the entries that the catalog lacks from a folder, a file or a JDBC store, in our format or another's. */
+    /** Reads another tool's files, and changes nothing. Returns empty for a place that has our own format. */
+    public Optional<ImportedNotes> readForeign(String location, FileAccess access, Execution execution)
+            throws SQLException {
+        Optional<Path> path = StoreLocations.toPath(location);
+        if (path.isEmpty()) {
+            return Optional.empty();
+        }
+        requireReachable(location, access, execution);
+        return StoreCalls.run(execution, "Reading " + path.get(), () -> Importers.read(path.get()));
+    }
+
+    /** Adds the entries that the catalog lacks, all or none. The result starts with {@code earlier}, and counts them. */
+    public List<TransferRow> add(
+            MergeSource source, List<TransferRow> earlier, ScopedSchema schema, Execution execution)
+            throws SQLException {
+        CatalogTransfer transfer = new CatalogTransfer(store(), schema, any -> true);
+        return write(execution, writingMessage(store()), () -> transfer.add(source, earlier));
+    }
+
+    /** Adds the entries that the catalog lacks from a folder, a file or a JDBC store in our own format. */
     public List<TransferRow> importFrom(
             String location,
             ScopedSchema schema,
@@ -213,10 +235,9 @@ public final class CatalogRepository implements AutoCloseable {
             Execution execution)
             throws SQLException {
         CatalogTransfer transfer = new CatalogTransfer(store(), schema, admitted);
-        Optional<Path> path = StoreLocations.toPath(location);
         try (CatalogStore other = locations.open(location)) {
             requireReachable(location, access, execution);
-            return write(execution, "Importing " + other + " into " + store(), () -> transfer.importFrom(other, path));
+            return write(execution, "Importing " + other + " into " + store(), () -> transfer.importFrom(other));
         }
     }
 

@@ -1,8 +1,6 @@
 package dev.nlsql.engine.internal.knowledge.storage;
 
-import dev.nlsql.catalog.internal.importer.Importers;
 import dev.nlsql.catalog.internal.io.CatalogException;
-import dev.nlsql.catalog.internal.notes.ImportedNotes;
 import dev.nlsql.catalog.internal.notes.TaughtEntry;
 import dev.nlsql.catalog.internal.notes.merge.CatalogMerge;
 import dev.nlsql.catalog.internal.notes.merge.MergeSource;
@@ -11,34 +9,31 @@ import dev.nlsql.catalog.internal.notes.store.CatalogStore;
 import dev.nlsql.catalog.internal.notes.yaml.CatalogContents;
 import dev.nlsql.engine.internal.knowledge.storage.CatalogRepository.TransferRow;
 import dev.nlsql.engine.internal.warehouse.dialect.ScopedSchema;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Imports and exports a catalog's entries for one connection. Of the taught ones, only the {@code admitted} move. */
 record CatalogTransfer(CatalogStore own, ScopedSchema schema, Predicate<TaughtEntry> admitted) {
-    List<TransferRow> importFrom(CatalogStore other, Optional<Path> path)
-            throws CatalogException, InterruptedException {
+    List<TransferRow> importFrom(CatalogStore other) throws CatalogException, InterruptedException {
         if (!other.exists()) {
             throw new CatalogException("Cannot import " + other + ", which does not exist. Check the path.");
         }
-        Optional<ImportedNotes> foreign = path.isPresent() ? Importers.read(path.get()) : Optional.empty();
-        MergeSource all = foreign.isPresent() ? MergeSource.from(foreign.get().notes()) : readOwnFormat(other);
-        MergeSource source = all.filterTaught(admitted);
+        MergeSource source = readOwnFormat(other).filterTaught(admitted);
         List<TransferRow> skipped = new ArrayList<>();
-        foreign.ifPresent(imported -> imported.skipped()
-                .forEach(item -> skipped.add(new TransferRow("skipped", item.entry(), item.reason()))));
         if (source.withheldCount() > 0) {
             String reason = "they are not this identity's; import them on a connection that has no identity";
             skipped.add(new TransferRow("skipped", "taught for others: " + source.withheldCount(), reason));
         }
-        return resultRows(own, skipped, own.add(source, tables()));
+        return add(source, skipped);
+    }
+
+    List<TransferRow> add(MergeSource source, List<TransferRow> earlier) throws CatalogException, InterruptedException {
+        return resultRows(own, earlier, own.add(source, tables()));
     }
 
     private static MergeSource readOwnFormat(CatalogStore other) throws CatalogException, InterruptedException {
