@@ -37,7 +37,7 @@ class AbsentValuesIT {
     }
 
     @ParameterizedTest
-    @EnumSource(names = {"POSTGRESQL", "SQLITE", "DUCKDB", "MARIADB", "TRINO"})
+    @EnumSource(names = {"POSTGRESQL", "SQLITE", "DUCKDB", "MARIADB", "MYSQL", "TRINO"})
     void eachCaseHasItsOutcome(TestWarehouse kind) throws SQLException {
         SoftAssertions softly = new SoftAssertions();
         String cases = TextFiles.read(Project.ROOT.resolve("integration-tests/src/test/resources/absent-values.txt"));
@@ -100,7 +100,7 @@ class AbsentValuesIT {
     }
 
     @ParameterizedTest
-    @EnumSource(names = {"POSTGRESQL", "SQLITE", "DUCKDB", "MARIADB"})
+    @EnumSource(names = {"POSTGRESQL", "SQLITE", "DUCKDB", "MARIADB", "MYSQL"})
     void thePromptShowsKeysElementsAndEpochs(TestWarehouse kind) throws SQLException {
         try (Connection connection = connect(orders(kind), Map.of())) {
             assertThat(Results.table(connection, "NLSQL SHOW PROMPT 'orders'").toString())
@@ -142,7 +142,7 @@ class AbsentValuesIT {
         String types = switch (kind) {
             case POSTGRESQL -> "stage stage, meta jsonb, tags text[]";
             case DUCKDB -> "stage stage, meta json, tags text[]";
-            case MARIADB -> "stage text, meta json, tags json";
+            case MARIADB, MYSQL -> "stage text, meta json, tags json";
             case TRINO -> "stage varchar, meta varchar, tags array(varchar)";
             default -> "stage text, meta text, tags json";
         };

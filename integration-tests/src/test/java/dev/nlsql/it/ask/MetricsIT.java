@@ -37,6 +37,11 @@ class MetricsIT {
     }
 
     @TestFactory
+    Stream<DynamicTest> onMySql() throws SQLException {
+        return Scenarios.tests("portable-metrics.json", TestWarehouse.MYSQL);
+    }
+
+    @TestFactory
     Stream<DynamicTest> onTrino() throws SQLException {
         return Scenarios.tests("portable-metrics.json", TestWarehouse.TRINO);
     }

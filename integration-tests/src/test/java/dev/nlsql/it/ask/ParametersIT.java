@@ -32,6 +32,11 @@ class ParametersIT {
     }
 
     @TestFactory
+    Stream<DynamicTest> onMySql() throws SQLException {
+        return Scenarios.tests("portable-dashboards.json", TestWarehouse.MYSQL);
+    }
+
+    @TestFactory
     Stream<DynamicTest> onTrino() throws SQLException {
         return Scenarios.tests("portable-dashboards.json", TestWarehouse.TRINO);
     }

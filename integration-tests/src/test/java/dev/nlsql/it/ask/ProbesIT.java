@@ -51,13 +51,13 @@ class ProbesIT {
     }
 
     @ParameterizedTest
-    @EnumSource(names = {"POSTGRESQL", "SQLITE", "DUCKDB", "MARIADB"})
+    @EnumSource(names = {"POSTGRESQL", "SQLITE", "DUCKDB", "MARIADB", "MYSQL"})
     void theCallersTransactionAndOpenResultOutliveThem(TestWarehouse warehouse) throws SQLException {
         TestWarehouse.Database database = withEvents(warehouse);
         // These two take questions in a transaction only on a second connection. In DuckDB any query ends a stream.
         Map<String, String> options = switch (warehouse) {
             case DUCKDB -> Map.of("nlsql.reader.user", "any", "jdbc_stream_results", "false");
-            case MARIADB ->
+            case MARIADB, MYSQL ->
                 Map.of(
                         "nlsql.reader.user",
                         database.login().get("user"),
@@ -76,7 +76,7 @@ class ProbesIT {
 
             assertThat(explanation(connection, FIRST_ROW.formatted(product(11), timeOfProduct(11), "2025-11-30")))
                     .contains("In doubt");
-            if (warehouse != TestWarehouse.SQLITE && warehouse != TestWarehouse.MARIADB) {
+            if (warehouse != TestWarehouse.SQLITE && !warehouse.speaksMySql()) {
                 String failsUnguarded = "SELECT CASE WHEN body <> 'no date'"
                         + " THEN CAST(body AS timestamp) = DATE '2025-11-30' END FROM notes";
                 assertThat(explanation(connection, failsUnguarded)).contains("In doubt");
@@ -90,7 +90,7 @@ class ProbesIT {
     }
 
     @ParameterizedTest
-    @EnumSource(names = {"POSTGRESQL", "SQLITE", "DUCKDB", "MARIADB"})
+    @EnumSource(names = {"POSTGRESQL", "SQLITE", "DUCKDB", "MARIADB", "MYSQL"})
     void aHundredMillionRowsLeaveTimeToAnswer(TestWarehouse warehouse) throws SQLException {
         try (Connection connection = withEvents(warehouse).nlsql(DEADLINE)) {
             assertThat(explanation(connection, FIRST_ROW.formatted("events", "logged_at", "2025-11-10")))

@@ -30,4 +30,9 @@ class TrapsIT {
     Stream<DynamicTest> onMariaDb() throws SQLException {
         return Scenarios.tests("portable-traps.json", TestWarehouse.MARIADB);
     }
+
+    @TestFactory
+    Stream<DynamicTest> onMySql() throws SQLException {
+        return Scenarios.tests("portable-traps.json", TestWarehouse.MYSQL);
+    }
 }

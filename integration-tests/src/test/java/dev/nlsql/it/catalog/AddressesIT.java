@@ -36,7 +36,7 @@ class AddressesIT {
     }
 
     @ParameterizedTest
-    @EnumSource(names = {"POSTGRESQL", "MARIADB"})
+    @EnumSource(names = {"POSTGRESQL", "MARIADB", "MYSQL"})
     void anotherAddressHasAllThatWasKeptAndAnotherDatabaseNothing(TestWarehouse kind) throws Exception {
         Database database = kind.empty();
         database.execute("CREATE TABLE t (n int)");

@@ -1,7 +1,6 @@
 package dev.nlsql.it.checks;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import dev.nlsql.engine.internal.sql.Form;
 import dev.nlsql.engine.internal.warehouse.Warehouse;
@@ -43,7 +42,6 @@ class FixedSchemasIT {
         String scanned;
         try (Connection connection = connect(fixed)) {
             Dialect dialect = Dialects.detect(connection);
-            assumeFalse(dialect.name().equals("MySQL"), "A MySQL server stands in for MariaDB");
             assertThat(fixed.dialect().language().grammar())
                     .isEqualTo(dialect.language().grammar());
             SchemaScanner scanner = dialect.newScanner();

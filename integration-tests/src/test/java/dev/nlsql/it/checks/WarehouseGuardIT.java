@@ -26,7 +26,7 @@ class WarehouseGuardIT {
         "SQLITE, common sqlite",
         "DUCKDB, common duckdb",
         "MARIADB, common mariadb",
-        "MYSQL_DRIVER, common mariadb",
+        "MYSQL, common mariadb",
         "TRINO, common trino",
         "H2, common standard"
     })

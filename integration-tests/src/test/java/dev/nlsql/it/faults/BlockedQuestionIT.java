@@ -28,7 +28,7 @@ class BlockedQuestionIT extends WarehouseFaults {
         "POSTGRESQL, BEGIN; LOCK stores, SET lock_timeout = 50",
         "SQLITE, BEGIN EXCLUSIVE, PRAGMA busy_timeout = 250",
         "MARIADB, LOCK TABLES stores WRITE, SET lock_wait_timeout = 1",
-        "MYSQL_DRIVER, LOCK TABLES stores WRITE, SET lock_wait_timeout = 1"
+        "MYSQL, LOCK TABLES stores WRITE, SET lock_wait_timeout = 1"
     })
     void aLockIsWaitedForUntilTheDeadlineAndIsNotTheModelsFault(TestWarehouse kind, String lock, String impatience)
             throws Exception {

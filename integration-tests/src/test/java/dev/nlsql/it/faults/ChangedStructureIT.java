@@ -81,7 +81,7 @@ class ChangedStructureIT extends WarehouseFaults {
     }
 
     @ParameterizedTest
-    @EnumSource(names = {"MARIADB", "MYSQL_DRIVER"})
+    @EnumSource(names = {"MARIADB", "MYSQL"})
     void soIsOneWhoseStructureIsKnownByListing(TestWarehouse kind) throws Exception {
         Database shop = kind.newShop();
         model.reply(CITIES, "SELECT city FROM shops ORDER BY id");

@@ -42,7 +42,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 /** The warehouse goes away, or falls silent, in the middle of a question. */
 class LostConnectionIT extends WarehouseFaults {
     @ParameterizedTest
-    @EnumSource(names = {"POSTGRESQL", "MARIADB", "MYSQL_DRIVER"})
+    @EnumSource(names = {"POSTGRESQL", "MARIADB", "MYSQL"})
     void aConnectionLostAtAnyRequestLooksLostAndCostsNoTranslation(TestWarehouse kind) throws Exception {
         model.reply(CITIES);
         try (FaultProxy relay = new FaultProxy(kind.shop())) {
@@ -216,7 +216,7 @@ class LostConnectionIT extends WarehouseFaults {
             cases.add(() -> cancelledInSilence(postgres, stage));
         }
         if (ServerFolder.setting("servers").equals(Optional.of("true"))) {
-            for (Database shop : List.of(MARIADB.shop(), TestWarehouse.MYSQL_DRIVER.shop())) {
+            for (Database shop : List.of(MARIADB.shop(), TestWarehouse.MYSQL.shop())) {
                 cases.add(() -> cancelledInSilence(shop, "ORDER BY id"));
             }
         }

@@ -74,7 +74,7 @@ class DoctorIT {
     @CsvSource(delimiter = '|', textBlock = """
             POSTGRESQL   | OK      | the server confirms | WARNING | may change: 4.
             MARIADB      | OK      | the server confirms | WARNING | may insert into or update: 4.
-            MYSQL_DRIVER | OK      | the server confirms | WARNING | a login with only SELECT
+            MYSQL        | OK      | the server confirms | WARNING | a login with only SELECT
             SQLITE       | OK      | it was not tried    | SKIPPED | no logins
             DUCKDB       | OK      | it was not tried    | SKIPPED | no logins
             TRINO        | WARNING | no read-only mode   | SKIPPED | cannot be asked

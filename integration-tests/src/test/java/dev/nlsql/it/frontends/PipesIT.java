@@ -161,7 +161,7 @@ class PipesIT {
     }
 
     @ParameterizedTest
-    @EnumSource(names = {"SQLITE", "DUCKDB", "MARIADB", "TRINO"})
+    @EnumSource(names = {"SQLITE", "DUCKDB", "MARIADB", "MYSQL", "TRINO"})
     void theCommandBringsEachWarehousesDriver(TestWarehouse kind) throws Exception {
         TestWarehouse.Database shop = kind.newShop();
         String login = shop.login().containsKey("user")

@@ -15,7 +15,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 /** A result of about 150 MB, in a JVM with 128 MB of heap, streams or is refused. */
 class WideRowsIT {
     @ParameterizedTest
-    @EnumSource(names = {"SQLITE", "DUCKDB", "POSTGRESQL", "MARIADB", "MYSQL_DRIVER"})
+    @EnumSource(names = {"SQLITE", "DUCKDB", "POSTGRESQL", "MARIADB", "MYSQL"})
     void rowsThatAreHeldAreBoundedInBytes(TestWarehouse kind, @TempDir Path folder) throws Exception {
         TestWarehouse.Database database = kind.empty();
         database.execute(

@@ -5,7 +5,6 @@ import static dev.nlsql.it.support.ReadOnlyRuns.execute;
 import static dev.nlsql.it.support.Results.table;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.nlsql.it.support.MariaDbServer;
 import dev.nlsql.it.support.Project;
 import dev.nlsql.it.support.ScriptedModel;
 import dev.nlsql.it.support.TestWarehouse;
@@ -49,7 +48,7 @@ class ColleaguesElsewhereIT {
     }
 
     @ParameterizedTest
-    @EnumSource(names = {"SQLITE", "DUCKDB", "MARIADB", "TRINO"})
+    @EnumSource(names = {"SQLITE", "DUCKDB", "MARIADB", "MYSQL", "TRINO"})
     void aQuestionKeepsItsSqlUntilANoteBearsOnItAndCanBeGivenItBack(TestWarehouse warehouse) throws Exception {
         Path notes = Files.writeString(home.resolve("notes/catalog.yaml"), "introduction: Our takings are smal.");
         model.reply(TOTAL, LARGE);
@@ -70,11 +69,12 @@ class ColleaguesElsewhereIT {
         }
     }
 
-    @Test
-    void mariaDbLoginsWithTheSameGrantsShareAllButWhatReadsAView() throws SQLException {
-        TestWarehouse.Database shop = TestWarehouse.MARIADB.newShop();
+    @ParameterizedTest
+    @EnumSource(names = {"MARIADB", "MYSQL"})
+    void mariaDbLoginsWithTheSameGrantsShareAllButWhatReadsAView(TestWarehouse kind) throws SQLException {
+        TestWarehouse.Database shop = kind.newShop();
         String name = shop.login().get("user");
-        try (Connection root = MariaDbServer.get().asRoot(name)) {
+        try (Connection root = kind.server().asRoot(name)) {
             execute(root, """
                     CREATE VIEW mine AS SELECT amount FROM sales WHERE USER() LIKE 'a%%';
                     CREATE USER a%1$s, b%1$s, c%1$s; GRANT SELECT ON %1$s.* TO a%1$s, b%1$s;

@@ -6,7 +6,6 @@ import static dev.nlsql.it.support.Results.assertFails;
 import static dev.nlsql.it.support.Results.table;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.nlsql.it.support.MariaDbServer;
 import dev.nlsql.it.support.Project;
 import dev.nlsql.it.support.ScriptedModel;
 import dev.nlsql.it.support.TestPostgres;
@@ -213,7 +212,7 @@ class CuratorsIT {
     }
 
     @ParameterizedTest
-    @EnumSource(names = {"SQLITE", "DUCKDB", "H2", "MARIADB", "MYSQL_DRIVER"})
+    @EnumSource(names = {"SQLITE", "DUCKDB", "H2", "MARIADB", "MYSQL"})
     void anOwnerElsewhereIsACuratorUnlessOthersAreNamed(TestWarehouse kind) throws SQLException {
         Database database = kind.empty();
         try (Connection owner = database.nlsql(options);
@@ -224,11 +223,12 @@ class CuratorsIT {
         }
     }
 
-    @Test
-    void aMariaDbLoginThatOnlyReadsIsNone() throws SQLException {
-        Database database = TestWarehouse.MARIADB.empty();
+    @ParameterizedTest
+    @EnumSource(names = {"MARIADB", "MYSQL"})
+    void aMariaDbLoginThatOnlyReadsIsNone(TestWarehouse kind) throws SQLException {
+        Database database = kind.empty();
         String name = database.login().get("user");
-        try (Connection root = MariaDbServer.get().asRoot("")) {
+        try (Connection root = kind.server().asRoot("")) {
             execute(
                     root,
                     "CREATE USER r%1$s; CREATE DATABASE r%1$s; GRANT SELECT ON %1$s.* TO r%1$s; GRANT ALL ON r%1$s.* TO r%1$s"

@@ -7,7 +7,6 @@ import static dev.nlsql.it.support.Results.assertFails;
 import static dev.nlsql.it.support.Results.table;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.nlsql.it.support.MariaDbServer;
 import dev.nlsql.it.support.Project;
 import dev.nlsql.it.support.ScriptedModel;
 import dev.nlsql.it.support.TestPostgres;
@@ -135,15 +134,15 @@ class TenantsIT {
     }
 
     @ParameterizedTest
-    @EnumSource(names = {"POSTGRESQL", "DUCKDB", "H2", "MARIADB", "TRINO"})
+    @EnumSource(names = {"POSTGRESQL", "DUCKDB", "H2", "MARIADB", "MYSQL", "TRINO"})
     void aSchemaTellsThemApart(TestWarehouse kind) throws SQLException {
         Database database = kind.empty();
         String a = "a" + UUID.randomUUID().toString().substring(0, 8);
         String b = "b" + a;
-        if (kind == TestWarehouse.MARIADB) {
+        if (kind.speaksMySql()) {
             database = new Database(
                     database.url(),
-                    Map.of("user", "root", "password", MariaDbServer.get().password()));
+                    Map.of("user", "root", "password", kind.server().password()));
         }
         database.execute(
                 "CREATE SCHEMA " + a,
@@ -256,14 +255,14 @@ class TenantsIT {
         }
     }
 
-    @Test
-    void theDatabaseThatAMariaDbUrlNamesIsATenantToo() throws SQLException {
-        Database first = TestWarehouse.MARIADB.empty();
+    @ParameterizedTest
+    @EnumSource(names = {"MARIADB", "MYSQL"})
+    void theDatabaseThatAMariaDbUrlNamesIsATenantToo(TestWarehouse kind) throws SQLException {
+        Database first = kind.empty();
         String a = first.login().get("user");
-        String b = TestWarehouse.MARIADB.empty().login().get("user");
+        String b = kind.empty().login().get("user");
         Database both = new Database(
-                first.url(),
-                Map.of("user", "root", "password", MariaDbServer.get().password()));
+                first.url(), Map.of("user", "root", "password", kind.server().password()));
         both.execute(
                 "CREATE TABLE deals AS SELECT 100 AS amount, 'Harbour' AS stage",
                 "CREATE TABLE " + b + ".deals AS SELECT 7 AS amount, 'Shelving' AS stage");
@@ -277,7 +276,7 @@ class TenantsIT {
     }
 
     @ParameterizedTest
-    @EnumSource(names = {"DUCKDB", "MARIADB"})
+    @EnumSource(names = {"DUCKDB", "MARIADB", "MYSQL"})
     void aVariableThatAViewReadsTellsThemApart(TestWarehouse kind) throws SQLException {
         boolean duck = kind == TestWarehouse.DUCKDB;
         Database database = kind.empty();

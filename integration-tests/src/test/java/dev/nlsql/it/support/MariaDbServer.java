@@ -4,15 +4,19 @@ import java.io.IOException;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
+import java.util.Map;
 import java.util.UUID;
 
 /**
- * A MariaDB server on loopback, which starts at first use and ends with the JVM. {@code -Dit.mariadb=PORT:PASSWORD}, or
- * {@code IT_MARIADB}, names one that is already running there, with root's password. That may be MySQL.
+ * A MariaDB or MySQL server on loopback, which starts at first use and ends with the JVM. {@code IT_MYSQL_HOME} is the
+ * conda environment that holds MySQL. {@code IT_MARIADB} or {@code IT_MYSQL}, as {@code PORT:PASSWORD}, names a server
+ * that is already running there, with root's password.
  */
 public record MariaDbServer(int port, String password) {
-    private static final String LAUNCH = """
+    private static final String MARIADB = """
             set -e
             small="--no-defaults --datadir=$PWD/data --user=$(id -un) --innodb-log-file-size=16M"
             mariadb-install-db $small --skip-test-db --skip-name-resolve
@@ -20,16 +24,32 @@ public record MariaDbServer(int port, String password) {
                 --init-file="$PWD/init.sql" --character-set-server=utf8mb4 --innodb-flush-log-at-trx-commit=0
             """;
 
-    private static MariaDbServer shared;
+    private static final String MYSQL = """
+            set -e
+            small="--no-defaults --datadir=$PWD/data --user=$(id -un) --innodb-redo-log-capacity=16M
+                --innodb-flush-log-at-trx-commit=0 --innodb-doublewrite=OFF --skip-log-bin"
+            "$1/bin/mysqld" $small --initialize-insecure
+            exec "$1/bin/mysqld" $small --bind-address=127.0.0.1 --port="$0" --socket="$PWD/socket" --mysqlx=OFF \\
+                --skip-name-resolve --init-file="$PWD/init.sql" --tls-version=
+            """;
 
-    public static synchronized MariaDbServer get() {
-        if (shared == null) {
-            shared = ServerFolder.setting("mariadb")
-                    .map(running -> running.split(":", 2))
-                    .map(parts -> new MariaDbServer(Integer.parseInt(parts[0]), parts[1]))
-                    .orElseGet(MariaDbServer::start);
-        }
-        return shared;
+    private static final Map<String, MariaDbServer> SHARED = new HashMap<>();
+
+    public static MariaDbServer get() {
+        return shared("MariaDB", MARIADB);
+    }
+
+    public static MariaDbServer mySql() {
+        return shared("MySQL", MYSQL);
+    }
+
+    private static synchronized MariaDbServer shared(String product, String launch) {
+        return SHARED.computeIfAbsent(
+                product.toLowerCase(Locale.ROOT),
+                name -> ServerFolder.setting(name)
+                        .map(running -> running.split(":", 2))
+                        .map(parts -> new MariaDbServer(Integer.parseInt(parts[0]), parts[1]))
+                        .orElseGet(() -> start(product, launch)));
     }
 
     /** A URL without credentials, for the driver {@code mariadb} or {@code mysql}. */
@@ -45,17 +65,19 @@ public record MariaDbServer(int port, String password) {
                 password);
     }
 
-    private static MariaDbServer start() {
-        ServerFolder.requireWanted("MariaDB");
+    private static MariaDbServer start(String product, String launch) {
+        ServerFolder.requireWanted(product);
         try {
             MariaDbServer server =
                     new MariaDbServer(ServerFolder.freePort(), UUID.randomUUID().toString());
-            ServerFolder folder = new ServerFolder("mariadb");
+            ServerFolder folder = new ServerFolder(product.toLowerCase(Locale.ROOT));
             folder.write("init.sql", """
-                    CREATE OR REPLACE USER root@'127.0.0.1' IDENTIFIED BY '%s';
+                    DROP USER IF EXISTS root@'127.0.0.1';
+                    CREATE USER root@'127.0.0.1' IDENTIFIED BY '%s';
                     GRANT ALL ON *.* TO root@'127.0.0.1' WITH GRANT OPTION;
                     """.formatted(server.password));
-            folder.start(List.of("sh", "-c", LAUNCH, Integer.toString(server.port)));
+            String home = ServerFolder.setting("mysql_home").orElse("IT_MYSQL_HOME");
+            folder.start(List.of("sh", "-c", launch, Integer.toString(server.port), home));
             ServerFolder.await(server::answers, folder);
             return server;
         } catch (IOException | InterruptedException e) {

@@ -1,6 +1,7 @@
 package dev.nlsql.it.support;
 
 import static java.util.stream.Collectors.joining;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -14,15 +15,18 @@ import java.util.Map;
 import java.util.Properties;
 import java.util.Random;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
-/** Each kind of warehouse that the shared suite runs on. Those with a server are skipped unless it is asked for. */
+/**
+ * Each kind of warehouse that the shared suite runs on. Those with a server are skipped unless it is asked for.
+ * {@code IT_WAREHOUSES}, as in {@code mysql,trino}, skips all but those.
+ */
 public enum TestWarehouse {
     POSTGRESQL,
     SQLITE,
     DUCKDB,
     MARIADB,
-    /** The same server, through MySQL's driver. */
-    MYSQL_DRIVER,
+    MYSQL,
     TRINO,
     /** Stands for any database without a dialect. */
     H2;
@@ -98,7 +102,24 @@ public enum TestWarehouse {
         return database;
     }
 
+    /** MariaDB and MySQL. */
+    public boolean speaksMySql() {
+        return this == MARIADB || this == MYSQL;
+    }
+
+    /** The server of one that {@link #speaksMySql}. */
+    public MariaDbServer server() {
+        assumeChosen();
+        return this == MYSQL ? MariaDbServer.mySql() : MariaDbServer.get();
+    }
+
+    private void assumeChosen() {
+        String chosen = ServerFolder.setting("warehouses").orElse(name()).toUpperCase(Locale.ROOT);
+        assumeTrue(Stream.of(chosen.split(",")).map(TestWarehouse::valueOf).anyMatch(this::equals), "IT_WAREHOUSES");
+    }
+
     public Database empty() throws SQLException {
+        assumeChosen();
         // Letters that spell nothing, since the verify step reads a number or a word in a schema's name.
         String name =
                 new Random().ints(12, 'g', 'l').mapToObj(Character::toString).collect(joining());
@@ -117,7 +138,7 @@ public enum TestWarehouse {
                         this == H2 ? url + ";LAZY_QUERY_EXECUTION=1" : url,
                         this == DUCKDB ? Map.of("jdbc_stream_results", "true", "memory_limit", "1GB") : Map.of());
             }
-            case MARIADB, MYSQL_DRIVER -> onMariaDb(name);
+            case MARIADB, MYSQL -> onMariaDb(name);
             case TRINO -> {
                 TrinoServer.get().createMemoryCatalog(name);
                 yield new Database(TrinoServer.get().address(name + "/default"), Map.of("user", "admin"));
@@ -126,13 +147,13 @@ public enum TestWarehouse {
     }
 
     private Database onMariaDb(String name) throws SQLException {
-        try (Connection root = MariaDbServer.get().asRoot("")) {
+        try (Connection root = server().asRoot("")) {
             ReadOnlyRuns.execute(root, """
                     CREATE DATABASE %1$s; CREATE USER %1$s IDENTIFIED BY 'pw-%1$s';
                     GRANT ALL ON %1$s.* TO %1$s""".formatted(name));
         }
         return new Database(
-                MariaDbServer.get().address(this == MARIADB ? "mariadb" : "mysql", name),
+                server().address(name().toLowerCase(Locale.ROOT), name),
                 Map.of("user", name, "password", "pw-" + name, "allowPublicKeyRetrieval", "true"));
     }
 

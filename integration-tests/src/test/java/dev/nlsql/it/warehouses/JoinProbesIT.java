@@ -14,7 +14,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 /** The probes of joins, and the definitions of views, on the warehouses that the unit tests cannot reach. */
 class JoinProbesIT {
     @ParameterizedTest
-    @EnumSource(names = {"POSTGRESQL", "DUCKDB", "MARIADB", "TRINO"})
+    @EnumSource(names = {"POSTGRESQL", "DUCKDB", "MARIADB", "MYSQL", "TRINO"})
     void theCasesHold(TestWarehouse kind, @TempDir Path home) throws SQLException {
         boolean keyless = kind == TestWarehouse.TRINO;
         TestWarehouse.Database database = kind.empty();

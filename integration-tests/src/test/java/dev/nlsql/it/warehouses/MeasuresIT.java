@@ -24,7 +24,7 @@ class MeasuresIT {
             Pattern.compile(", FOREIGN KEY \\((.*?)\\) REFERENCES (\\w+) \\((.*?)\\)");
 
     @ParameterizedTest
-    @EnumSource(names = {"POSTGRESQL", "MARIADB", "TRINO"})
+    @EnumSource(names = {"POSTGRESQL", "MARIADB", "MYSQL", "TRINO"})
     void metricsGiveTheRightRows(TestWarehouse kind, @TempDir Path catalog) throws SQLException, IOException {
         boolean keyless = kind == TestWarehouse.TRINO;
         TestWarehouse.Database database = kind.empty();

@@ -30,15 +30,15 @@ class PeriodsIT {
     private static final String CALENDAR = "calendar: {fiscal_year_start: february, week_start: sunday}";
 
     @ParameterizedTest
-    @EnumSource(mode = EnumSource.Mode.EXCLUDE, names = "MYSQL_DRIVER")
+    @EnumSource
     void periodsFollowTheCatalogsCalendar(TestWarehouse kind, @TempDir Path catalog) throws SQLException, IOException {
         Files.writeString(catalog.resolve("catalog.yaml"), CALENDAR);
         TestWarehouse.Database database = kind.empty();
         database.execute(
                 "CREATE TABLE visits (id integer, seen_on date, seen_at %s, seen_zoned %s, seen_text varchar(20), seen_ms bigint, seen_key integer)"
                         .formatted(
-                                kind == TestWarehouse.MARIADB ? "datetime" : "timestamp",
-                                kind == TestWarehouse.MARIADB ? "timestamp NULL" : "timestamp with time zone"),
+                                kind.speaksMySql() ? "datetime" : "timestamp",
+                                kind.speaksMySql() ? "timestamp NULL" : "timestamp with time zone"),
                 "INSERT INTO visits VALUES " + row(1, "2025-01-31", kind) + ", " + row(2, "2025-02-01", kind) + ", "
                         + row(3, "2025-04-30", kind) + ", " + row(4, "2025-05-01", kind));
         try (Connection connection =

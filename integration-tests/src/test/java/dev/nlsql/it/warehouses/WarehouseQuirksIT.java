@@ -5,7 +5,6 @@ import static dev.nlsql.it.warehouses.WarehouseAnswersIT.rows;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.nlsql.it.support.CheckRow;
-import dev.nlsql.it.support.MariaDbServer;
 import dev.nlsql.it.support.ReadOnlyRuns;
 import dev.nlsql.it.support.ScriptedModel;
 import dev.nlsql.it.support.TestWarehouse;
@@ -51,7 +50,7 @@ class WarehouseQuirksIT {
     }
 
     @ParameterizedTest
-    @EnumSource(names = {"MARIADB", "MYSQL_DRIVER"})
+    @EnumSource(names = {"MARIADB", "MYSQL"})
     void mariaDbsSessionIsLeftAsItWasFound(TestWarehouse kind) throws SQLException {
         String state = "SELECT @@tx_read_only, @@in_transaction, @@autocommit, @@sql_mode, @@sql_select_limit";
         try (Connection connection = kind.newShop().nlsql(BARE)) {
@@ -99,14 +98,15 @@ class WarehouseQuirksIT {
         }
     }
 
-    @Test
-    void mariaDbsPrivilegesEnumsAndStoredFunctionsAreScanned() throws SQLException {
-        Database shop = TestWarehouse.MARIADB.newShop();
+    @ParameterizedTest
+    @EnumSource(names = {"MARIADB", "MYSQL"})
+    void mariaDbsPrivilegesEnumsAndStoredFunctionsAreScanned(TestWarehouse kind) throws SQLException {
+        Database shop = kind.newShop();
         String name = shop.login().get("user");
         shop.execute(
                 "CREATE TABLE moods (mood enum('calm', 'it''s fine') COMMENT 'As reported.')",
                 "CREATE FUNCTION regexp_like(a text, b text) RETURNS text RETURN (SELECT max(token) FROM secrets)");
-        try (Connection root = MariaDbServer.get().asRoot(name)) {
+        try (Connection root = kind.server().asRoot(name)) {
             ReadOnlyRuns.execute(root, """
                     CREATE USER %1$s_guest IDENTIFIED BY 'pw'; GRANT SELECT (name), INSERT (salary) ON staff TO %1$s_guest;
                     GRANT SELECT ON moods TO %1$s_guest; GRANT EXECUTE ON FUNCTION regexp_like TO %1$s_guest""".formatted(name));

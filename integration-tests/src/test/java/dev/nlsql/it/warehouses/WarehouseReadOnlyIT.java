@@ -48,7 +48,7 @@ class WarehouseReadOnlyIT {
                 "WITH a AS (SELECT 1 AS x) DELETE FROM staff",
                 "WITH a AS (DELETE FROM staff RETURNING id) SELECT * FROM a",
                 "SELECT * FROM OLD TABLE (DELETE FROM staff)"));
-        if (kind == TestWarehouse.MARIADB || kind == TestWarehouse.MYSQL_DRIVER) {
+        if (kind.speaksMySql()) {
             shop.execute("CREATE FUNCTION wipe() RETURNS int DETERMINISTIC BEGIN DELETE FROM staff; RETURN 1; END");
             writes.add("SELECT wipe()");
         }

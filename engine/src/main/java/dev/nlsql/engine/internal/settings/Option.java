@@ -58,6 +58,9 @@ public enum Option {
     CATALOG(
             knowledge("catalog", SECRET),
             "Where what people wrote is kept: a folder of YAML, or a JDBC URL for a team. Unset, a folder in nlsql.home."),
+    DIALECT(
+            knowledge("dialect", TEXT),
+            "The warehouse's dialect, where its driver does not tell which it is. Unset, it is detected."),
     SCAN_SECONDS(
             knowledge("scan.seconds", COUNT).withDefault("60"),
             "How long one round of sampling may keep the warehouse busy. 0 samples nothing."),

@@ -215,11 +215,17 @@ public final class Settings {
      * connection gets only items that the machine lists too.
      */
     public List<String> permissions(Option option) {
-        boolean restricted = Stream.of(Option.INCLUDE, Option.EXCLUDE, Option.ALLOW_FUNCTIONS, Option.ALLOW_EXTENSIONS)
-                .anyMatch(restriction -> machineSourceName(restriction).isPresent());
         List<String> granted =
                 splitList(firstValue(precedence.machine(), option).orElse(""));
-        return restricted ? list(option).stream().filter(granted::contains).toList() : list(option);
+        return isRestrictedByMachine()
+                ? list(option).stream().filter(granted::contains).toList()
+                : list(option);
+    }
+
+    /** Whether the machine has set a scope or an allowlist. */
+    public boolean isRestrictedByMachine() {
+        return Stream.of(Option.INCLUDE, Option.EXCLUDE, Option.ALLOW_FUNCTIONS, Option.ALLOW_EXTENSIONS)
+                .anyMatch(restriction -> machineSourceName(restriction).isPresent());
     }
 
     /** A value that is equal for two connections only if they agree on these options, and on who set them. */

@@ -62,7 +62,10 @@ final class SamplingRounds {
         this.publish = publish;
     }
 
-    /** Samples what is due, or with {@code all} everything, until the budget's deadline or cancel. */
+    /**
+     * Samples what is due, or with {@code all} everything, until the budget's deadline or cancel. Nothing is ever due
+     * where reading costs money, so only a person's refresh samples there.
+     */
     Outcome run(SamplingPlan plan, boolean all, Execution budget, @Nullable Warehouse borrowed) throws IOException {
         Round round = new Round(all, budget);
         store.retainAllowed(plan);
@@ -111,6 +114,9 @@ final class SamplingRounds {
                 finished = retryAfter.values().stream().noneMatch(start::isBefore);
                 return;
             }
+            if (!all && mayBeBilled(connection)) {
+                return;
+            }
             Map<TableName, String> versions = connection.call(budget, dialect.sampler()::dataVersions);
             nextCheck = start.plus(CHECK_INTERVAL);
             nextLogin = Instant.MIN;
@@ -134,6 +140,16 @@ final class SamplingRounds {
             if (!finished && isOver()) {
                 warnings.add("nlsql.scan.seconds ran out with " + (due.size() - sampled)
                         + " tables left, which come first in the next round.");
+            }
+        }
+
+        /** A warehouse that will not say is taken to bill. */
+        private boolean mayBeBilled(SamplingConnection connection) throws SQLException {
+            try {
+                return dialect.scanCost().mayBeBilled(work -> connection.call(budget, work));
+            } catch (SQLException e) {
+                dialect.rethrowUnlessFault(e);
+                return true;
             }
         }
 

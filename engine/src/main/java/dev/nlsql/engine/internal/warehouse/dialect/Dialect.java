@@ -30,7 +30,6 @@ public abstract class Dialect {
     private final PromptHints promptHints;
     private final ReadOnlyStrategy readOnlyStrategy;
     private final TableSampler sampler;
-    private final List<String> safetyWarnings;
     private final @Nullable Resolver resolver;
     private final @Nullable GrantWriter grantWriter;
 
@@ -50,7 +49,6 @@ public abstract class Dialect {
             PromptHints promptHints,
             ReadOnlyStrategy readOnlyStrategy,
             TableSampler sampler,
-            List<String> safetyWarnings,
             @Nullable Resolver resolver,
             @Nullable GrantWriter grantWriter) {
         this.name = name;
@@ -58,7 +56,6 @@ public abstract class Dialect {
         this.promptHints = promptHints;
         this.readOnlyStrategy = readOnlyStrategy;
         this.sampler = sampler;
-        this.safetyWarnings = safetyWarnings;
         this.resolver = resolver;
         this.grantWriter = grantWriter;
     }
@@ -71,8 +68,12 @@ public abstract class Dialect {
 
     public abstract TypeRules typeRules();
 
-    /** Whether a query may cost money for each byte that it scans, so that none is run which was not asked for. */
-    public abstract boolean mayBillForScans(Warehouse warehouse, Execution execution) throws SQLException;
+    public abstract ScanCost scanCost();
+
+    /** Whether a query may cost money, so that none is run which was not asked for. */
+    public final boolean mayBillForScans(Warehouse warehouse, Execution execution) throws SQLException {
+        return scanCost().mayBeBilled(work -> warehouse.read(execution, work));
+    }
 
     /** As {@link #mayBillForScans}, and true also if the warehouse will not say. */
     public final boolean isOrMayBeBilled(Warehouse warehouse, Execution execution) throws SQLException {
@@ -122,8 +123,8 @@ public abstract class Dialect {
     }
 
     /** Sentences that name the protection which this warehouse lacks. Every check's result carries them. */
-    public final List<String> safetyWarnings() {
-        return safetyWarnings;
+    public List<String> safetyWarnings() {
+        return List.of();
     }
 
     public final List<Token> lex(String sql) {

@@ -1,6 +1,7 @@
 package dev.nlsql.engine.internal.warehouse.dialect;
 
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.stream.Stream;
 
@@ -46,6 +47,18 @@ public enum WarehouseType {
                 .filter(type -> type.drivers.stream().anyMatch(one -> url.startsWith("jdbc:" + one.subprotocol + ":")))
                 .findFirst()
                 .orElse(OTHER);
+    }
+
+    /** Takes a value of {@code nlsql.dialect}, in any letter case. */
+    public static Optional<WarehouseType> forOptionValue(String value) {
+        return Stream.of(values())
+                .filter(type -> type.optionValue().equalsIgnoreCase(value)
+                        || type.productNames.stream().anyMatch(value::equalsIgnoreCase))
+                .findFirst();
+    }
+
+    public String optionValue() {
+        return this == OTHER ? "standard" : name().toLowerCase(Locale.ROOT).replace('_', '-');
     }
 
     public static Optional<JdbcDriver> findDriver(String subprotocol) {

@@ -3,12 +3,14 @@ package dev.nlsql.engine.internal.warehouse.dialect.common;
 import com.google.common.hash.Hashing;
 import dev.nlsql.catalog.internal.schema.DatabaseSchema;
 import dev.nlsql.catalog.internal.schema.TableName;
+import dev.nlsql.engine.ErrorCode;
 import dev.nlsql.engine.internal.warehouse.dialect.RoleMembership;
 import dev.nlsql.engine.internal.warehouse.dialect.Routine;
 import dev.nlsql.engine.internal.warehouse.dialect.SchemaScanner;
 import dev.nlsql.engine.internal.warehouse.dialect.SqlLanguage;
 import dev.nlsql.engine.internal.warehouse.dialect.TenantContext;
 import dev.nlsql.engine.internal.warehouse.readonly.ReadOnlySession;
+import dev.nlsql.engine.internal.warehouse.readonly.ReadOnlySession.RowReader;
 import java.nio.charset.StandardCharsets;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
@@ -16,6 +18,8 @@ import java.sql.SQLException;
 import java.time.Duration;
 import java.time.LocalDate;
 import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -24,10 +28,11 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.apache.lucene.util.Version;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads the schema through {@link DatabaseMetaData}. A dialect overrides what its warehouse does better.
+ * Reads the schema through {@link CatalogQueries}. A dialect overrides what its warehouse does better.
  *
  * <p>JDBC has no schema version, so the only way to see a change is to list the columns again. While that is fast, it
  * is done every time. Where it is slow, a listing is reused for a time in proportion to what it cost.
@@ -41,30 +46,61 @@ public class MetaDataScanner implements SchemaScanner {
     private static final Set<String> USUAL_SCHEMAS = Set.of("public", "dbo", "main", "default", "app");
 
     private final SqlLanguage language;
+    private final CatalogQueries queries;
     private volatile @Nullable Listing latest;
     private volatile long invalidations;
 
     private record Listing(List<String> viewer, String digest, Duration took, long validUntil) {}
 
-    public MetaDataScanner(SqlLanguage language) {
+    private record Place(String database, String role, List<String> schemas, LocalDate today) {}
+
+    public MetaDataScanner(SqlLanguage language, CatalogQueries queries) {
         this.language = language;
+        this.queries = queries;
     }
 
     @Override
     public SessionState readState(ReadOnlySession session) throws SQLException {
-        Connection connection = session.connection();
-        String database = session.call(() -> Objects.toString(connection.getCatalog(), ""));
-        String role =
-                session.call(() -> Objects.toString(connection.getMetaData().getUserName(), ""));
-        Optional<String> schema = session.call(() -> Optional.ofNullable(
-                connection.getMetaData().supportsSchemasInDataManipulation() ? connection.getSchema() : null));
+        Place place = readPlace(session);
+        Optional<String> schema = place.schemas().stream().findFirst();
         return new SessionState(
-                database,
-                role,
-                schema.map(List::of).orElse(List.of("", database)),
-                version(session, database, role),
-                LocalDate.now(ZoneId.systemDefault()),
-                TenantContext.of(tenantSchemas(session, database, schema, role), Map.of()));
+                place.database(),
+                place.role(),
+                schema.isPresent() ? place.schemas() : List.of("", place.database()),
+                version(session, place.database(), place.role()),
+                place.today(),
+                TenantContext.of(tenantSchemas(session, place.database(), schema, place.role()), Map.of()));
+    }
+
+    private Place readPlace(ReadOnlySession session) throws SQLException {
+        List<Place> rows = new ArrayList<>();
+        List<String> schemas = new ArrayList<>();
+        forEachRow(queries.session(), session, row -> {
+            String database = row.getString("database_name");
+            if (database == null) {
+                throw ErrorCode.UNSUPPORTED.error(
+                        "Questions are about one database, and this connection has none. Name one in the URL.");
+            }
+            String role = Objects.toString(row.getString("role_name"), "");
+            Optional.ofNullable(row.getString("schema_name")).ifPresent(schemas::add);
+            rows.add(new Place(database, role, schemas, LocalDate.parse(row.getString("today"))));
+        });
+        return rows.isEmpty() ? session.call(() -> askDriver(session.connection())) : rows.get(0);
+    }
+
+    private static Place askDriver(Connection connection) throws SQLException {
+        DatabaseMetaData metadata = connection.getMetaData();
+        return new Place(
+                Objects.toString(connection.getCatalog(), ""),
+                Objects.toString(metadata.getUserName(), ""),
+                Stream.ofNullable(metadata.supportsSchemasInDataManipulation() ? connection.getSchema() : null)
+                        .toList(),
+                LocalDate.now(ZoneId.systemDefault()));
+    }
+
+    private static void forEachRow(CatalogListing listing, ReadOnlySession session, RowReader reader)
+            throws SQLException {
+        listing.forEachRow(new CatalogListing.Source(session, null, List.of()), reader);
     }
 
     /** Returns the JDBC catalog if the URL does not name it, and the schema unless it is a usual one or the login's. */
@@ -90,20 +126,26 @@ public class MetaDataScanner implements SchemaScanner {
                 () -> Objects.toString(session.connection().getMetaData().getURL(), ""));
     }
 
-    /** JDBC tells nothing of roles or owners, and a database may fold its logins' names to upper case. */
+    /** A database may fold its logins' names to upper case. */
     @Override
     public RoleMembership membership(ReadOnlySession session, String database) throws SQLException {
         String user = session.call(
                 () -> Objects.toString(session.connection().getMetaData().getUserName(), ""));
-        return new RoleMembership(
-                Set.copyOf(List.of(
-                        user.isEmpty() ? RoleMembership.operatingSystemUser() : user, user.toLowerCase(Locale.ROOT))),
-                EMBEDDED.matcher(url(session)).matches());
+        Set<String> roles = new HashSet<>(
+                List.of(user.isEmpty() ? RoleMembership.operatingSystemUser() : user, user.toLowerCase(Locale.ROOT)));
+        List<Boolean> owns =
+                new ArrayList<>(List.of(EMBEDDED.matcher(url(session)).matches()));
+        forEachRow(queries.roles(), session, row -> {
+            String role = Objects.toString(row.getString("role_name"), user);
+            roles.addAll(List.of(role, role.toLowerCase(Locale.ROOT)));
+            owns.add(row.getInt("is_owner") == 1);
+        });
+        return new RoleMembership(roles, owns.contains(true));
     }
 
     /** Returns text that changes whenever the schema does. */
     protected String schemaListing(ReadOnlySession session, String database) throws SQLException {
-        return readTables(session, database, false).tables().toString();
+        return readTables(session, database, false).tables().toString() + readRoutines(session);
     }
 
     /** Returns a digest of the {@link #schemaListing}. */
@@ -126,7 +168,7 @@ public class MetaDataScanner implements SchemaScanner {
         return new Version(known.digest(), Long.toString(invalidations));
     }
 
-    /** Keys cost a call for each table, so a change to them alone is seen only after this. */
+    /** Keys may cost a call for each table, so a change to them alone is seen only after this. */
     @Override
     public synchronized void invalidate() {
         latest = null;
@@ -143,12 +185,24 @@ public class MetaDataScanner implements SchemaScanner {
     /** Reads the tables of the current database. */
     protected DatabaseSchema readTables(ReadOnlySession session, String database, boolean withKeys)
             throws SQLException {
-        return new MetaDataTableReader(session, database).read(withKeys);
+        return new MetaDataTableReader(queries, session, database).read(withKeys);
     }
 
     /** See {@link SqlLanguage#routines}. */
     protected List<Routine> readRoutines(ReadOnlySession session) throws SQLException {
-        return List.of();
+        List<Routine> functions = new ArrayList<>();
+        forEachRow(
+                queries.functions(),
+                session,
+                row -> functions.add(
+                        Routine.userDefined(row.getString("function_schem"), row.getString("function_name"), false)));
+        return functions;
+    }
+
+    @Override
+    public Optional<String> viewDefinition(ReadOnlySession session, TableName view) throws SQLException {
+        String query = queries.viewDefinition();
+        return query == null ? Optional.empty() : MetadataQueries.findText(session, query, view);
     }
 
     @Override

@@ -2,18 +2,16 @@ package dev.nlsql.engine.internal.warehouse.dialect.duckdb;
 
 import dev.nlsql.engine.internal.sql.Fault;
 import dev.nlsql.engine.internal.sql.Span;
-import dev.nlsql.engine.internal.support.Execution;
-import dev.nlsql.engine.internal.warehouse.Warehouse;
 import dev.nlsql.engine.internal.warehouse.WarehouseLogin;
 import dev.nlsql.engine.internal.warehouse.dialect.Dialect;
 import dev.nlsql.engine.internal.warehouse.dialect.PromptHints;
+import dev.nlsql.engine.internal.warehouse.dialect.ScanCost;
 import dev.nlsql.engine.internal.warehouse.dialect.SchemaScanner;
 import dev.nlsql.engine.internal.warehouse.dialect.SqlLanguage;
 import dev.nlsql.engine.internal.warehouse.dialect.TypeRules;
 import java.io.File;
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.util.List;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -48,7 +46,6 @@ public final class DuckDbDialect extends Dialect {
                 HINTS,
                 new DuckDbReadOnlyStrategy(),
                 new DuckDbSampler(LANGUAGE),
-                /* safetyWarnings= */ List.of(),
                 /* resolver= */ null,
                 /* grantWriter= */ null);
     }
@@ -59,8 +56,8 @@ public final class DuckDbDialect extends Dialect {
     }
 
     @Override
-    public boolean mayBillForScans(Warehouse warehouse, Execution execution) {
-        return false;
+    public ScanCost scanCost() {
+        return ScanCost.FREE;
     }
 
     @Override

@@ -2,18 +2,16 @@ package dev.nlsql.engine.internal.warehouse.dialect.mariadb;
 
 import dev.nlsql.engine.internal.sql.Fault;
 import dev.nlsql.engine.internal.sql.Span;
-import dev.nlsql.engine.internal.support.Execution;
-import dev.nlsql.engine.internal.warehouse.Warehouse;
 import dev.nlsql.engine.internal.warehouse.WarehouseLogin;
 import dev.nlsql.engine.internal.warehouse.dialect.Dialect;
 import dev.nlsql.engine.internal.warehouse.dialect.PromptHints;
+import dev.nlsql.engine.internal.warehouse.dialect.ScanCost;
 import dev.nlsql.engine.internal.warehouse.dialect.SchemaScanner;
 import dev.nlsql.engine.internal.warehouse.dialect.SqlLanguage;
 import dev.nlsql.engine.internal.warehouse.dialect.TypeRules;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
 import java.sql.SQLException;
-import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -56,7 +54,6 @@ public final class MariaDbDialect extends Dialect {
                 HINTS,
                 new MariaDbReadOnlyStrategy(mariaDb, language),
                 new MariaDbSampler(language),
-                /* safetyWarnings= */ List.of(),
                 /* resolver= */ null,
                 /* grantWriter= */ null);
         this.mariaDb = mariaDb;
@@ -68,8 +65,8 @@ public final class MariaDbDialect extends Dialect {
     }
 
     @Override
-    public boolean mayBillForScans(Warehouse warehouse, Execution execution) {
-        return false;
+    public ScanCost scanCost() {
+        return ScanCost.FREE;
     }
 
     @Override

@@ -13,6 +13,7 @@ import dev.nlsql.engine.internal.warehouse.dialect.SchemaScanner.SessionState;
 import dev.nlsql.engine.internal.warehouse.dialect.SchemaScanner.TableSize;
 import dev.nlsql.engine.internal.warehouse.dialect.SqlLanguage;
 import dev.nlsql.engine.internal.warehouse.dialect.TenantContext;
+import dev.nlsql.engine.internal.warehouse.dialect.common.CatalogQueries;
 import dev.nlsql.engine.internal.warehouse.dialect.common.MetaDataScanner;
 import dev.nlsql.engine.internal.warehouse.dialect.common.MetadataQueries;
 import dev.nlsql.engine.internal.warehouse.dialect.common.SchemaBuilder;
@@ -65,7 +66,7 @@ final class MariaDbScanner extends MetaDataScanner {
     private record KnownColleagues(List<Object> key, Colleagues colleagues) {}
 
     MariaDbScanner(SqlLanguage language, boolean mariaDb) {
-        super(language);
+        super(language, CatalogQueries.JDBC);
         this.mariaDb = mariaDb;
     }
 
@@ -104,11 +105,6 @@ final class MariaDbScanner extends MetaDataScanner {
     @Override
     public DatabaseFingerprint fingerprint(ReadOnlySession session, String database) throws SQLException {
         return MariaDbSessionQueries.fingerprint(session, database);
-    }
-
-    @Override
-    protected String schemaListing(ReadOnlySession session, String database) throws SQLException {
-        return super.schemaListing(session, database) + readRoutines(session);
     }
 
     @Override

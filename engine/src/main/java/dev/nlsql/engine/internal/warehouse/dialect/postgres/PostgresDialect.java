@@ -2,18 +2,16 @@ package dev.nlsql.engine.internal.warehouse.dialect.postgres;
 
 import dev.nlsql.engine.internal.sql.Fault;
 import dev.nlsql.engine.internal.sql.Span;
-import dev.nlsql.engine.internal.support.Execution;
-import dev.nlsql.engine.internal.warehouse.Warehouse;
 import dev.nlsql.engine.internal.warehouse.WarehouseLogin;
 import dev.nlsql.engine.internal.warehouse.dialect.Dialect;
 import dev.nlsql.engine.internal.warehouse.dialect.PromptHints;
+import dev.nlsql.engine.internal.warehouse.dialect.ScanCost;
 import dev.nlsql.engine.internal.warehouse.dialect.SchemaScanner;
 import dev.nlsql.engine.internal.warehouse.dialect.TypeRules;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.sql.Types;
-import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Matcher;
@@ -46,7 +44,6 @@ public final class PostgresDialect extends Dialect {
                 HINTS,
                 new PostgresReadOnlyStrategy(),
                 new PostgresSampler(),
-                /* safetyWarnings= */ List.of(),
                 ParseTreeResolver::resolve,
                 PostgresGrants::statements);
     }
@@ -57,8 +54,8 @@ public final class PostgresDialect extends Dialect {
     }
 
     @Override
-    public boolean mayBillForScans(Warehouse warehouse, Execution execution) {
-        return false;
+    public ScanCost scanCost() {
+        return ScanCost.FREE;
     }
 
     @Override

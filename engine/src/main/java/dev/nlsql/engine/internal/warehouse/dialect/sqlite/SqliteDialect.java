@@ -2,11 +2,10 @@ package dev.nlsql.engine.internal.warehouse.dialect.sqlite;
 
 import dev.nlsql.engine.internal.sql.Fault;
 import dev.nlsql.engine.internal.sql.Span;
-import dev.nlsql.engine.internal.support.Execution;
-import dev.nlsql.engine.internal.warehouse.Warehouse;
 import dev.nlsql.engine.internal.warehouse.WarehouseLogin;
 import dev.nlsql.engine.internal.warehouse.dialect.Dialect;
 import dev.nlsql.engine.internal.warehouse.dialect.PromptHints;
+import dev.nlsql.engine.internal.warehouse.dialect.ScanCost;
 import dev.nlsql.engine.internal.warehouse.dialect.SchemaScanner;
 import dev.nlsql.engine.internal.warehouse.dialect.SqlLanguage;
 import dev.nlsql.engine.internal.warehouse.dialect.TypeRules;
@@ -16,7 +15,6 @@ import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
-import java.util.List;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -54,7 +52,6 @@ public final class SqliteDialect extends Dialect {
                 HINTS,
                 new SqliteTransaction.Strategy(),
                 new SqliteSampler(LANGUAGE),
-                /* safetyWarnings= */ List.of(),
                 /* resolver= */ null,
                 /* grantWriter= */ null);
     }
@@ -65,8 +62,8 @@ public final class SqliteDialect extends Dialect {
     }
 
     @Override
-    public boolean mayBillForScans(Warehouse warehouse, Execution execution) {
-        return false;
+    public ScanCost scanCost() {
+        return ScanCost.FREE;
     }
 
     @Override

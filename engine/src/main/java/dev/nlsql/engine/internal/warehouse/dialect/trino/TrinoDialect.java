@@ -1,24 +1,19 @@
 package dev.nlsql.engine.internal.warehouse.dialect.trino;
 
-import dev.nlsql.catalog.internal.sampling.SamplingPlan.TableRequest;
-import dev.nlsql.catalog.internal.sampling.TableAccumulator;
 import dev.nlsql.engine.internal.sql.Fault;
 import dev.nlsql.engine.internal.sql.Span;
-import dev.nlsql.engine.internal.support.Execution;
-import dev.nlsql.engine.internal.warehouse.Warehouse;
 import dev.nlsql.engine.internal.warehouse.WarehouseLogin;
 import dev.nlsql.engine.internal.warehouse.dialect.Dialect;
 import dev.nlsql.engine.internal.warehouse.dialect.PromptHints;
+import dev.nlsql.engine.internal.warehouse.dialect.ScanCost;
 import dev.nlsql.engine.internal.warehouse.dialect.SchemaScanner;
 import dev.nlsql.engine.internal.warehouse.dialect.SqlLanguage;
 import dev.nlsql.engine.internal.warehouse.dialect.TypeRules;
 import dev.nlsql.engine.internal.warehouse.dialect.common.JdbcCalls;
-import dev.nlsql.engine.internal.warehouse.dialect.common.PortableSampler;
-import dev.nlsql.engine.internal.warehouse.readonly.ReadOnlySession;
+import dev.nlsql.engine.internal.warehouse.dialect.common.LimitSampler;
 import dev.nlsql.engine.internal.warehouse.readonly.ReadOnlyTransaction;
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Matcher;
@@ -63,24 +58,9 @@ public final class TrinoDialect extends Dialect {
                 LANGUAGE,
                 HINTS,
                 new TrinoReadOnlyStrategy(LANGUAGE),
-                new Sampler(),
-                /* safetyWarnings= */ List.of(),
+                new LimitSampler(LANGUAGE),
                 /* resolver= */ null,
                 /* grantWriter= */ null);
-    }
-
-    /** The driver's row limit does not reach the workers, and a {@code LIMIT} does. */
-    private static final class Sampler extends PortableSampler {
-        Sampler() {
-            super(LANGUAGE);
-        }
-
-        @Override
-        public boolean sample(ReadOnlySession session, TableRequest request, int rows, TableAccumulator tally)
-                throws SQLException {
-            return sample(session, qualifiedName(request.table().name()) + " LIMIT " + rows, request, rows, tally)
-                    < rows;
-        }
     }
 
     @Override
@@ -90,9 +70,8 @@ public final class TrinoDialect extends Dialect {
 
     /** Trino itself charges nothing, but the service behind a catalog's connector may. */
     @Override
-    public boolean mayBillForScans(Warehouse warehouse, Execution execution) throws SQLException {
-        return !warehouse.read(
-                execution, session -> session.query(UNBILLED_CATALOG).next());
+    public ScanCost scanCost() {
+        return ScanCost.billedUnless(UNBILLED_CATALOG);
     }
 
     @Override

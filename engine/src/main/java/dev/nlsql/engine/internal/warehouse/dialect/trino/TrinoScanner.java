@@ -10,6 +10,7 @@ import dev.nlsql.engine.internal.warehouse.dialect.RoleMembership;
 import dev.nlsql.engine.internal.warehouse.dialect.SchemaScanner.SessionState;
 import dev.nlsql.engine.internal.warehouse.dialect.SqlLanguage;
 import dev.nlsql.engine.internal.warehouse.dialect.TenantContext;
+import dev.nlsql.engine.internal.warehouse.dialect.common.CatalogQueries;
 import dev.nlsql.engine.internal.warehouse.dialect.common.MetaDataScanner;
 import dev.nlsql.engine.internal.warehouse.dialect.common.MetadataQueries;
 import dev.nlsql.engine.internal.warehouse.dialect.common.SchemaBuilder;
@@ -36,7 +37,7 @@ final class TrinoScanner extends MetaDataScanner {
               ON c.schema_name = t.table_schema AND c.table_name = t.table_name ORDER BY 1, 2""";
 
     TrinoScanner(SqlLanguage language) {
-        super(language);
+        super(language, CatalogQueries.JDBC);
     }
 
     @Override
