@@ -12,7 +12,6 @@ import java.util.function.Supplier;
 record CallParser(TokenCursor tokens, ExpressionParser expressions) {
     private static final Set<String> KEYWORD_CALLS =
             Keywords.words("extract position substring substr overlay trim normalize");
-    private static final Set<String> UNIT_FIRST = Keywords.words("timestampadd timestampdiff get_format");
     private static final Set<String> WINDOW_CLAUSES = Keywords.words("partition range rows groups");
 
     boolean atCall() {
@@ -31,10 +30,14 @@ record CallParser(TokenCursor tokens, ExpressionParser expressions) {
         if (tokens.atAny(KEYWORD_CALLS) && tokens.peek(1).is("(")) {
             return keywordCall(start);
         }
+        if (tokens.at("approximate") && tokens.peek(1).isName()) {
+            tokens.next();
+        }
         Name name = tokens.name();
         tokens.expect("(");
         boolean distinct = !tokens.accept("all") && tokens.accept("distinct");
         List<Expr> arguments = arguments(name);
+        nullTreatment();
         List<Sort> order = new ArrayList<>(expressions.orderBy());
         if (tokens.has(Trait.GROUP_CONCAT_CLAUSES) && tokens.accept("separator")) {
             arguments.add(expressions.primary());
@@ -69,12 +72,30 @@ record CallParser(TokenCursor tokens, ExpressionParser expressions) {
                 || ((tokens.has(Trait.SERVER_RESOLVES) || function.last().equals("count")) && tokens.accept("*"))) {
             return arguments;
         }
-        if (tokens.has(Trait.UNIT_ARGUMENTS) && UNIT_FIRST.contains(function.last()) && tokens.atIdentifier()) {
-            arguments.add(new Expr.Literal(tokens.next().span()));
-            tokens.expect(",");
-        }
-        arguments.addAll(tokens.list(this::argument));
+        do {
+            boolean part = tokens.peek().kind() == Kind.WORD
+                    && function.qualifier() == null
+                    && tokens.grammar()
+                            .isDatePart(
+                                    function.last(),
+                                    arguments.size(),
+                                    tokens.peek().value());
+            arguments.add(part && !tokens.peek(1).is(".") ? datePart() : argument());
+            if (tokens.has(Trait.STRUCT_CALLS) && function.last().equals("struct") && tokens.accept("as")) {
+                tokens.label();
+            }
+        } while (tokens.acceptComma());
         return arguments;
+    }
+
+    /** A week may name its first day, as in {@code WEEK(MONDAY)}. */
+    private Expr datePart() {
+        Token part = tokens.next();
+        if (part.is("week") && tokens.accept("(")) {
+            tokens.expectAny("sunday", "monday", "tuesday", "wednesday", "thursday", "friday", "saturday");
+            tokens.expect(")");
+        }
+        return new Expr.Literal(tokens.since(part.span()));
     }
 
     private void nullTreatment() {
@@ -108,7 +129,7 @@ record CallParser(TokenCursor tokens, ExpressionParser expressions) {
         if (atLambda()) {
             return lambda();
         }
-        if (tokens.has(Trait.SERVER_RESOLVES)) {
+        if (tokens.has(Trait.VARIADIC_ARGUMENTS)) {
             tokens.accept("variadic");
         }
         if (tokens.peek().isName() && (tokens.peek(1).is("=>") || tokens.peek(1).is(":="))) {
@@ -127,14 +148,14 @@ record CallParser(TokenCursor tokens, ExpressionParser expressions) {
                 if (!tokens.peek().isName() && tokens.peek().kind() != Kind.STRING) {
                     throw tokens.unexpected("a field such as YEAR");
                 }
-                arguments.add(new Expr.Literal(tokens.next().span()));
-                tokens.expect("from");
+                arguments.add(datePart());
+                tokens.expectAny("from", ",");
                 arguments.add(expressions.expression());
             }
             case "position" -> {
                 arguments.add(expressions.term());
-                tokens.expect("in");
-                arguments.add(expressions.term());
+                tokens.expectAny("in", ",");
+                arguments.addAll(tokens.list(expressions::term));
             }
             case "normalize" -> {
                 arguments.add(expressions.expression());
@@ -146,7 +167,7 @@ record CallParser(TokenCursor tokens, ExpressionParser expressions) {
                 if (function.equals("trim")) {
                     function = tokens.at("leading")
                             ? "ltrim"
-                            : tokens.at("trailing") ? "rtrim" : tokens.has(Trait.SERVER_RESOLVES) ? "btrim" : "trim";
+                            : tokens.at("trailing") ? "rtrim" : tokens.has(Trait.TRIM_CALLS_BTRIM) ? "btrim" : "trim";
                     tokens.acceptAny("leading", "trailing", "both");
                     tokens.accept("from");
                 }

@@ -1,5 +1,7 @@
 package dev.nlsql.engine.internal.sql;
 
+import org.apache.commons.lang3.Strings;
+
 /** Skips comments, and rejects any that the warehouse's versions or drivers may read in different ways. */
 record CommentScanner(TextCursor text, Grammar grammar) {
 
@@ -7,31 +9,36 @@ record CommentScanner(TextCursor text, Grammar grammar) {
     boolean skip() {
         if (text.startsWith("/*")) {
             skipBlockComment();
-        } else if (text.startsWith("--")) {
+        } else if (grammar.lineComments().stream().anyMatch(text::startsWith)) {
             // The server reads two minus signs here, and its drivers a comment.
-            if (grammar.has(Trait.HASH_COMMENTS) && text.peek(2) > ' ') {
+            if (grammar.has(Trait.SPACE_AFTER_DASHES) && text.startsWith("--") && text.peek(2) > ' ') {
                 throw text.malformed("put a space after -- to start a comment, or between two minus signs");
             }
             skipLineComment();
-        } else if (text.startsWith("#") && grammar.has(Trait.HASH_COMMENTS)) {
-            skipLineComment();
         } else {
             return false;
+        }
+        if (grammar.has(Trait.LANGUAGE_COMMENTS)
+                && Strings.CI.contains(text.span().text(), "legacysql")) {
+            throw text.refusal("The comment", "it may have the query read as another language");
         }
         return true;
     }
 
     private void skipLineComment() {
         while (!text.atEnd() && text.peek(0) != '\n' && text.peek(0) != '\r') {
+            if (grammar.has(Trait.AMBIGUOUS_LINE_ENDS) && "\u000B\f\u0085\u2028\u2029".indexOf(text.peek(0)) >= 0) {
+                throw text.malformed(Characters.describe(text.peek(0)) + " may or may not end this comment; remove it");
+            }
             text.offset++;
         }
         boolean goesOn = text.offset + 1 < text.sql.length() && text.peek(1) != '\n';
-        if (text.peek(0) == '\r' && goesOn && !grammar.has(Trait.POSTGRES_STRINGS)) {
+        if (text.peek(0) == '\r' && goesOn && !grammar.has(Trait.RETURN_ENDS_COMMENT)) {
             throw text.malformed("a carriage return may or may not end this comment; end it with a line feed");
         }
-        // Spark continues a comment on the next line after a backslash.
+
         boolean escaped = text.peek(-1) == '\\' && text.peek(0) == '\n';
-        if (escaped && grammar.has(Trait.AMBIGUOUS_BACKSLASH) && !grammar.has(Trait.HASH_COMMENTS)) {
+        if (escaped && grammar.has(Trait.CONTINUED_COMMENTS)) {
             throw text.malformed("a backslash may or may not continue this comment on the next line; remove it");
         }
     }
@@ -49,6 +56,10 @@ record CommentScanner(TextCursor text, Grammar grammar) {
         do {
             if (text.atEnd()) {
                 throw text.unclosed("comment");
+            }
+            // A hint inside a comment opens no further level where hints are tokens.
+            if (depth > 0 && grammar.has(Trait.EXECUTABLE_COMMENTS) && text.startsWith("/*+")) {
+                throw text.malformed("a comment cannot hold another; remove the inner /*");
             }
             int step = text.startsWith("/*") ? 1 : text.startsWith("*/") ? -1 : 0;
             depth += step;

@@ -9,7 +9,7 @@ record ConversionParser(TokenCursor tokens, ExpressionParser expressions) {
     private static final Set<String> COMMON_CONSTANTS = Keywords.words("date time timestamp interval _utf8mb4");
 
     boolean atConversion() {
-        return atCast() || atCountedInterval() || atConstant();
+        return atCast() || atConvert() || atCountedInterval() || atConstant();
     }
 
     Expr conversion() {
@@ -17,13 +17,33 @@ record ConversionParser(TokenCursor tokens, ExpressionParser expressions) {
         if (atCast()) {
             return cast(start);
         }
+        if (atConvert()) {
+            return convert(start);
+        }
         return atCountedInterval() ? countedInterval(start) : constant(start);
     }
 
     private boolean atCast() {
-        return tokens.at("cast", "(")
-                || (tokens.at("try_cast", "(") && !tokens.has(Trait.SERVER_RESOLVES))
-                || (tokens.at("convert", "(") && tokens.has(Trait.CHARACTER_SETS));
+        return tokens.peek(1).is("(")
+                && (tokens.atAny(tokens.grammar().casts())
+                        || (tokens.at("convert") && tokens.has(Trait.CHARACTER_SETS)));
+    }
+
+    private boolean atConvert() {
+        return tokens.has(Trait.CONVERT_TYPE_FIRST) && (tokens.at("convert", "(") || tokens.at("try_convert", "("));
+    }
+
+    private Expr convert(Span start) {
+        tokens.next();
+        tokens.expect("(");
+        List<Name> types = TypeParser.types(tokens);
+        tokens.expect(",");
+        Expr value = expressions.expression();
+        if (tokens.accept(",")) {
+            tokens.number();
+        }
+        tokens.expect(")");
+        return TypeParser.cast(value, types, tokens.since(start));
     }
 
     private Expr cast(Span start) {
@@ -46,6 +66,7 @@ record ConversionParser(TokenCursor tokens, ExpressionParser expressions) {
     private boolean atCountedInterval() {
         Token count = tokens.peek(1);
         return tokens.at("interval")
+                && !(count.kind() == Kind.STRING && tokens.has(Trait.INTERVAL_NUMBERS))
                 && (tokens.has(Trait.INTERVAL_EXPRESSIONS)
                         || (tokens.has(Trait.INTERVAL_NUMBERS) && (count.kind() == Kind.NUMBER || count.is("("))));
     }

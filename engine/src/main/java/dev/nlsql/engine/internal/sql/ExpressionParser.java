@@ -111,7 +111,7 @@ final class ExpressionParser {
         if (tokens.accept("not")) {
             return new Construct(Form.NOT, false, List.of(tighterThan(Precedence.NOT)), tokens.since(start));
         }
-        if (tokens.has(Trait.WORD_OPERATORS) && tokens.accept("binary")) {
+        if (tokens.atOperator(0, "binary") && tokens.accept("binary")) {
             return new Expr.Cast(tighterThan(Precedence.SIGN), Name.of("binary", start), tokens.since(start));
         }
         Precedence level = nextPrecedence();
@@ -124,7 +124,9 @@ final class ExpressionParser {
     }
 
     private Precedence nextPrecedence() {
-        Token token = tokens.peek(tokens.at("not") ? 1 : 0);
+        int ahead = tokens.at("not") ? 1 : 0;
+        Token token = tokens.peek(ahead);
+        boolean isOperator = tokens.atOperator(ahead, token.value());
         Precedence level = token.kind() == Kind.QUOTED_NAME
                 ? Precedence.NONE
                 : switch (token.value()) {
@@ -133,10 +135,9 @@ final class ExpressionParser {
                     case "is", "isnull", "notnull" -> Precedence.IS;
                     case "=", "<>", "<", "<=", ">", ">=" -> Precedence.COMPARISON;
                     case "between", "in", "like", "ilike", "overlaps" -> Precedence.PREDICATE;
-                    case "glob", "regexp", "rlike" ->
-                        tokens.has(Trait.SERVER_RESOLVES) ? Precedence.NONE : Precedence.PREDICATE;
-                    case "xor" -> tokens.has(Trait.WORD_OPERATORS) ? Precedence.XOR : Precedence.NONE;
-                    case "div", "mod" -> tokens.has(Trait.WORD_OPERATORS) ? Precedence.PRODUCT : Precedence.NONE;
+                    case "glob", "regexp", "rlike", "match" -> isOperator ? Precedence.PREDICATE : Precedence.NONE;
+                    case "xor" -> isOperator ? Precedence.XOR : Precedence.NONE;
+                    case "div", "mod" -> isOperator ? Precedence.PRODUCT : Precedence.NONE;
                     case "similar" ->
                         tokens.at("similar", "to") || tokens.at("not") ? Precedence.PREDICATE : Precedence.NONE;
                     case "operator" -> tokens.at("operator", "(") ? Precedence.OTHER_OPERATOR : Precedence.NONE;
@@ -172,7 +173,11 @@ final class ExpressionParser {
             }
             case COLLATE -> {
                 tokens.next();
-                tokens.name();
+                if (tokens.peek().kind() == Kind.STRING) {
+                    tokens.next();
+                } else {
+                    tokens.name();
+                }
                 yield new Construct(Form.COLLATE, false, List.of(left), tokens.since(start));
             }
             case CAST -> {
@@ -245,7 +250,7 @@ final class ExpressionParser {
             }
         }
         Form form = switch (keyword.value()) {
-            case "glob", "regexp", "rlike" -> Form.SIMILAR;
+            case "glob", "regexp", "rlike", "match" -> Form.SIMILAR;
             default -> Form.valueOf(keyword.value().toUpperCase(Locale.ROOT));
         };
         return new Construct(form, negated, operands, tokens.since(start));
@@ -256,7 +261,7 @@ final class ExpressionParser {
         if (tokens.atSubquery()) {
             return List.of(subquery());
         }
-        boolean collection = tokens.has(Trait.COLLECTION_LITERALS) && !tokens.at("(");
+        boolean collection = tokens.has(Trait.LIST_LITERALS) && !tokens.at("(");
         return collection ? List.of(term()) : tokens.parenthesised(this::list);
     }
 
@@ -265,14 +270,14 @@ final class ExpressionParser {
             return tighterThan(level);
         }
         Token quantifier = tokens.next();
-        Expr values = tokens.atSubquery() ? subquery() : tokens.parenthesised(this::expression);
+        List<Expr> values = tokens.atSubquery() ? List.of(subquery()) : tokens.parenthesised(this::list);
         return new Construct(
-                quantifier.is("all") ? Form.ALL : Form.ANY, false, List.of(values), tokens.since(quantifier.span()));
+                quantifier.is("all") ? Form.ALL : Form.ANY, false, values, tokens.since(quantifier.span()));
     }
 
     private Name symbol() {
         Span start = tokens.peek().span();
-        if (tokens.has(Trait.WORD_OPERATORS) && tokens.atAny(WORD_OPERATORS.keySet())) {
+        if (tokens.atAny(WORD_OPERATORS.keySet())) {
             return Name.of(WORD_OPERATORS.getOrDefault(tokens.next().value(), ""), start);
         }
         if (!tokens.accept("operator", "(")) {

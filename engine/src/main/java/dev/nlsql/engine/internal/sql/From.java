@@ -1,6 +1,10 @@
 package dev.nlsql.engine.internal.sql;
 
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** An item of a {@code FROM} clause. */
@@ -8,6 +12,22 @@ public sealed interface From {
     Alias alias();
 
     Span span();
+
+    /** Returns the tables, subqueries and functions that this item is made of, from left to right. */
+    default Stream<From> leaves() {
+        List<From> leaves = new ArrayList<>();
+        Deque<From> open = new ArrayDeque<>(List.of(this));
+        while (!open.isEmpty()) {
+            From item = open.pop();
+            if (item instanceof Join join) {
+                open.push(join.right());
+                open.push(join.left());
+            } else {
+                leaves.add(item);
+            }
+        }
+        return leaves.stream();
+    }
 
     /**
      * A new name for an item, and for its first columns.
@@ -49,6 +69,15 @@ public sealed interface From {
         LEFT,
         RIGHT,
         FULL,
-        CROSS
+        CROSS,
+        /** The left rows that have a match, once each. Only the condition sees the right side. */
+        SEMI,
+        /** The left rows that have no match. Only the condition sees the right side. */
+        ANTI;
+
+        /** Whether it only chooses among the left side's rows. */
+        public boolean isFilter() {
+            return this == SEMI || this == ANTI;
+        }
     }
 }

@@ -14,11 +14,13 @@ import java.util.regex.Pattern;
  * would check one query and the server run another, so what versions or settings read differently is rejected.
  */
 public final class Lexer {
-    private static final int MAX_POSTGRES_NAME_BYTES = 63;
+    private static final int MAX_NAME_BYTES = 63;
     private static final int MAX_OPERATOR_LENGTH = 3;
     private static final String OPERATOR_CHARACTERS = "~!@#^&|`?%+-*/<>=";
     private static final Pattern NUMBER = Pattern.compile("(?:\\d++\\.?\\d*+|\\.\\d++)(?:[eE][-+]?\\d++)?");
     private static final Pattern NUMBER_OR_HEX = Pattern.compile("0x\\p{XDigit}++|" + NUMBER.pattern());
+
+    private static final Pattern NUMBER_SUFFIX = Pattern.compile("(?i)(?:bd|[lsyfd])(?!\\w)");
 
     private final Grammar grammar;
     private final TextCursor text;
@@ -40,7 +42,7 @@ public final class Lexer {
         if (invalid >= 0) {
             throw unexpected(sql, invalid);
         }
-        int variable = grammar.has(Trait.ONLY_BACKTICKS) ? sql.indexOf("${") : -1;
+        int variable = grammar.has(Trait.SUBSTITUTED_VARIABLES) ? sql.indexOf("${") : -1;
         if (variable >= 0) {
             throw Fault.refused("The ${ at " + new Span(sql, variable, variable).position()
                     + " is not allowed: this database may put a variable's value there, also in a string or comment.");
@@ -65,15 +67,15 @@ public final class Lexer {
 
     private void token() {
         char c = text.peek(0);
-        if (quotes.skipString()) {
-            quotes.refuseEscapes();
-            add(Kind.STRING, text.span().text());
+        Quotes form = quotes.find();
+        if (form != null) {
+            quoted(form);
         } else if (text.startsWith("u&\"") || text.startsWith("u&'")) {
             throw text.refusal(text.startsWith("u&'") ? "The U& string" : "The U& name", "spell it without escapes");
-        } else if (quotes.atName()) {
-            String name = quotes.readName();
-            quotes.refuseEscapes();
-            add(Kind.QUOTED_NAME, lookupKey(name));
+        } else if (c == '"') {
+            // There is no respelling, since either a name or text may be meant.
+            throw text.malformed("this database reads double quotes as text; put a name in backticks, and text in"
+                    + " single quotes");
         } else if (startsWord(text.offset)) {
             word();
         } else if (isDigit(c) || (c == '.' && isDigit(text.peek(1)))) {
@@ -87,14 +89,38 @@ public final class Lexer {
         }
     }
 
+    private void quoted(Quotes form) {
+        String inside = quotes.read(form);
+        if (form.kind() == Kind.STRING) {
+            add(Kind.STRING, text.span().text());
+            return;
+        }
+        int part = 0;
+        int quote = text.start;
+        for (int dot; grammar.has(Trait.QUOTED_PATHS) && (dot = inside.indexOf('.', part)) >= 0; part = dot + 1) {
+            int at = quote + 1 + dot;
+            tokens.add(new Token(
+                    Kind.QUOTED_NAME, lookupKey(inside.substring(part, dot)), new Span(text.sql, text.start, at)));
+            tokens.add(new Token(Kind.PUNCTUATION, ".", new Span(text.sql, at, at + 1)));
+            text.start = at + 1;
+        }
+        add(Kind.QUOTED_NAME, lookupKey(inside.substring(part)));
+    }
+
     private void word() {
-        while (startsWord(text.offset) || isDigit(text.peek(0)) || text.startsWith("$")) {
+        while (startsWord(text.offset)
+                || isDigit(text.peek(0))
+                || (text.startsWith("$") && grammar.has(Trait.DOLLARS_IN_NAMES))) {
             text.offset += Character.charCount(text.sql.codePointAt(text.offset));
         }
         String word = Ascii.toLowerCase(text.span().text());
-        // Oracle's q'[...]' and BigQuery's r'...' end elsewhere than a plain string would.
-        if (text.startsWith("'") && grammar.has(Trait.AMBIGUOUS_BACKSLASH) && word.matches("n?q|[rbe]{1,2}")) {
+        // Oracle's q'[...]' and BigQuery's r'...' end elsewhere than a plain string would. A type of that name is
+        // unknown.
+        if (text.startsWith("'") && !grammar.has(Trait.TYPED_CONSTANTS) && word.matches("n?q|[rbe]{1,2}")) {
             throw text.malformed("write a plain string, with no letter before it");
+        }
+        if (word.contains("$$") && !grammar.has(Trait.DOLLAR_QUOTES)) {
+            throw text.malformed("$$ may start a string, so put a space before it, or the name in quotes");
         }
         // Case folding must not turn a name into a keyword, as it would a word with a Kelvin sign for its K.
         String name = lookupKey(word);
@@ -105,6 +131,10 @@ public final class Lexer {
         Pattern form = grammar.has(Trait.HEX_NUMBERS) ? NUMBER_OR_HEX : NUMBER;
         Matcher number = form.matcher(text.sql).region(text.offset, text.sql.length());
         text.offset = number.lookingAt() ? number.end() : text.offset + 1;
+        if (grammar.has(Trait.NUMBER_SUFFIXES)) {
+            Matcher suffix = NUMBER_SUFFIX.matcher(text.sql).region(text.offset, text.sql.length());
+            text.offset = suffix.lookingAt() ? suffix.end() : text.offset;
+        }
         if (startsWord(text.offset)) {
             throw text.malformed(
                     "a number runs into a word. Write plain digits, and put a name that starts with one in "
@@ -151,23 +181,27 @@ public final class Lexer {
     }
 
     private void addOperator(String symbol) {
-        boolean equals = symbol.equals("==") && !grammar.has(Trait.SERVER_RESOLVES);
+        boolean equals = symbol.equals("==") && grammar.operators().contains("==");
         add(symbol.equals("=>") ? Kind.PUNCTUATION : Kind.OPERATOR, symbol.equals("!=") ? "<>" : equals ? "=" : symbol);
     }
 
     private Fault backtick(int open) {
         int close = text.sql.indexOf('`', open + 1);
         Span span = new Span(text.sql, open, Math.max(open, close) + 1);
-        Fault fault = Fault.invalid("Syntax error at " + span.position() + ": quote names with \", not backticks.");
+        Fault fault = Fault.invalid("Syntax error at " + span.position() + ": quote names with "
+                + (grammar.quoted("").startsWith("[") ? "[ and ]" : "\"") + ", not backticks.");
         return close < 0 ? fault : fault.withRespelling(span, grammar.quoted(text.sql.substring(open + 1, close)));
     }
 
     private void punctuation(char c) {
-        boolean braces = grammar.has(Trait.COLLECTION_LITERALS);
+        boolean braces = grammar.has(Trait.BRACE_LITERALS);
         if (c == '{' && !braces) {
             throw text.refusal("The JDBC escape", "write plain SQL");
         }
-        if (("(),;.:" + (grammar.has(Trait.ARRAYS) ? "[]" : "") + (braces ? "{}" : "")).indexOf(c) < 0) {
+        if (("(),;.:" + (grammar.has(Trait.ARRAYS) || grammar.has(Trait.NUMBERED_SUBSCRIPTS) ? "[]" : "")
+                                + (braces ? "{}" : ""))
+                        .indexOf(c)
+                < 0) {
             throw unexpected(c);
         }
         text.offset += text.startsWith("::") || text.startsWith(":=") ? 2 : 1;
@@ -186,13 +220,12 @@ public final class Lexer {
                 .formatted(new Span(sql, at, at).position(), Characters.describe(c), Characters.remedy(c)));
     }
 
-    /** PostgreSQL looks a long name up by its first bytes. */
     private String lookupKey(String name) {
-        if (grammar.ignoresCase()) {
+        if (!grammar.has(Trait.TRUNCATED_NAMES)) {
             return grammar.lookupKey(name);
         }
-        String prefix = name.substring(0, Math.min(name.length(), MAX_POSTGRES_NAME_BYTES + 1));
-        while (prefix.getBytes(UTF_8).length > MAX_POSTGRES_NAME_BYTES) {
+        String prefix = name.substring(0, Math.min(name.length(), MAX_NAME_BYTES + 1));
+        while (prefix.getBytes(UTF_8).length > MAX_NAME_BYTES) {
             prefix = prefix.substring(0, prefix.offsetByCodePoints(prefix.length(), -1));
         }
         return prefix;
@@ -207,7 +240,7 @@ public final class Lexer {
         return c == '_'
                 || Character.isAlphabetic(c)
                 || Character.getType(c) == Character.NON_SPACING_MARK
-                || (c >= 0x80 && grammar.has(Trait.SERVER_RESOLVES) && !Characters.isStray(text.sql, index));
+                || (c >= 0x80 && grammar.has(Trait.NON_ASCII_NAMES) && !Characters.isStray(text.sql, index));
     }
 
     private static boolean isDigit(char c) {

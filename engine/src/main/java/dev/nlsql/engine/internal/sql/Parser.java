@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -72,9 +73,22 @@ public final class Parser {
             List<Cte> with = hasWith ? tokens.list(this::cte) : List.of();
             Query inner = tokens.has(Trait.FLAT_SET_OPERATIONS)
                     ? setOperation(this::operand, "union", "except", "intersect")
-                    : setOperation(() -> setOperation(this::operand, "intersect"), "union", "except");
-            return withClauses(start, with, recursive || tokens.has(Trait.ALWAYS_RECURSIVE), inner);
+                    : setOperation(() -> setOperation(this::operand, "intersect"), "union", "except", "minus");
+            boolean implied = tokens.has(Trait.ALWAYS_RECURSIVE)
+                    || (tokens.has(Trait.IMPLIED_RECURSION) && with.stream().anyMatch(Parser::readsItself));
+            return withClauses(start, with, recursive || implied, inner);
         });
+    }
+
+    private static boolean readsItself(Cte cte) {
+        return cte.query().body() instanceof SetOperation union
+                && union.operands().stream()
+                        .skip(1)
+                        .flatMap(operand ->
+                                operand.body() instanceof Query.Select select ? select.from().stream() : Stream.empty())
+                        .flatMap(From::leaves)
+                        .anyMatch(item -> item instanceof From.Named table
+                                && table.name().parts().equals(List.of(cte.name())));
     }
 
     /** Clauses around a parenthesised query belong to that query: its {@code ORDER BY} sees the tables inside. */
@@ -84,6 +98,7 @@ public final class Parser {
                 || (!order.isEmpty() && !inner.order().isEmpty())) {
             throw Fault.invalid("The query at " + start.position() + " has two WITH or ORDER BY clauses; keep one.");
         }
+
         Expr limit = inner.limit();
         boolean ties = inner.ties();
         Expr offset = inner.offset();
@@ -91,6 +106,8 @@ public final class Parser {
             if (offset == null && tokens.accept("offset")) {
                 offset = expressions.expression();
                 tokens.acceptAny("row", "rows");
+            } else if (limit == null && tokens.at("limit") && tokens.has(Trait.NO_LIMIT) && tokens.has(Trait.TOP)) {
+                throw tokens.unexpected("the end of the query");
             } else if (limit == null && tokens.accept("limit")) {
                 limit = tokens.accept("all") ? null : expressions.expression();
                 if (offset == null && tokens.has(Trait.LIMIT_COMMA) && tokens.accept(",")) {
@@ -186,8 +203,8 @@ public final class Parser {
     }
 
     private @Nullable SetOperator setOperator(String... keywords) {
-        String word = tokens.peek().value();
-        if (!tokens.acceptAny(keywords)) {
+        String word = tokens.at("minus") ? "except" : tokens.peek().value();
+        if ((tokens.at("minus") && !tokens.atOperator(0, "minus")) || !tokens.acceptAny(keywords)) {
             return null;
         }
         boolean all = !tokens.accept("distinct") && tokens.accept("all");
@@ -201,7 +218,7 @@ public final class Parser {
             return subquery();
         }
         if (first.is("select") || (first.is("from") && tokens.has(Trait.FROM_FIRST))) {
-            return Query.of(selects.select(), tokens.since(first.span()));
+            return selects.select();
         }
         if (tokens.accept("values")) {
             return Query.of(new Query.Values(tokens.list(this::row)), tokens.since(first.span()));

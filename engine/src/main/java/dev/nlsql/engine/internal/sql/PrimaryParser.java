@@ -16,10 +16,23 @@ record PrimaryParser(TokenCursor tokens, ExpressionParser expressions, CallParse
     Expr primary() {
         Span start = tokens.peek().span();
         Expr value = unsubscripted(start);
-        while (tokens.at("[") || tokens.at(".")) {
-            value = tokens.accept(".") ? field(start, value) : subscript(start, value);
+        boolean inPath = false;
+        while (tokens.at("[") || tokens.at(".") || (tokens.at(":") && tokens.has(Trait.COLON_PATHS))) {
+            inPath |= tokens.at(":");
+            if (tokens.at("[")) {
+                value = subscript(start, value);
+            } else {
+                tokens.next();
+                value = inPath ? key(start, value) : field(start, value);
+            }
         }
         return value;
+    }
+
+    private Expr key(Span start, Expr json) {
+        Expr key = new Expr.Literal(tokens.peek().span());
+        tokens.label();
+        return construct(Form.SUBSCRIPT, List.of(json, key), start);
     }
 
     private Expr unsubscripted(Span start) {
@@ -39,31 +52,48 @@ record PrimaryParser(TokenCursor tokens, ExpressionParser expressions, CallParse
         }
         if (tokens.has(Trait.ARRAYS) && (tokens.at("array", "(") || tokens.at("array", "["))) {
             tokens.next();
-            return tokens.at("(") ? construct(Form.ARRAY, List.of(expressions.subquery()), start) : elements(start);
+            if (tokens.at("[")) {
+                return elements(start);
+            }
+            return construct(Form.ARRAY, tokens.atSubquery() ? List.of(expressions.subquery()) : arguments(), start);
         }
-        if (tokens.has(Trait.COLLECTION_LITERALS) && (tokens.at("[") || tokens.at("{"))) {
-            return tokens.at("[") ? elements(start) : struct(start);
+        if (tokens.has(Trait.LIST_LITERALS) && tokens.at("[")) {
+            return elements(start);
+        }
+        if (tokens.at("{")) {
+            return struct(start);
+        }
+        if (tokens.has(Trait.APPROXIMATE_AGGREGATES)
+                && tokens.peek(2).is("(")
+                && tokens.peek(1).isName()
+                && tokens.at("approximate")) {
+            return calls.call();
         }
         ConversionParser conversions = new ConversionParser(tokens, expressions);
         if (conversions.atConversion()) {
             return conversions.conversion();
         }
-        if (tokens.atAny(tokens.grammar().niladic())) {
+        if (tokens.atAny(tokens.grammar().niladic())
+                && !(calls.atCall() && tokens.peek(2).kind() == Kind.STRING)) {
             tokens.next();
             if (!tokens.accept("(", ")")) {
                 TypeParser.modifiers(tokens);
             }
             return Expr.Call.plain(Name.of(token.value(), start), List.of(), tokens.since(start));
         }
-        if (tokens.peek(1).is("(") && tokens.accept("exists")) {
+        if (tokens.at("exists", "(") && (tokens.atSubquery(1) || !calls.atCall() || !tokens.has(Trait.LAMBDAS))) {
+            tokens.next();
             return construct(Form.EXISTS, List.of(expressions.subquery()), start);
         }
         if (tokens.peek(1).is("(") && tokens.atAny(LIST_FORMS)) {
             Form form = Form.valueOf(tokens.next().value().toUpperCase(Locale.ROOT));
-            return construct(
-                    form, tokens.accept("(", ")") ? List.of() : tokens.parenthesised(expressions::list), start);
+            return construct(form, arguments(), start);
         }
         return callOrReference(start);
+    }
+
+    private List<Expr> arguments() {
+        return tokens.accept("(", ")") ? List.of() : tokens.parenthesised(expressions::list);
     }
 
     private Expr callOrReference(Span start) {
@@ -134,10 +164,11 @@ record PrimaryParser(TokenCursor tokens, ExpressionParser expressions, CallParse
     private Expr subscript(Span start, Expr array) {
         List<Expr> operands = new ArrayList<>(List.of(array));
         tokens.expect("[");
-        if (!tokens.at(":")) {
-            operands.add(expressions.expression());
+        boolean numbered = tokens.has(Trait.NUMBERED_SUBSCRIPTS);
+        if (numbered || !tokens.at(":")) {
+            operands.add(numbered ? tokens.number() : expressions.expression());
         }
-        if (tokens.accept(":") && !tokens.at("]")) {
+        if (!numbered && tokens.accept(":") && !tokens.at("]")) {
             operands.add(expressions.expression());
         }
         tokens.expect("]");

@@ -1,77 +1,98 @@
 package dev.nlsql.engine.internal.sql;
 
+import dev.nlsql.engine.internal.sql.Quotes.Escapes;
+import dev.nlsql.engine.internal.sql.Token.Kind;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** Finds the end of a string or a quoted name. */
 record QuoteScanner(TextCursor text, Grammar grammar) {
     private static final Pattern DOLLAR_QUOTE = Pattern.compile("\\$(?!\\d)[\\w\\x{80}-\\x{10FFFF}]*+\\$");
 
-    /** Skips the next string, and returns whether there was one. */
-    boolean skipString() {
-        boolean postgres = grammar.has(Trait.POSTGRES_STRINGS);
-        String prefixes = postgres ? "eEbBxXnN" : grammar.has(Trait.BIT_AND_NATIONAL_STRINGS) ? "bBxXnN" : "xX";
-        if (postgres && text.startsWith("$")) {
-            skipDollarQuoted();
-        } else if (text.startsWith("'")
-                || (prefixes.indexOf(text.peek(0)) >= 0 && text.peek(1) == '\'')
-                || (text.startsWith("u&'") && grammar.has(Trait.UNICODE_STRINGS))) {
-            boolean escapes = text.startsWith("e");
-            text.offset = text.sql.indexOf('\'', text.offset);
-            do {
-                skipQuoted('\'', escapes, "string");
-            } while (postgres && skipToContinuation());
-        } else {
-            return false;
-        }
-        return true;
-    }
+    private static final Pattern ESCAPE = Pattern.compile("\\\\.", Pattern.DOTALL);
 
-    boolean atName() {
-        return text.startsWith("\"")
-                || (text.startsWith("`") && grammar.has(Trait.BACKTICK_NAMES))
-                || (text.startsWith("[") && grammar.has(Trait.BRACKET_NAMES));
-    }
-
-    /** Skips a quoted name, and returns it without its quotes. */
-    String readName() {
-        char quote = text.peek(0);
-        if (quote == '"' && grammar.has(Trait.ONLY_BACKTICKS)) {
-            // There is no respelling, since either a name or text may be meant.
-            throw text.malformed("this database reads double quotes as text; put a name in backticks, and text in"
-                    + " single quotes");
+    /** Returns the form of the string or quoted name that comes next, if one does. */
+    @Nullable
+    Quotes find() {
+        if (text.startsWith("$") && grammar.has(Trait.DOLLAR_QUOTES)) {
+            String tag = dollarTag();
+            return new Quotes(Kind.STRING, tag, tag, Escapes.NONE);
         }
-        if (quote == '[') {
-            text.offset = text.sql.indexOf(']', text.offset) + 1;
-            if (text.offset == 0) {
-                text.offset = text.start;
-                throw text.unclosed("quoted name");
+        Quotes longest = null;
+        for (Quotes form : grammar.quotes()) {
+            if (text.startsWith(form.open())
+                    && (longest == null || form.open().length() > longest.open().length())) {
+                longest = form;
             }
-        } else {
-            skipQuoted(quote, false, "quoted name");
         }
-        String inside = text.sql.substring(text.start + 1, text.offset - 1);
-        return quote == '[' ? inside : inside.replace("" + quote + quote, "" + quote);
+        return longest;
+    }
+
+    /** Skips a string or quoted name, and returns what is between its quotes. */
+    String read(Quotes form) {
+        refuseTriple(form, form.open().length() - 1);
+        text.offset += form.open().length();
+        skipToEnd(form);
+        while (grammar.has(Trait.CONTINUED_STRINGS) && form.close().equals("'") && skipToContinuation()) {
+            text.offset++;
+            skipToEnd(form);
+        }
+        String inside = text.sql.substring(
+                text.start + form.open().length(), text.offset - form.close().length());
+        refuseDoubtfulEscapes(form, inside);
+        return inside.replace(form.close().repeat(2), form.close());
+    }
+
+    private void skipToEnd(Quotes form) {
+        String close = form.close();
+        Escapes escapes = form.escapes();
+        boolean doubles = escapes != Escapes.NONE && close.length() == 1;
+        while (true) {
+            if (text.atEnd()) {
+                throw text.unclosed(form.noun());
+            } else if (text.sql.startsWith(close, text.offset)) {
+                text.offset += close.length();
+                if (!doubles || !text.startsWith(close)) {
+                    return;
+                }
+                refuseTriple(form, 0);
+            } else if (text.peek(0) == '\\' && escapes != Escapes.NONE && escapes != Escapes.DOUBLED) {
+                text.offset++;
+                boolean doubtful = escapes == Escapes.DOUBLED_AND_MAYBE_BACKSLASH
+                        || (escapes == Escapes.UNKNOWN && form.kind() == Kind.STRING);
+                if (doubtful && text.startsWith(close)) {
+                    throw text.malformed("a backslash before a quote ends this " + form.noun()
+                            + " under some settings and not under others; to write a quote, "
+                            + (escapes == Escapes.UNKNOWN ? "use CONCAT with CHR(39)" : "double it"));
+                }
+            }
+            text.offset++;
+        }
     }
 
     /** Rejects the string or name just read, if the warehouse may give it another value or end it elsewhere. */
-    void refuseEscapes() {
-        if (!grammar.has(Trait.ONLY_BACKTICKS)) {
+    private void refuseDoubtfulEscapes(Quotes form, String inside) {
+        boolean unknown = form.escapes() == Escapes.UNKNOWN;
+        String quote = form.close();
+        if (!unknown && form.escapes() != Escapes.BACKSLASH) {
             return;
         }
-        String quoted = text.span().text();
-        String inside = quoted.substring(1, quoted.length() - 1);
-        if (quoted.startsWith("`")) {
-            if (inside.contains("`") || inside.contains("\\")) {
-                throw text.malformed("a quoted name cannot hold a backtick or a backslash here");
-            }
-        } else if (inside.contains("\\")) {
+        if (form.kind() == Kind.QUOTED_NAME && (inside.contains(quote) || inside.contains("\\"))) {
+            throw text.malformed("a quoted name cannot hold a backtick or a backslash here");
+        }
+        if (unknown && inside.contains("\\")) {
             throw text.malformed("this database reads a backslash as an escape; use CONCAT, with CHR(92) for a"
                     + " backslash and CHR(39) for a quote");
-        } else if (inside.contains("''")) {
-            Fault fault = text.malformed("a doubled quote is no quote in this database; use CONCAT with CHR(39)");
-            throw quoted.startsWith("'")
-                    ? fault.withRespelling(text.span(), "CONCAT('" + inside.replace("''", "', CHR(39), '") + "')")
+        }
+        if (ESCAPE.matcher(inside).replaceAll("").contains(quote) && quote.length() == 1) {
+            Fault fault = text.malformed("a doubled quote is no quote in this database; "
+                    + (unknown ? "use CONCAT with CHR(39)" : "write \\" + quote));
+            String meant = unknown
+                    ? "CONCAT('" + inside.replace("''", "', CHR(39), '") + "')"
+                    : quote + inside.replace(quote + quote, "\\" + quote) + quote;
+            throw form.open().equals(quote) && !inside.contains("\\")
+                    ? fault.withRespelling(text.span(), meant)
                     : fault;
         }
     }
@@ -80,39 +101,16 @@ record QuoteScanner(TextCursor text, Grammar grammar) {
      * In a database where a doubled quote is no escape, it ends one string, and three quotes after that open another.
      * If three more do not follow to close it, such a database rejects the query itself.
      */
-    private void refuseTriple(char quote, int ahead) {
-        String triple = String.valueOf(quote).repeat(3);
+    private void refuseTriple(Quotes form, int ahead) {
+        String triple = form.close().repeat(3);
         if (grammar.has(Trait.AMBIGUOUS_TRIPLE_QUOTES)
                 && text.sql.startsWith(triple, text.offset + ahead)
                 && text.sql.indexOf(triple, text.offset + ahead + 3) >= 0) {
             throw text.malformed("some databases start a string of another kind at three quotes; write "
-                    + (grammar.has(Trait.ONLY_BACKTICKS)
+                    + (form.escapes() == Escapes.UNKNOWN
                             ? "a plain string, with CONCAT and CHR(39) for a quote"
                             : "text that starts with a quote as LTRIM(' ''text'), and join parts with ||"));
         }
-    }
-
-    private void skipQuoted(char quote, boolean escapes, String what) {
-        boolean unsure = quote != '`' && grammar.has(Trait.AMBIGUOUS_BACKSLASH);
-        refuseTriple(quote, 0);
-        for (text.offset++; text.peek(0) != quote || text.peek(1) == quote; text.offset++) {
-            if (text.atEnd()) {
-                throw text.unclosed(what);
-            }
-            if (text.peek(0) == quote) {
-                refuseTriple(quote, 1);
-            }
-            boolean backslash = text.peek(0) == '\\';
-            if (backslash && unsure && text.peek(1) == quote) {
-                throw text.malformed("a backslash before a quote ends this " + what
-                        + " under some settings and not under others; to write a quote, "
-                        + (grammar.has(Trait.ONLY_BACKTICKS) ? "use CONCAT with CHR(39)" : "double it"));
-            }
-            if (text.peek(0) == quote || (backslash && (escapes || unsure))) {
-                text.offset++;
-            }
-        }
-        text.offset++;
     }
 
     /** A string continues, under the same escape rules, at a quote after a line break. Returns whether it does. */
@@ -133,18 +131,14 @@ record QuoteScanner(TextCursor text, Grammar grammar) {
         return continues;
     }
 
-    private void skipDollarQuoted() {
+    private String dollarTag() {
         Matcher tag = DOLLAR_QUOTE.matcher(text.sql).region(text.offset, text.sql.length());
         if (!tag.lookingAt()) {
             throw text.malformed("a query takes no $ parameters; write the value");
         }
-        if (!grammar.has(Trait.SERVER_RESOLVES) && tag.group().chars().anyMatch(c -> c >= 0x80)) {
+        if (!grammar.has(Trait.NON_ASCII_NAMES) && tag.group().chars().anyMatch(c -> c >= 0x80)) {
             throw text.malformed("write a dollar quote's tag in ASCII");
         }
-        int close = text.sql.indexOf(tag.group(), tag.end());
-        if (close < 0) {
-            throw text.unclosed("string");
-        }
-        text.offset = close + tag.group().length();
+        return tag.group();
     }
 }

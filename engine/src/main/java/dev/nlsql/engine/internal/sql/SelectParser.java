@@ -10,12 +10,15 @@ import org.jspecify.annotations.Nullable;
 /** Parses {@code SELECT} and its clauses, up to but without {@code ORDER BY}. */
 record SelectParser(TokenCursor tokens, ExpressionParser expressions, FromParser sources) {
 
-    Select select() {
+    Query select() {
         Span start = tokens.peek().span();
         List<From> from = tokens.accept("from") ? sources.clause() : List.of();
         boolean listed = tokens.accept("select");
         List<Expr> distinctOn = tokens.accept("distinct", "on") ? tokens.parenthesised(expressions::list) : List.of();
         boolean distinct = !tokens.accept("all") && tokens.accept("distinct");
+        Expr top = tokens.has(Trait.TOP) && tokens.accept("top") ? topCount() : null;
+        boolean ties = top != null && tokens.accept("with", "ties");
+        distinct |= top != null && tokens.accept("distinct");
         List<Item> items = listed ? items() : List.of(new Item(new Expr.Star(null, start), null));
         if (tokens.at("into")) {
             throw tokens.refusal("INTO", "it would create a table");
@@ -26,14 +29,24 @@ record SelectParser(TokenCursor tokens, ExpressionParser expressions, FromParser
         Expr where = tokens.accept("where") ? expressions.expression() : null;
         List<Expr> groupBy = tokens.accept("group", "by") ? groupKeys() : List.of();
         Expr having = tokens.accept("having") ? expressions.expression() : null;
+        Expr qualify = qualify();
         Map<String, Window> windows = windows();
-        Expr qualify = tokens.has(Trait.QUALIFY) && tokens.accept("qualify") ? expressions.expression() : null;
-        return new Select(distinct, distinctOn, items, from, where, groupBy, having, qualify, windows);
+        qualify = qualify == null ? qualify() : qualify;
+        Select select = new Select(distinct, distinctOn, items, from, where, groupBy, having, qualify, windows);
+        return new Query(List.of(), false, select, List.of(), top, ties, null, tokens.since(start));
     }
 
-    /** Only PostgreSQL allows an empty select list. */
+    /** A share of the rows is kept as an operation, so that no later step takes it for a number of them. */
+    private Expr topCount() {
+        Span start = tokens.peek().span();
+        Expr count = tokens.at("(") ? tokens.parenthesised(expressions::expression) : tokens.number();
+        return tokens.accept("percent")
+                ? new Expr.Operator(Name.of("%", start), List.of(count), tokens.since(start))
+                : count;
+    }
+
     private List<Item> items() {
-        return tokens.has(Trait.SERVER_RESOLVES) && tokens.atEndOfList() ? List.of() : tokens.list(this::item);
+        return tokens.has(Trait.EMPTY_SELECT_LISTS) && tokens.atEndOfList() ? List.of() : tokens.list(this::item);
     }
 
     private List<Expr> groupKeys() {
@@ -43,14 +56,19 @@ record SelectParser(TokenCursor tokens, ExpressionParser expressions, FromParser
         }
         tokens.acceptAny("all", "distinct");
         List<Expr> keys = tokens.list(this::groupKey);
-        return tokens.has(Trait.WITH_ROLLUP) && tokens.accept("with", "rollup")
+        return tokens.has(Trait.WITH_ROLLUP) && (tokens.accept("with", "rollup") || tokens.accept("with", "cube"))
                 ? List.of(new Expr.Construct(Form.GROUPING_SETS, false, keys, tokens.since(start)))
                 : keys;
     }
 
     private Item item() {
+        if (tokens.has(Trait.ASSIGNED_ALIASES) && tokens.peek(1).is("=")) {
+            String alias = aliasName();
+            tokens.next();
+            return new Item(expressions.expression(), alias);
+        }
         Expr value = tokens.at("*") ? new Expr.Star(null, tokens.next().span()) : expressions.expression();
-        if (value instanceof Expr.Star star && tokens.has(Trait.STAR_EXCLUDE) && tokens.accept("exclude")) {
+        if (value instanceof Expr.Star star && acceptExclusion()) {
             List<String> excluded = tokens.at("(")
                     ? tokens.parenthesised(() -> tokens.list(tokens::identifier))
                     : List.of(tokens.identifier());
@@ -59,16 +77,32 @@ record SelectParser(TokenCursor tokens, ExpressionParser expressions, FromParser
         return new Item(value, value instanceof Expr.Star star && star.table() == null ? null : alias());
     }
 
-    private @Nullable String alias() {
-        boolean announced = tokens.accept("as");
-        if (tokens.has(Trait.STRING_ALIASES) && tokens.peek().span().text().startsWith("'")) {
-            String quoted = tokens.next().value();
-            return tokens.grammar()
-                    .lookupKey(quoted.substring(1, quoted.length() - 1).replace("''", "'"));
+    private boolean acceptExclusion() {
+        if (tokens.has(Trait.STAR_EXCEPT)
+                && tokens.at("except", "(")
+                && tokens.peek(2).isName()) {
+            return (tokens.peek(3).is(",") || tokens.peek(3).is(")")) && tokens.accept("except");
         }
+        return tokens.has(Trait.STAR_EXCLUDE) && tokens.accept("exclude");
+    }
+
+    private @Nullable String alias() {
         // In some databases a reserved word would start the next statement.
-        boolean name = tokens.has(Trait.SERVER_RESOLVES) ? tokens.peek().isName() : tokens.atIdentifier();
-        return announced || (name && !tokens.atEndOfList()) ? tokens.label() : null;
+        boolean name = tokens.has(Trait.RESERVED_ALIASES) ? tokens.peek().isName() : tokens.atIdentifier();
+        return tokens.accept("as") || atStringAlias() || (name && !tokens.atEndOfList()) ? aliasName() : null;
+    }
+
+    private boolean atStringAlias() {
+        return tokens.has(Trait.STRING_ALIASES) && tokens.peek().span().text().startsWith("'");
+    }
+
+    private String aliasName() {
+        if (!atStringAlias()) {
+            return tokens.label();
+        }
+        String quoted = tokens.next().value();
+        return tokens.grammar()
+                .lookupKey(quoted.substring(1, quoted.length() - 1).replace("''", "'"));
     }
 
     private Expr groupKey() {
@@ -81,6 +115,10 @@ record SelectParser(TokenCursor tokens, ExpressionParser expressions, FromParser
             return new Expr.Construct(Form.GROUPING_SETS, false, keys, tokens.since(start));
         }
         return expressions.expression();
+    }
+
+    private @Nullable Expr qualify() {
+        return tokens.has(Trait.QUALIFY) && tokens.accept("qualify") ? expressions.expression() : null;
     }
 
     private Map<String, Window> windows() {

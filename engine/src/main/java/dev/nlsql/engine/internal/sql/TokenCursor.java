@@ -6,21 +6,15 @@ import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Set;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /** The parsers' shared position in the tokens. It never moves back, so parsing takes linear time. */
 final class TokenCursor {
     private static final Set<String> CLOSERS = Keywords.words(") ] } ;");
     private static final Set<String> AFTER_OPERAND =
-            Keywords.words("union intersect except order limit offset fetch for )");
-
-    /** Advice on other dialects' syntax, keyed by the last word that PostgreSQL can make sense of. */
-    private static final Map<String, String> FOREIGN_SYNTAX_ADVICE = Map.of(
-            "interval", " Write an interval as INTERVAL '1 day'.",
-            "top", " Write LIMIT n at the end.",
-            "qualify", " Filter on a window function in an outer query.");
+            Keywords.words("union intersect except minus order limit offset fetch for )");
 
     private final List<Token> tokens;
     private final Grammar grammar;
@@ -85,6 +79,11 @@ final class TokenCursor {
         return peek().kind() != Kind.QUOTED_NAME && choices.contains(peek().value());
     }
 
+    /** Whether one of the grammar's operators that are words stands so far ahead. */
+    boolean atOperator(int ahead, String word) {
+        return peek(ahead).is(word) && grammar.operators().contains(word);
+    }
+
     boolean accept(String... sequence) {
         boolean found = at(sequence);
         if (found) {
@@ -116,10 +115,14 @@ final class TokenCursor {
 
     /** Whether a parenthesised query comes next, as opposed to an expression or join that only begins with one. */
     boolean atSubquery() {
-        if (!at("(")) {
+        return atSubquery(0);
+    }
+
+    boolean atSubquery(int distance) {
+        if (!peek(distance).is("(")) {
             return false;
         }
-        int ahead = 1;
+        int ahead = distance + 1;
         for (; peek(ahead).is("(") && ahead <= DepthLimit.MAX_NESTING; ahead++) {
             Token after = peek(distancePastGroup(ahead));
             if (after.kind() == Kind.QUOTED_NAME || !AFTER_OPERAND.contains(after.value())) {
@@ -155,6 +158,13 @@ final class TokenCursor {
         return next().value();
     }
 
+    Expr number() {
+        if (peek().kind() != Kind.NUMBER) {
+            throw unexpected("a number");
+        }
+        return new Expr.Literal(next().span());
+    }
+
     /** Reads a dotted name, up to but without any {@code .*}. */
     Name name() {
         List<Span> spans = new ArrayList<>(List.of(peek().span()));
@@ -171,14 +181,20 @@ final class TokenCursor {
         List<T> items = new ArrayList<>();
         do {
             items.add(item.get());
-        } while (accept(",") && !(has(Trait.TRAILING_COMMAS) && atEndOfList()));
+        } while (acceptComma());
         return items;
+    }
+
+    /** Reads the comma after an item of a list, and returns whether another item follows. */
+    boolean acceptComma() {
+        return accept(",") && !(has(Trait.TRAILING_COMMAS) && atEndOfList());
     }
 
     /** Whether a clause or a closing bracket comes next. */
     boolean atEndOfList() {
         return (atAny(Keywords.CLAUSES) && !(at("qualify") && atIdentifier()))
                 || atAny(CLOSERS)
+                || atOperator(0, "minus")
                 || peek().kind() == Kind.END;
     }
 
@@ -204,11 +220,14 @@ final class TokenCursor {
         String found = token.kind() == Kind.END
                 ? "the end of the query"
                 : "\"" + token.span().excerpt() + "\"";
-        String previous =
-                index > 0 && has(Trait.SERVER_RESOLVES) ? tokens.get(index - 1).value() : "";
         String advice = wanted.equals("a name") && token.kind() == Kind.WORD
                 ? " It is a reserved word: as a name, it needs " + grammar.quoteDescription() + "."
-                : FOREIGN_SYNTAX_ADVICE.getOrDefault(previous, "");
+                : Stream.of(tokens.get(Math.max(0, index - 1)), token)
+                        .filter(near -> near.kind() != Kind.QUOTED_NAME
+                                && grammar.advice().containsKey(near.value()))
+                        .map(near -> " " + grammar.advice().get(near.value()))
+                        .findFirst()
+                        .orElse("");
         return Fault.invalid("Syntax error at %s: expected %s but found %s.%s"
                 .formatted(token.span().position(), wanted, found, advice));
     }

@@ -4,29 +4,39 @@ package dev.nlsql.engine.internal.sql;
 public enum Trait {
     /** Block comments nest. */
     NESTED_COMMENTS,
-    /** {@code #} starts a comment, and {@code --} does so only before white space. */
-    HASH_COMMENTS,
+    /** {@code --} starts a comment only before white space. */
+    SPACE_AFTER_DASHES,
+    /** A carriage return is known to end a line comment. Elsewhere one is rejected, unless a line feed follows. */
+    RETURN_ENDS_COMMENT,
+    /** It is not known whether a form feed or one of Unicode's line breaks ends a line comment. */
+    AMBIGUOUS_LINE_ENDS,
+    /** A backslash may continue a line comment on the next line. */
+    CONTINUED_COMMENTS,
+    /** The comment {@code #legacySQL} has the query read as another language. */
+    LANGUAGE_COMMENTS,
     /** The server runs or obeys a comment that starts with {@code !}, {@code M!} or {@code +}. */
     EXECUTABLE_COMMENTS,
-    /** {@code E'...'}, dollar quotes, and a string that goes on after a line break. */
-    POSTGRES_STRINGS,
-    /** {@code U&'...'}. */
-    UNICODE_STRINGS,
-    /** {@code B'...'} and {@code N'...'}. */
-    BIT_AND_NATIONAL_STRINGS,
-    /** Whether a backslash escapes a quote depends on a setting. */
-    AMBIGUOUS_BACKSLASH,
+    /** {@code $tag$...$tag$}. */
+    DOLLAR_QUOTES,
+    /** A string goes on at a quote after a line break. */
+    CONTINUED_STRINGS,
     /** Three quotes may start a string that only three more end. */
     AMBIGUOUS_TRIPLE_QUOTES,
-    /**
-     * Names are quoted with backticks alone, as in BigQuery and Spark. There double quotes make text, a backslash
-     * starts an escape, a doubled quote does not, and {@code ${name}} may be replaced before the query is read.
-     */
-    ONLY_BACKTICKS,
+    /** <code>${name}</code> may be replaced before the query is read. */
+    SUBSTITUTED_VARIABLES,
     /** Unicode spaces become plain ones, at times also in quotes. */
     REWRITTEN_SPACES,
-    BACKTICK_NAMES,
-    BRACKET_NAMES,
+    /** One pair of quotes may hold a whole dotted name. */
+    QUOTED_PATHS,
+    DOLLARS_IN_NAMES,
+    /** Any character beyond ASCII may be part of a name. */
+    NON_ASCII_NAMES,
+    /** A name is looked up by its first 63 bytes. */
+    TRUNCATED_NAMES,
+    /** A name without quotes is stored in upper case, so any other needs them. */
+    UPPER_CASE_NAMES,
+    /** {@code 10L} and {@code 1.5BD}. */
+    NUMBER_SUFFIXES,
     /** {@code 0x1F}. */
     HEX_NUMBERS,
     /** Any run of symbols is one operator, looked up by name. */
@@ -42,8 +52,57 @@ public enum Trait {
     TYPED_CONSTANTS,
     /** {@code ARRAY[...]} and subscripts. */
     ARRAYS,
-    /** {@code [1, 2]}, structs in braces, and {@code IN} before a list. */
-    COLLECTION_LITERALS,
+    /** Subscripts that are whole numbers, where brackets around anything else may be read as quotes. */
+    NUMBERED_SUBSCRIPTS,
+    /** {@code [1, 2]}, and {@code IN} before a list. */
+    LIST_LITERALS,
+    /** Structs or objects in braces. */
+    BRACE_LITERALS,
+    /** {@code STRUCT(a AS name)}. */
+    STRUCT_CALLS,
+    /** {@code ARRAY<STRING>} and {@code STRUCT<a INT>}. */
+    ANGLED_TYPES,
+    /** {@code column:key.key} reads from JSON. */
+    COLON_PATHS,
+    /** {@code VARIADIC} before an argument. */
+    VARIADIC_ARGUMENTS,
+    /** {@code TRIM} calls a function named {@code btrim}. */
+    TRIM_CALLS_BTRIM,
+    /** {@code FILTER (WHERE ...)} may be written after an aggregate. */
+    AGGREGATE_FILTER,
+    /** {@code APPROXIMATE} before an aggregate. */
+    APPROXIMATE_AGGREGATES,
+    /** {@code CONVERT(type, value, style)}. */
+    CONVERT_TYPE_FIRST,
+    /** {@code SELECT TOP 5}. */
+    TOP,
+    /** There is no {@code LIMIT}: rows are limited with {@link #TOP}, or else with {@code FETCH FIRST}. */
+    NO_LIMIT,
+    /** {@code SELECT name = value}. */
+    ASSIGNED_ALIASES,
+    /** A reserved word may be an alias even without {@code AS}. */
+    RESERVED_ALIASES,
+    EMPTY_SELECT_LISTS,
+    /** A column without an alias is named after its function or type, and not after its whole text. */
+    DERIVED_COLUMN_NAMES,
+    /** {@code ONLY t} and {@code t *}. */
+    TABLE_INHERITANCE,
+    /** Parentheses after a table's alias may hold hints or a point in time, so they are no list of columns. */
+    TABLE_OPTIONS,
+    /** {@code WITH (NOLOCK)}. */
+    TABLE_HINTS,
+    /** {@code TABLE(f(x))} in {@code FROM}. */
+    TABLE_CALLS,
+    /** {@code TABLESAMPLE (10 PERCENT)} and {@code SAMPLE (5 ROWS)}. */
+    SIZED_SAMPLES,
+    /** {@code [LEFT] SEMI JOIN} and {@code [LEFT] ANTI JOIN}. */
+    SEMI_JOINS,
+    /** {@code CROSS APPLY} and {@code OUTER APPLY}. */
+    APPLY_JOINS,
+    /** {@code LATERAL VIEW explode(a) t AS x}. */
+    LATERAL_VIEWS,
+    /** The alias of {@code UNNEST} names each element, whose fields are columns too. {@code WITH OFFSET} may follow. */
+    ELEMENT_ALIASES,
     /** {@code x -> x + 1} as an argument. */
     LAMBDAS,
     /** {@code a -> b} as an argument may be a lambda or a JSON operator. */
@@ -63,16 +122,15 @@ public enum Trait {
     IS_OPERATOR,
     /** {@code a NOT NULL}. */
     POSTFIX_NOT_NULL,
-    /** {@code XOR}, {@code DIV}, {@code MOD} and {@code BINARY}. */
-    WORD_OPERATORS,
+
     /** A cast may name any type and runs no code, and no constant has a type before it. */
     DYNAMIC_TYPES,
     /** {@code CONVERT}, and {@code CHARACTER SET} after a type. */
     CHARACTER_SETS,
     /** {@code SEPARATOR} and {@code LIMIT} inside a call. */
     GROUP_CONCAT_CLAUSES,
-    /** {@code timestampdiff(DAY, a, b)}. */
-    UNIT_ARGUMENTS,
+    /** An interval's unit is one of the standard's six, so that a word such as {@code days} after it is an alias. */
+    STANDARD_INTERVAL_UNITS,
     /** {@code INTERVAL 3 DAY} and {@code INTERVAL (n) DAY}. */
     INTERVAL_NUMBERS,
     /** {@code INTERVAL n + 1 DAY}. */
@@ -84,6 +142,8 @@ public enum Trait {
     FROM_DUAL,
     /** {@code * EXCLUDE (a)}. */
     STAR_EXCLUDE,
+    /** {@code * EXCEPT (a)}. */
+    STAR_EXCEPT,
     /** {@code GROUP BY ALL} and {@code ORDER BY ALL}. */
     BY_ALL,
     WITH_ROLLUP,
@@ -92,10 +152,7 @@ public enum Trait {
     /** {@code VALUES 1, 2}. */
     BARE_VALUES,
 
-    /**
-     * The server can say what a query would read and run, so it settles what the guard cannot. This also selects
-     * PostgreSQL's exact syntax, some of which is safe to accept only for that reason.
-     */
+    /** The server can say what a query would read and run, so it settles what the guard cannot. */
     SERVER_RESOLVES,
     /** A table's name is a value: its whole row. */
     WHOLE_ROWS,
@@ -105,8 +162,10 @@ public enum Trait {
     QUOTED_TEXT,
     /** A double-quoted word is text or a name, depending on a setting. */
     AMBIGUOUS_DOUBLE_QUOTES,
-    /** A table may have columns, and a session schemas on its path, that the warehouse does not list. */
-    UNLISTED_NAMES,
+    /** A table may have columns that the warehouse does not list. */
+    UNLISTED_COLUMNS,
+    /** A table's name may be looked up in a schema that is not known to be on the path, also by a dot in its quotes. */
+    UNLISTED_SCHEMAS,
     /** Every table has a {@code rowid}. */
     ROW_IDS,
     /** A select list's aliases can be used within {@code ORDER BY} expressions. */
@@ -119,6 +178,8 @@ public enum Trait {
     ALIASES_IN_SELECT,
     /** A CTE sees itself and its later siblings without {@code RECURSIVE}. */
     ALWAYS_RECURSIVE,
+    /** A CTE whose {@code UNION ALL} reads its own name is recursive without the word. */
+    IMPLIED_RECURSION,
     /** A subquery in {@code FROM} sees the items to its left without {@code LATERAL}. */
     ALWAYS_LATERAL,
     /** A grouped query may select columns that it does not group by. */
@@ -130,5 +191,7 @@ public enum Trait {
     /** A number that is compared with a column of text is compared as text. */
     COLUMN_AFFINITY,
     /** A name that matches no table may be read as a file's. */
-    FILE_TABLES
+    FILE_TABLES,
+    /** A column that is NULL in the first two operands of a {@code UNION} is text, whatever the third has. */
+    PAIRWISE_UNION_TYPES
 }

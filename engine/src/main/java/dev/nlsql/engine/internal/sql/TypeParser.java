@@ -65,6 +65,8 @@ final class TypeParser {
             boolean named = !name.last().equals("array") && !name.last().equals("map");
             tokens.nested(() -> tokens.parenthesised(() -> tokens.list(() -> member(tokens, named))))
                     .forEach(types::addAll);
+        } else if (tokens.has(Trait.ANGLED_TYPES) && CONTAINERS.contains(name.last()) && tokens.accept("<")) {
+            types.addAll(angledMembers(tokens));
         } else {
             modifiers(tokens);
         }
@@ -79,6 +81,27 @@ final class TypeParser {
             tokens.expect("]");
         }
         types.add(name);
+        return types;
+    }
+
+    /** Reads on to the bracket that closes the first. Two of them are one token, so this counts and does not recurse. */
+    private static List<Name> angledMembers(TokenCursor tokens) {
+        List<Name> types = new ArrayList<>();
+        for (int depth = 1; depth > 0; ) {
+            if (tokens.peek().value().matches(">+")) {
+                depth -= tokens.next().value().length();
+            } else if (tokens.accept("<")) {
+                depth++;
+            } else if (!tokens.accept(",")) {
+                if (tokens.peek(1).isName() || tokens.peek(1).is(":")) {
+                    tokens.label();
+                    tokens.accept(":");
+                }
+                Span start = tokens.peek().span();
+                types.add(Name.of(unqualified(tokens), start));
+                modifiers(tokens);
+            }
+        }
         return types;
     }
 
@@ -122,7 +145,7 @@ final class TypeParser {
     }
 
     private static boolean atIntervalField(TokenCursor tokens) {
-        return tokens.has(Trait.SERVER_RESOLVES)
+        return tokens.has(Trait.STANDARD_INTERVAL_UNITS)
                 ? tokens.atAny(INTERVAL_FIELDS)
                 : tokens.peek().kind() == Kind.WORD
                         && MORE_INTERVAL_FIELDS.matcher(tokens.peek().value()).matches();

@@ -39,7 +39,6 @@ class ParserTest {
     @CsvSource(delimiterString = "|", quoteCharacter = '§', textBlock = """
             IS_OPERATOR          | SELECT a IS b
             POSTFIX_NOT_NULL     | SELECT a NOT NULL
-            WORD_OPERATORS       | SELECT a DIV 2
             CHARACTER_SETS       | SELECT CAST(a AS char CHARSET utf8)
             GROUP_CONCAT_CLAUSES | SELECT f(a SEPARATOR ';')
             INTERVAL_NUMBERS     | SELECT INTERVAL 1 DAY

@@ -218,6 +218,10 @@ final class SkeletonBuilder {
             return node;
         }
         SqlNode left = from(join.left(), expressions, outer);
+        if (join.type().isFilter()) {
+            // It adds no column and repeats no row.
+            return left;
+        }
         SqlNode right = from(join.right(), expressions, outer);
         if (join.type() == From.JoinType.CROSS) {
             // An explicit CROSS JOIN is deliberate. A dummy condition on both sides keeps it from being reported.

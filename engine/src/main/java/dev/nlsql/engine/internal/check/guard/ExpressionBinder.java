@@ -24,6 +24,7 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
+import org.apache.commons.lang3.StringUtils;
 
 /** Resolves the columns in an expression, and records each routine that it names. */
 final class ExpressionBinder {
@@ -70,6 +71,8 @@ final class ExpressionBinder {
             }
             if (expression instanceof Expr.Reference reference) {
                 reference(reference, namespace, outputs);
+            } else if (expression instanceof Expr.Literal) {
+                rejectNameAsText(expression.span(), namespace);
             } else if (expression.is(Form.LAMBDA)) {
                 bindLambda(expression.operands(), namespace, ctes, outputs);
             } else if (expression instanceof Expr.Star star) {
@@ -106,6 +109,18 @@ final class ExpressionBinder {
         if (grammar.has(Trait.AMBIGUOUS_DOUBLE_QUOTES) && isDoubleQuoted(name)) {
             postpone(() -> Fault.invalid("Quote the name " + name.describe() + " with backticks.")
                     .withRespelling(name.span(), grammar.quoted(name.last())));
+        }
+    }
+
+    /** Where double quotes make a string, one that spells a column's name would give that word in every row. */
+    private void rejectNameAsText(Span constant, Namespace namespace) {
+        String text = constant.text();
+        if (text.startsWith("\"")
+                && !grammar.quoted("").startsWith("\"")
+                && namespace.columns(grammar.lookupKey(StringUtils.unwrap(text, '"'))).stream()
+                        .anyMatch(field -> !field.hidden())) {
+            postpone(() -> Fault.invalid("%s at %s is text here. Put a name in %s, and text in single quotes."
+                    .formatted(constant.excerpt(), constant.position(), grammar.quoteDescription())));
         }
     }
 
@@ -214,7 +229,7 @@ final class ExpressionBinder {
         }
         List<Field> found = namespace.columns(name.last());
         if (!found.isEmpty()) {
-            if (grammar.has(Trait.UNLISTED_NAMES) && namespace.hasTableBefore(name.last())) {
+            if (grammar.has(Trait.UNLISTED_COLUMNS) && namespace.hasTableBefore(name.last())) {
                 postpone(() -> Fault.invalid(
                         "Column " + name.describe() + " is an outer query's; qualify it with its table's alias."));
             }

@@ -211,6 +211,11 @@ record FromBinder(
             merged.add(new Field(name.last(), mergedOrigins(join, one, other), false));
         }
         bindings.conditions.put(join, conditions);
+        if (join.type().isFilter()) {
+            return join.alias().name() == null
+                    ? left
+                    : applyAlias(join, join.alias().name(), null, left.fields());
+        }
 
         List<Field> fields = new ArrayList<>(merged);
         both.fields().stream()

@@ -60,7 +60,7 @@ final class QueryBinder {
             for (int i = 0; i < query.with().size(); i++) {
                 VisibleCtes.Definition definition = ctes.definition(query, i);
                 String name = definition.cte().name();
-                if (grammar.has(Trait.ONLY_BACKTICKS) && name.contains(".")) {
+                if (grammar.has(Trait.UNLISTED_SCHEMAS) && name.contains(".")) {
                     throw Fault.refused("The CTE \"" + name
                             + "\" could be read as a table in another schema; name it without a dot.");
                 }

@@ -62,7 +62,7 @@ record SelectListBinder(ExpressionBinder expressions, Bindings bindings, Routine
             bindings.hasUnknownColumns |= columns.isEmpty();
             return columns.isEmpty() ? List.of(UNNAMED) : columns;
         }
-        if (alias == null && !grammar.has(Trait.SERVER_RESOLVES) && !(value instanceof Expr.Reference)) {
+        if (alias == null && !grammar.has(Trait.DERIVED_COLUMN_NAMES) && !(value instanceof Expr.Reference)) {
             return List.of(grammar.lookupKey(value.span().text()));
         }
         return List.of(Optional.ofNullable(alias).or(() -> ownName(value)).orElseGet(() -> fallbackName(value)));

@@ -93,6 +93,10 @@ record TableResolver(ScopedSchema schema, Grammar grammar) {
     private static String asWritten(Name name) {
         String text = name.lastSpan().text();
         String quote = text.substring(0, 1);
+        // Quotes around a whole path leave a part with only one of them, or none.
+        if (text.startsWith("`") != text.endsWith("`")) {
+            return text.replace("`", "");
+        }
         return "`\"".contains(quote) ? text.substring(1, text.length() - 1).replace(quote + quote, quote) : text;
     }
 
@@ -104,11 +108,12 @@ record TableResolver(ScopedSchema schema, Grammar grammar) {
         if (grammar.has(Trait.SERVER_RESOLVES)) {
             return;
         }
-        Stream<Table> offPath =
-                grammar.has(Trait.UNLISTED_NAMES) ? inAnySchema(cte).filter(table -> !table.system()) : Stream.empty();
+        Stream<Table> offPath = grammar.has(Trait.UNLISTED_SCHEMAS)
+                ? inAnySchema(cte).filter(table -> !table.system())
+                : Stream.empty();
         boolean hidden = Stream.concat(findIgnoringCase(cte).stream(), offPath).anyMatch(schema::hidesAnyOf);
         boolean file = grammar.has(Trait.FILE_TABLES) && cte.last().contains(".");
-        if (hidden || file || grammar.unlistedTables().test(cte.last())) {
+        if (hidden || file || grammar.isUnlistedTable(cte.last())) {
             throw Fault.refused(
                     "The name " + cte.describe() + " could mean something outside the scope; rename the CTE.");
         }

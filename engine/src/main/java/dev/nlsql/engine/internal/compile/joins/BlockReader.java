@@ -189,12 +189,17 @@ public final class BlockReader {
         int first = block.sources.size();
         boolean full = join.type() == JoinType.FULL;
         List<Field> left = readFrom(join.left(), block, context, optional || full || join.type() == JoinType.RIGHT);
+        int firstRight = block.sources.size();
         List<Field> right = readFrom(join.right(), block, context, optional || full || join.type() == JoinType.LEFT);
         List<Field> both =
                 Stream.concat(left.stream(), right.stream()).limit(MAX_COLUMNS).toList();
         if (join.on() != null) {
             Level level = new Level(block, List.copyOf(block.sources), both, false);
             readExpression(join.on(), context.inside(level), Clause.FROM);
+        }
+        if (join.type().isFilter()) {
+            block.sources.subList(firstRight, block.sources.size()).clear();
+            return left;
         }
         List<Field> fields = join.natural() || !join.using().isEmpty() ? sourceColumns.merged(join, left, right) : both;
         if (join.usingAlias() != null) {

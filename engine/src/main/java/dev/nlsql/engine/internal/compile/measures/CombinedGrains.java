@@ -105,9 +105,8 @@ final class CombinedGrains implements GroupedClauses.Columns {
         StringBuilder select = new StringBuilder("SELECT " + groups);
         for (int i = 0; i < parts.size(); i++) {
             Part part = parts.get(i);
-            boolean needsType = i > 1
-                    && own.equals(parts.get(0))
-                    && context.dialect().language().typesUnionsPairwise();
+            boolean needsType =
+                    i > 1 && own.equals(parts.get(0)) && context.grammar().has(Trait.PAIRWISE_UNION_TYPES);
             for (String column : part.columns()) {
                 String missing = needsType ? "(SELECT %s FROM %s LIMIT 0)".formatted(column, part.cte()) : "NULL";
                 select.append(", ").append(part.equals(own) ? column : missing + " AS " + column);

@@ -7,6 +7,7 @@ import dev.nlsql.engine.internal.sql.Expr;
 import dev.nlsql.engine.internal.sql.Fault;
 import dev.nlsql.engine.internal.sql.Span;
 import dev.nlsql.engine.internal.sql.Token;
+import dev.nlsql.engine.internal.sql.Trait;
 import dev.nlsql.engine.internal.warehouse.dialect.SqlLanguage;
 import java.util.ArrayList;
 import java.util.List;
@@ -56,7 +57,7 @@ record MetricAggregate(
      */
     String toSql(List<String> inputs, String condition, SqlLanguage language) {
         List<String> values = new ArrayList<>(inputs);
-        boolean inCase = !condition.isEmpty() && !language.hasAggregateFilter();
+        boolean inCase = !condition.isEmpty() && !language.grammar().has(Trait.AGGREGATE_FILTER);
         if (inCase) {
             if (call.function().matches("json.*|array.*|list")) {
                 throw Fault.invalid("%s keeps NULLs, so this warehouse cannot filter it alone; select \"%s\" by itself."

@@ -72,6 +72,9 @@ final class WrittenFrom {
         if (join.alias().name() != null) {
             throw unsupported("a join that has an alias", "Give each of its tables one instead.");
         }
+        if (join.type().isFilter()) {
+            throw unsupported("a SEMI or ANTI join", "Write EXISTS or NOT EXISTS in WHERE.");
+        }
         List<Relation> left = add(join.left());
         List<Relation> right = add(join.right());
         List<Relation> optional =

@@ -11,15 +11,13 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.Predicate;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
  * The allowlist of a warehouse that cannot say which routines a query would run. Each list is a string of words that
  * white space separates.
  *
- * @param functions those that only compute from their arguments and the clock, window functions among them
+ * @param functions those that only compute from their arguments and the clock, window functions among them. A name may have a prefix and a dot.
  * @param tableFunctions those that may stand in {@code FROM}, each with its columns
  * @param types as the parser spells them
  * @param unsafe well-known functions that are not allowed, so that a refusal does not call them unknown
@@ -30,8 +28,7 @@ public record BuiltInAllowlist(
             " row_number rank dense_rank percent_rank cume_dist ntile lag lead first_value last_value nth_value ";
 
     /** The tables that SQLite and DuckDB have without listing them. Refusing these names is safe on any warehouse. */
-    public static final Predicate<String> UNLISTED_TABLES =
-            Pattern.compile("(sqlite|duckdb|pragma|pg)_.*|dbstat").asMatchPredicate();
+    public static final String UNLISTED_TABLES = "(sqlite|duckdb|pragma|pg)_.*|dbstat";
 
     /** See {@link SqlLanguage#routines}. */
     public Routines toRoutines(Set<String> operators, List<Routine> found, List<String> searchPath) {
@@ -60,6 +57,8 @@ public record BuiltInAllowlist(
     }
 
     private static Routine safe(Kind kind, String name, boolean aggregate, List<String> columns) {
-        return Routine.of(kind, Routine.NO_SCHEMA, name, Trust.SAFE, aggregate, columns);
+        int dot = name.indexOf('.');
+        return Routine.of(
+                kind, name.substring(0, Math.max(0, dot)), name.substring(dot + 1), Trust.SAFE, aggregate, columns);
     }
 }

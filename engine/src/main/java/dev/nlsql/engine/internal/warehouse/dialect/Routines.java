@@ -31,6 +31,8 @@ public final class Routines {
         return schemas.stream()
                 .flatMap(schema -> candidates.stream()
                         .filter(one -> one.kind() == kind && one.schema().equals(schema)))
+                // After a project's name, a built-in's prefix is a schema of the user's.
+                .filter(one -> name.parts().size() < 3 || one.trust() != Routine.Trust.SAFE || one.id() != 0)
                 .toList();
     }
 

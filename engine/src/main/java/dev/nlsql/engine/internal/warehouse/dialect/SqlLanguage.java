@@ -3,11 +3,12 @@ package dev.nlsql.engine.internal.warehouse.dialect;
 import dev.nlsql.engine.internal.sql.Fault;
 import dev.nlsql.engine.internal.sql.Grammar;
 import dev.nlsql.engine.internal.sql.Lexer;
+import dev.nlsql.engine.internal.sql.LimitRewriter;
 import dev.nlsql.engine.internal.sql.Token;
+import dev.nlsql.engine.internal.sql.Trait;
 import java.sql.JDBCType;
 import java.util.List;
 import java.util.Locale;
-import java.util.Set;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -15,13 +16,26 @@ import org.jspecify.annotations.Nullable;
 public abstract class SqlLanguage {
     private static final Pattern WORD = Pattern.compile("[A-Za-z_][A-Za-z0-9_]*");
 
-    private final Grammar grammar;
-    private final Set<String> wordsToQuote;
+    private static final Pattern UPPER_CASE = Pattern.compile("[A-Z][A-Z0-9_]*");
 
-    /** {@code wordsToQuote} are names to the grammar, and yet need quotes in some place, version or mode. */
-    protected SqlLanguage(Grammar grammar, Set<String> wordsToQuote) {
+    private final Grammar grammar;
+    private final BuiltInAllowlist builtIns;
+    private final DateSyntax dates;
+    private final PromptHints promptHints;
+
+    protected SqlLanguage(Grammar grammar, BuiltInAllowlist builtIns, DateSyntax dates, PromptHints promptHints) {
         this.grammar = grammar;
-        this.wordsToQuote = wordsToQuote;
+        this.builtIns = builtIns;
+        this.dates = dates;
+        this.promptHints = promptHints;
+    }
+
+    public final DateSyntax dates() {
+        return dates;
+    }
+
+    public final PromptHints promptHints() {
+        return promptHints;
     }
 
     public final Grammar grammar() {
@@ -36,12 +50,11 @@ public abstract class SqlLanguage {
     /** Spells a stored name in SQL, with quotes only where it needs them. */
     public String quote(String name) {
         String word = name.toLowerCase(Locale.ROOT);
-        boolean plain = WORD.matcher(name).matches()
+        boolean plain = (grammar.has(Trait.UPPER_CASE_NAMES) ? UPPER_CASE : WORD)
+                        .matcher(name)
+                        .matches()
                 && grammar.lookupKey(name).equals(word)
-                && !grammar.isReserved(word)
-                && !wordsToQuote.contains(word)
-                && !grammar.niladic().contains(word)
-                && !grammar.forbidden().containsKey(word);
+                && !grammar.needsQuotes(word);
         return plain ? name : grammar.quoted(name);
     }
 
@@ -56,21 +69,16 @@ public abstract class SqlLanguage {
      */
     public abstract String literal(@Nullable Object value);
 
-    public abstract DateSyntax dates();
-
-    /** Whether an aggregate may be followed by {@code FILTER (WHERE ...)}. */
-    public boolean hasAggregateFilter() {
-        return false;
-    }
-
-    /** Whether a column that is NULL in the first two operands of a {@code UNION} is text, whatever the third has. */
-    public boolean typesUnionsPairwise() {
-        return false;
-    }
-
-    /** Writes the clause that ends a query after so many rows. */
+    /** Writes the clause that ends a query after so many rows. Prefer {@link #withOwnLimits}. */
     public String limit(int rows) {
-        return "LIMIT " + rows;
+        return grammar.has(Trait.NO_LIMIT) && !grammar.has(Trait.TOP)
+                ? "FETCH FIRST " + rows + " ROWS ONLY"
+                : "LIMIT " + rows;
+    }
+
+    /** Rewrites each {@code LIMIT n} of a query, where the warehouse limits rows in another way. */
+    public final String withOwnLimits(String sql) {
+        return grammar.has(Trait.NO_LIMIT) ? LimitRewriter.rewrite(sql, grammar) : sql;
     }
 
     /** Returns what the warehouse's driver would give as {@code getColumnTypeName} for such a column. */
@@ -82,7 +90,9 @@ public abstract class SqlLanguage {
     }
 
     /** Returns the warehouse's own routines, of which the allowlist's are safe, with those that a scanner found. */
-    public abstract Routines routines(List<Routine> found, List<String> searchPath);
+    public Routines routines(List<Routine> found, List<String> searchPath) {
+        return builtIns.toRoutines(grammar.operators(), found, searchPath);
+    }
 
     /** A column of {@link #valuesQuery}. */
     public record TypedColumn(String name, JDBCType type) {}

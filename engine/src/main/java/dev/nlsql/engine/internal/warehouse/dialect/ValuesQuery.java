@@ -35,6 +35,21 @@ public record ValuesQuery(
         return select(types, "((" + header + ")" + union + ") given");
     }
 
+    /** As one {@code SELECT} for each row, with each value cast, since a bare {@code NULL} may be given any type. */
+    public String asTypedUnion(Function<JDBCType, String> types) {
+        List<String> casts = IntStream.range(0, columns.size())
+                .mapToObj(i -> " AS " + withPrecision(types.apply(columns.get(i).type()), i) + ") AS column" + (i + 1))
+                .toList();
+        String union = IntStream.range(0, Math.max(1, rows.size()))
+                .mapToObj(row -> IntStream.range(0, columns.size())
+                        .mapToObj(i -> "CAST("
+                                + language.literal(
+                                        rows.isEmpty() ? null : rows.get(row).get(i)) + casts.get(i))
+                        .collect(joining(", ", "SELECT ", "")))
+                .collect(joining(" UNION ALL "));
+        return select(types, "(" + union + ") given");
+    }
+
     private String select(Function<JDBCType, String> types, String source) {
         StringJoiner list = new StringJoiner(", ");
         for (int i = 0; i < columns.size(); i++) {

@@ -8,8 +8,7 @@ import java.util.Set;
 
 /** DuckDB's functions that only compute from their arguments and the clock, and need no extension to be fetched. */
 final class DuckDbAllowlist {
-    static final Set<String> OPERATORS =
-            words("+ - * / // % ** ^ || & | ~ << >> @ -> ->> && @> <@ ^@ <-> <=> ~~~ ~* !~*");
+    static final String OPERATORS = "+ - * / // % ** ^ || & | ~ << >> @ -> ->> && @> <@ ^@ <-> <=> ~~~ ~* !~* == glob";
 
     /** What DuckDB rewrites its syntax into. */
     private static final Set<String> IMPLIED = words("""

@@ -1,47 +1,40 @@
 package dev.nlsql.engine.internal.warehouse.dialect.mariadb;
 
-import static dev.nlsql.engine.internal.sql.Keywords.words;
-
 import dev.nlsql.engine.internal.sql.Grammar;
+import dev.nlsql.engine.internal.sql.Quotes.Escapes;
 import dev.nlsql.engine.internal.sql.Trait;
 import dev.nlsql.engine.internal.warehouse.dialect.BuiltInAllowlist;
-import dev.nlsql.engine.internal.warehouse.dialect.DateSyntax;
-import dev.nlsql.engine.internal.warehouse.dialect.Routine;
-import dev.nlsql.engine.internal.warehouse.dialect.Routines;
+import dev.nlsql.engine.internal.warehouse.dialect.PromptHints;
 import dev.nlsql.engine.internal.warehouse.dialect.SqlLanguage;
 import dev.nlsql.engine.internal.warehouse.dialect.SqlLiterals;
 import dev.nlsql.engine.internal.warehouse.dialect.ValuesQuery;
 import java.nio.charset.StandardCharsets;
 import java.sql.JDBCType;
-import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The SQL of MariaDB and MySQL. What it admits and writes is safe under every {@code sql_mode}. */
 public final class MariaDbLanguage extends SqlLanguage {
-    private static final String MODIFIER = "leave out what only steers the server";
-    private static final String SEQUENCE = "a query may not use a sequence";
     private static final int MICROSECOND_DIGITS = 6;
 
-    private static final Grammar GRAMMAR = new Grammar(
-            EnumSet.of(
-                    Trait.HASH_COMMENTS,
+    private static final Grammar GRAMMAR = Grammar.BASE
+            .withStrings("' b' x' n'", Escapes.DOUBLED_AND_MAYBE_BACKSLASH)
+            .withNames("`", Escapes.DOUBLED)
+            .withNames("\"", Escapes.DOUBLED_AND_MAYBE_BACKSLASH)
+            .withLineComments("#")
+            .with(
+                    Trait.SPACE_AFTER_DASHES,
+                    Trait.DOLLARS_IN_NAMES,
                     Trait.EXECUTABLE_COMMENTS,
-                    Trait.AMBIGUOUS_BACKSLASH,
-                    Trait.BACKTICK_NAMES,
                     Trait.HEX_NUMBERS,
                     Trait.CASE_IGNORED,
                     Trait.EXACT_TABLE_NAMES,
                     Trait.LIMIT_COMMA,
                     Trait.STRING_ALIASES,
                     Trait.LOOSE_JOINS,
-                    Trait.BIT_AND_NATIONAL_STRINGS,
-                    Trait.WORD_OPERATORS,
                     Trait.CHARACTER_SETS,
                     Trait.GROUP_CONCAT_CLAUSES,
-                    Trait.UNIT_ARGUMENTS,
                     Trait.INTERVAL_EXPRESSIONS,
                     Trait.FROM_DUAL,
                     Trait.WITH_ROLLUP,
@@ -49,58 +42,70 @@ public final class MariaDbLanguage extends SqlLanguage {
                     Trait.AMBIGUOUS_DOUBLE_QUOTES,
                     Trait.ALIASES_IN_ORDER,
                     Trait.ALIASES_IN_GROUPS,
-                    Trait.BARE_COLUMNS),
-            words("""
+                    Trait.BARE_COLUMNS)
+            .withReserved("""
                     all and as asc between binary both by case collate create cross default delete desc distinct
-                    distinctrow div drop dual else except exists false fetch for force from group having ignore in index
-                    inner intersect interval into is join key like limit natural not null on or order outer over partition
-                    regexp rlike select separator set straight_join table then true union update use using values when where
-                    with xor"""),
-            words("char convert if insert left match mod repeat replace right"),
-            words("""
-                    current_date current_time current_timestamp localtime localtimestamp utc_date utc_time utc_timestamp
-                    current_user current_role"""),
-            words("+ - * / % = <=> <> != < <= > >= & | ^ ~ ! && << >> -> ->>"),
-            Map.ofEntries(
-                    Map.entry("@", "a query may neither read nor set a variable"),
-                    Map.entry(":=", "a query may not assign"),
-                    Map.entry("||", "sql_mode decides what it means; write CONCAT(a, b) or OR"),
-                    Map.entry("into", "it would write a file or a variable"),
-                    Map.entry("lock", "a query may not lock rows"),
-                    Map.entry("procedure", "a query may not call a procedure"),
-                    Map.entry("nextval", SEQUENCE),
-                    Map.entry("currval", SEQUENCE),
-                    Map.entry("high_priority", MODIFIER),
-                    Map.entry("sql_big_result", MODIFIER),
-                    Map.entry("sql_small_result", MODIFIER),
-                    Map.entry("sql_buffer_result", MODIFIER),
-                    Map.entry("sql_cache", MODIFIER),
-                    Map.entry("sql_no_cache", MODIFIER),
-                    Map.entry("sql_calc_found_rows", MODIFIER)),
-            BuiltInAllowlist.UNLISTED_TABLES);
+                    distinctrow div drop dual else except exists false fetch for force from group having ignore in
+                    index inner intersect interval into is join key like limit natural not null on or order outer over
+                    partition regexp rlike select separator set straight_join table then true union update use using
+                    values when where with xor""")
+            .withFunctionsOnly("char convert if insert left match mod repeat replace right")
+            .withNiladic("""
+                    current_date current_time current_timestamp localtime localtimestamp utc_date utc_time
+                    utc_timestamp current_user current_role""")
+            // The other words that MariaDB or MySQL reserves, in some version or mode.
+            .withWordsToQuote("""
+                    accessible add alter analyze array asensitive before bigint blob body call cascade change
+                    character check column condition constraint continue cube cume_dist cursor database databases
+                    day_hour day_microsecond day_minute day_second dec decimal declare delayed delete_domain_id
+                    dense_rank describe deterministic do_domain_ids double each elseif elsif empty enclosed escaped
+                    exit explain first_value float float4 float8 foreign fulltext function general generated get goto
+                    grant grouping groups history hour_microsecond hour_minute hour_second ignore_domain_ids
+                    ignore_server_ids infile inout insensitive int int1 int2 int3 int4 int8 integer iterate json_table
+                    keys kill lag last_value lateral lead leading leave linear lines load long longblob longtext loop
+                    low_priority manual master_heartbeat_period maxvalue mediumblob mediumint mediumtext member
+                    middleint minus minute_microsecond minute_second modifies no_write_to_binlog nth_value ntile
+                    numeric of offset optimize option optionally others out outfile package page_checksum parallel
+                    parse_vcol_expr percent_rank period portion precision primary purge qualify raise range rank read
+                    read_write reads real recursive ref_system_id references release rename require resignal restrict
+                    return returning revoke row row_number rownum rows rowtype schema schemas second_microsecond
+                    sensitive show signal slow smallint spatial specific sql sqlexception sqlstate sqlwarning ssl
+                    starting stats_auto_recalc stats_persistent stats_sample_pages stored sysdate system system_time
+                    tablesample terminated tinyblob tinyint tinytext to trailing trigger undo unique unlock unsigned
+                    usage varbinary varchar varcharacter varying vector virtual while window without write year_month
+                    zerofill""")
+            .withOperators("""
+                    + - * / % = <=> <> != < <= > >= & | ^ ~ ! && << >> -> ->> div mod xor binary regexp rlike""")
+            .withDateParts("""
+                    microsecond second minute hour day week month quarter year date time datetime timestamp
+                    sql_tsi_second sql_tsi_minute sql_tsi_hour sql_tsi_day sql_tsi_week sql_tsi_month sql_tsi_quarter
+                    sql_tsi_year""", Map.of(0, "timestampadd timestampdiff get_format"))
+            .withForbidden("@", "a query may neither read nor set a variable")
+            .withForbidden(":=", "a query may not assign")
+            .withForbidden("||", "sql_mode decides what it means; write CONCAT(a, b) or OR")
+            .withForbidden("into", "it would write a file or a variable")
+            .withForbidden("lock", "a query may not lock rows")
+            .withForbidden("procedure", "a query may not call a procedure")
+            .withForbidden("nextval currval", "a query may not use a sequence")
+            .withForbidden("""
+                    high_priority sql_big_result sql_small_result sql_buffer_result sql_cache sql_no_cache
+                    sql_calc_found_rows""", "leave out what only steers the server")
+            .withUnlistedTables(BuiltInAllowlist.UNLISTED_TABLES);
 
-    /** The other words that MariaDB or MySQL reserves, in some version or mode. */
-    private static final Set<String> WORDS_TO_QUOTE = words("""
-            accessible add alter analyze array asensitive before bigint blob body call cascade change character check column
-            condition constraint continue cube cume_dist cursor database databases day_hour day_microsecond day_minute
-            day_second dec decimal declare delayed delete_domain_id dense_rank describe deterministic do_domain_ids double each
-            elseif elsif empty enclosed escaped exit explain first_value float float4 float8 foreign fulltext function general
-            generated get goto grant grouping groups history hour_microsecond hour_minute hour_second ignore_domain_ids
-            ignore_server_ids infile inout insensitive int int1 int2 int3 int4 int8 integer iterate json_table keys kill lag
-            last_value lateral lead leading leave linear lines load long longblob longtext loop low_priority manual
-            master_heartbeat_period maxvalue mediumblob mediumint mediumtext member middleint minus minute_microsecond
-            minute_second modifies no_write_to_binlog nth_value ntile numeric of offset optimize option optionally others out
-            outfile package page_checksum parallel parse_vcol_expr percent_rank period portion precision primary purge qualify
-            raise range rank read read_write reads real recursive ref_system_id references release rename require resignal
-            restrict return returning revoke row row_number rownum rows rowtype schema schemas second_microsecond sensitive show
-            signal slow smallint spatial specific sql sqlexception sqlstate sqlwarning ssl starting stats_auto_recalc
-            stats_persistent stats_sample_pages stored sysdate system system_time tablesample terminated tinyblob tinyint
-            tinytext to trailing trigger undo unique unlock unsigned usage varbinary varchar varcharacter varying vector virtual
-            while window without write year_month zerofill""");
+    private static final PromptHints HINTS = new PromptHints(
+            "CURRENT_DATE",
+            "CURRENT_DATE - INTERVAL (DAYOFMONTH(CURRENT_DATE) - 1) DAY - INTERVAL 1 MONTH",
+            "Quote names with backticks, and join strings with CONCAT. There is no date_trunc, FULL JOIN, FILTER,"
+                    + " ILIKE or NULLS LAST; group by month with DATE_FORMAT(d, '%Y-%m'). Within an ORDER BY"
+                    + " expression, repeat an aggregate instead of using its alias.");
 
     /** {@code lowerCaseTableNames} is whether the server's setting of that name is other than 0. */
     public MariaDbLanguage(boolean lowerCaseTableNames) {
-        super(lowerCaseTableNames ? GRAMMAR.without(Trait.EXACT_TABLE_NAMES) : GRAMMAR, WORDS_TO_QUOTE);
+        super(
+                lowerCaseTableNames ? GRAMMAR.without(Trait.EXACT_TABLE_NAMES) : GRAMMAR,
+                MariaDbAllowlist.BUILT_INS,
+                new MariaDbDates(),
+                HINTS);
     }
 
     /** A word that starts with an underscore may be a character set's introducer. */
@@ -122,11 +127,6 @@ public final class MariaDbLanguage extends SqlLanguage {
     }
 
     @Override
-    public DateSyntax dates() {
-        return new MariaDbDates();
-    }
-
-    @Override
     public String typeName(JDBCType type) {
         return switch (SqlLiterals.portableType(type)) {
             case DOUBLE -> "DOUBLE";
@@ -145,10 +145,5 @@ public final class MariaDbLanguage extends SqlLanguage {
             case TIME, TIMESTAMP, TIMESTAMP_WITH_TIMEZONE -> typeName(type) + "(" + MICROSECOND_DIGITS + ")";
             default -> typeName(type);
         });
-    }
-
-    @Override
-    public Routines routines(List<Routine> found, List<String> searchPath) {
-        return MariaDbAllowlist.BUILT_INS.toRoutines(GRAMMAR.operators(), found, searchPath);
     }
 }

@@ -1,17 +1,16 @@
 package dev.nlsql.engine.internal.warehouse.dialect.postgres;
 
-import static dev.nlsql.engine.internal.sql.Keywords.words;
-
 import dev.nlsql.engine.internal.sql.Grammar;
+import dev.nlsql.engine.internal.sql.Quotes.Escapes;
 import dev.nlsql.engine.internal.sql.Token;
 import dev.nlsql.engine.internal.sql.Trait;
-import dev.nlsql.engine.internal.warehouse.dialect.DateSyntax;
+import dev.nlsql.engine.internal.warehouse.dialect.BuiltInAllowlist;
+import dev.nlsql.engine.internal.warehouse.dialect.PromptHints;
 import dev.nlsql.engine.internal.warehouse.dialect.Routine;
 import dev.nlsql.engine.internal.warehouse.dialect.Routines;
 import dev.nlsql.engine.internal.warehouse.dialect.SqlLanguage;
 import dev.nlsql.engine.internal.warehouse.dialect.SqlLiterals;
 import java.sql.JDBCType;
-import java.util.EnumSet;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
@@ -20,35 +19,57 @@ import org.jspecify.annotations.Nullable;
 
 /** PostgreSQL's SQL. */
 public final class PostgresLanguage extends SqlLanguage {
-    static final Grammar GRAMMAR = new Grammar(
-            EnumSet.of(
+    static final Grammar GRAMMAR = Grammar.BASE
+            .withStrings("' b' x' n' u&'", Escapes.DOUBLED)
+            .withStrings("e'", Escapes.DOUBLED_OR_BACKSLASH)
+            .withNames("\"", Escapes.DOUBLED)
+            .with(
+                    Trait.RETURN_ENDS_COMMENT,
+                    Trait.DOLLAR_QUOTES,
+                    Trait.CONTINUED_STRINGS,
+                    Trait.DOLLARS_IN_NAMES,
+                    Trait.AGGREGATE_FILTER,
+                    Trait.NON_ASCII_NAMES,
+                    Trait.TRUNCATED_NAMES,
+                    Trait.VARIADIC_ARGUMENTS,
+                    Trait.TRIM_CALLS_BTRIM,
+                    Trait.RESERVED_ALIASES,
+                    Trait.EMPTY_SELECT_LISTS,
+                    Trait.DERIVED_COLUMN_NAMES,
+                    Trait.TABLE_INHERITANCE,
+                    Trait.STANDARD_INTERVAL_UNITS,
+                    Trait.PAIRWISE_UNION_TYPES,
                     Trait.NESTED_COMMENTS,
-                    Trait.POSTGRES_STRINGS,
-                    Trait.UNICODE_STRINGS,
                     Trait.OPERATOR_RUNS,
                     Trait.TYPED_CONSTANTS,
                     Trait.ARRAYS,
                     Trait.SERVER_RESOLVES,
-                    Trait.WHOLE_ROWS),
-            words("""
-            all analyse analyze and any array as asc asymmetric both case cast check collate column constraint create
-            current_catalog current_date current_role current_time current_timestamp current_user default deferrable
-            desc distinct do else end except false fetch for foreign from grant group having in initially intersect
-            into lateral leading limit localtime localtimestamp not null offset on only or order placing primary
-            references returning select session_user some symmetric table then to trailing true union unique user
-            using variadic when where window with"""),
-            words("""
-            authorization binary collation concurrently cross current_schema freeze full ilike inner is isnull join
-            left like natural notnull outer overlaps right similar tablesample verbose"""),
-            words("""
-            current_date current_time current_timestamp localtime localtimestamp current_catalog current_role
-            current_schema current_user session_user system_user user"""),
-            Set.of(),
-            Map.of(),
-            /* unlistedTables= */ name -> false);
+                    Trait.WHOLE_ROWS)
+            .withReserved("""
+                    all analyse analyze and any array as asc asymmetric both case cast check collate column constraint
+                    create current_catalog current_date current_role current_time current_timestamp current_user
+                    default deferrable desc distinct do else end except false fetch for foreign from grant group
+                    having in initially intersect into lateral leading limit localtime localtimestamp not null offset
+                    on only or order placing primary references returning select session_user some symmetric table
+                    then to trailing true union unique user using variadic when where window with""")
+            .withFunctionsOnly("""
+                    authorization binary collation concurrently cross current_schema freeze full ilike inner is isnull
+                    join left like natural notnull outer overlaps right similar tablesample verbose""")
+            .withNiladic("""
+                    current_date current_time current_timestamp localtime localtimestamp current_catalog current_role
+                    current_schema current_user session_user system_user user""")
+            .withAdvice("interval", "Write an interval as INTERVAL '1 day'.")
+            .withAdvice("top", "Write LIMIT n at the end.")
+            .withAdvice("qualify", "Filter on a window function in an outer query.");
+
+    private static final PromptHints HINTS = new PromptHints(
+            "CURRENT_DATE",
+            "date_trunc('month', CURRENT_DATE) - INTERVAL '1 month'",
+            "Dividing integers drops the fraction, and round(x, 2) needs a numeric, so cast first."
+                    + " An output's alias cannot be used in WHERE or HAVING.");
 
     public PostgresLanguage() {
-        super(GRAMMAR, Set.of());
+        super(GRAMMAR, new BuiltInAllowlist("", "", Map.of(), "", ""), new PostgresDates(), HINTS);
     }
 
     @Override
@@ -60,21 +81,6 @@ public final class PostgresLanguage extends SqlLanguage {
         return value instanceof String text && text.contains("\\")
                 ? "E" + SqlLiterals.standard(text.replace("\\", "\\\\"))
                 : SqlLiterals.standard(value);
-    }
-
-    @Override
-    public boolean hasAggregateFilter() {
-        return true;
-    }
-
-    @Override
-    public boolean typesUnionsPairwise() {
-        return true;
-    }
-
-    @Override
-    public DateSyntax dates() {
-        return new PostgresDates();
     }
 
     @Override

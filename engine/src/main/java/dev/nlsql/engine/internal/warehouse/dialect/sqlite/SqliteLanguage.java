@@ -1,30 +1,28 @@
 package dev.nlsql.engine.internal.warehouse.dialect.sqlite;
 
-import static dev.nlsql.engine.internal.sql.Keywords.words;
-
 import dev.nlsql.engine.internal.sql.Grammar;
+import dev.nlsql.engine.internal.sql.Quotes.Escapes;
 import dev.nlsql.engine.internal.sql.Trait;
 import dev.nlsql.engine.internal.warehouse.dialect.BuiltInAllowlist;
-import dev.nlsql.engine.internal.warehouse.dialect.DateSyntax;
-import dev.nlsql.engine.internal.warehouse.dialect.Routine;
-import dev.nlsql.engine.internal.warehouse.dialect.Routines;
+import dev.nlsql.engine.internal.warehouse.dialect.PromptHints;
 import dev.nlsql.engine.internal.warehouse.dialect.SqlLanguage;
 import dev.nlsql.engine.internal.warehouse.dialect.SqlLiterals;
 import dev.nlsql.engine.internal.warehouse.dialect.ValuesQuery;
 import java.sql.JDBCType;
 import java.time.temporal.Temporal;
-import java.util.EnumSet;
 import java.util.List;
-import java.util.Map;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** SQLite's SQL. It has no date or boolean type, so those are text and numbers. */
 public final class SqliteLanguage extends SqlLanguage {
-    private static final Grammar GRAMMAR = new Grammar(
-            EnumSet.of(
-                    Trait.BACKTICK_NAMES,
-                    Trait.BRACKET_NAMES,
+    private static final Grammar GRAMMAR = Grammar.BASE
+            .withStrings("' x'", Escapes.DOUBLED)
+            .withNames("\"", Escapes.DOUBLED)
+            .withNames("`", Escapes.DOUBLED)
+            .withNames("[", Escapes.NONE)
+            .with(
+                    Trait.DOLLARS_IN_NAMES,
+                    Trait.AGGREGATE_FILTER,
                     Trait.HEX_NUMBERS,
                     Trait.ASCII_CASE_IGNORED,
                     Trait.LIMIT_COMMA,
@@ -45,24 +43,29 @@ public final class SqliteLanguage extends SqlLanguage {
                     Trait.BARE_COLUMNS,
                     Trait.BARE_COLUMNS_OF_EXTREME,
                     Trait.FIRST_ROW_OF_SUBQUERY,
-                    Trait.COLUMN_AFFINITY),
-            words("""
+                    Trait.COLUMN_AFFINITY)
+            .withReserved("""
                     add all alter and as autoincrement between case check collate commit constraint create default
-                    deferrable delete distinct drop else escape except exists foreign from group having in index insert
-                    intersect into is isnull join limit not nothing notnull null on or order primary references returning
-                    select set table then to transaction union unique update using values when where"""),
-            Set.of(),
-            words("current_date current_time current_timestamp"),
-            words("+ - * / % || = == <> != < <= > >= & | ~ << >> -> ->>"),
-            Map.of("@", "a query takes no parameters; write the value"),
-            BuiltInAllowlist.UNLISTED_TABLES);
+                    deferrable delete distinct drop else escape except exists foreign from group having in index
+                    insert intersect into is isnull join limit not nothing notnull null on or order primary references
+                    returning select set table then to transaction union unique update using values when where""")
+            .withNiladic("current_date current_time current_timestamp")
+            // These words can be names in some places, but not in all.
+            .withWordsToQuote("""
+                    cast cross false full indexed inner left natural outer raise right true window with""")
+            .withOperators("+ - * / % || = == <> != < <= > >= & | ~ << >> -> ->> glob regexp")
+            .withForbidden("@", "a query takes no parameters; write the value")
+            .withUnlistedTables(BuiltInAllowlist.UNLISTED_TABLES);
 
-    /** These words can be names in some places, but not in all. */
-    private static final Set<String> WORDS_TO_QUOTE =
-            words("cast cross false full indexed inner left natural outer raise right true window with");
+    private static final PromptHints HINTS = new PromptHints(
+            "date('now', 'localtime')",
+            "date('now', 'localtime', 'start of month', '-1 month')",
+            "There is no date type, INTERVAL, EXTRACT, date_trunc or ILIKE: use date(), strftime(), julianday() and"
+                    + " LIKE, and mind how each column stores its dates. Dividing integers drops the fraction."
+                    + " Put strings in single quotes.");
 
     public SqliteLanguage() {
-        super(GRAMMAR, WORDS_TO_QUOTE);
+        super(GRAMMAR, SqliteAllowlist.BUILT_INS, new SqliteDates(), HINTS);
     }
 
     @Override
@@ -74,16 +77,6 @@ public final class SqliteLanguage extends SqlLanguage {
             return truth ? "1" : "0";
         }
         return SqlLiterals.standard(value instanceof Temporal ? SqlLiterals.dateTimeText(value) : value);
-    }
-
-    @Override
-    public boolean hasAggregateFilter() {
-        return true;
-    }
-
-    @Override
-    public DateSyntax dates() {
-        return new SqliteDates();
     }
 
     @Override
@@ -100,10 +93,5 @@ public final class SqliteLanguage extends SqlLanguage {
     @Override
     public String valuesQuery(List<TypedColumn> columns, List<? extends List<? extends @Nullable Object>> rows) {
         return new ValuesQuery(this, columns, rows).withDefaultColumnNames(this::typeName);
-    }
-
-    @Override
-    public Routines routines(List<Routine> found, List<String> searchPath) {
-        return SqliteAllowlist.BUILT_INS.toRoutines(GRAMMAR.operators(), found, searchPath);
     }
 }

@@ -1,54 +1,58 @@
 package dev.nlsql.engine.internal.warehouse.dialect.trino;
 
-import static dev.nlsql.engine.internal.sql.Keywords.words;
-
 import dev.nlsql.engine.internal.sql.Grammar;
+import dev.nlsql.engine.internal.sql.Quotes.Escapes;
 import dev.nlsql.engine.internal.sql.Trait;
 import dev.nlsql.engine.internal.warehouse.dialect.BuiltInAllowlist;
-import dev.nlsql.engine.internal.warehouse.dialect.DateSyntax;
-import dev.nlsql.engine.internal.warehouse.dialect.Routine;
-import dev.nlsql.engine.internal.warehouse.dialect.Routines;
+import dev.nlsql.engine.internal.warehouse.dialect.PromptHints;
 import dev.nlsql.engine.internal.warehouse.dialect.SqlLanguage;
 import dev.nlsql.engine.internal.warehouse.dialect.SqlLiterals;
 import java.math.BigDecimal;
 import java.sql.JDBCType;
-import java.util.EnumSet;
-import java.util.List;
 import java.util.Locale;
-import java.util.Map;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Trino's SQL. */
 public final class TrinoLanguage extends SqlLanguage {
-    private static final Grammar GRAMMAR = new Grammar(
-            EnumSet.of(
-                    Trait.UNICODE_STRINGS,
+    private static final Grammar GRAMMAR = Grammar.BASE
+            .withStrings("' x' u&'", Escapes.DOUBLED)
+            .withNames("\"", Escapes.DOUBLED)
+            .with(
+                    Trait.AGGREGATE_FILTER,
+                    Trait.UNLISTED_COLUMNS,
+                    Trait.UNLISTED_SCHEMAS,
                     Trait.CASE_IGNORED,
                     Trait.TYPED_CONSTANTS,
                     Trait.ARRAYS,
                     Trait.LAMBDAS,
                     Trait.BARE_VALUES,
-                    Trait.UNLISTED_NAMES,
                     Trait.DOTTED_FIELDS,
-                    Trait.ALIASES_IN_ORDER),
-            words("""
-                    alter and as between by case cast constraint create cross cube deallocate delete describe distinct drop
-                    else end escape except execute exists false for from full group having in inner insert intersect into
-                    is join left like natural not null on or order outer prepare recursive right rollup select skip table
-                    then true uescape union using values when where with"""),
-            words("""
-                    extract grouping json_array json_exists json_object json_query json_table json_value listagg normalize
-                    trim unnest"""),
-            words("""
+                    Trait.ALIASES_IN_ORDER)
+            .withReserved("""
+                    alter and as between by case cast constraint create cross cube deallocate delete describe distinct
+                    drop else end escape except execute exists false for from full group having in inner insert
+                    intersect into is join left like natural not null on or order outer prepare recursive right rollup
+                    select skip table then true uescape union using values when where with""")
+            .withFunctionsOnly("""
+                    extract grouping json_array json_exists json_object json_query json_table json_value listagg
+                    normalize trim unnest""")
+            .withNiladic("""
                     current_date current_time current_timestamp localtime localtimestamp current_catalog current_path
-                    current_role current_schema current_user"""),
-            words("+ - * / % || = <> != < <= > >= -> =>"),
-            Map.of("match_recognize", "it reads columns that it does not name; use window functions"),
-            BuiltInAllowlist.UNLISTED_TABLES);
+                    current_role current_schema current_user""")
+            .withOperators("+ - * / % || = <> != < <= > >= -> =>")
+            .withCasts("try_cast")
+            .withForbidden("match_recognize", "it reads columns that it does not name; use window functions")
+            .withUnlistedTables(BuiltInAllowlist.UNLISTED_TABLES);
+
+    private static final PromptHints HINTS = new PromptHints(
+            "CURRENT_DATE",
+            "date_trunc('month', CURRENT_DATE) - INTERVAL '1' MONTH",
+            "Text is never converted for you: write DATE '2020-01-31' and CAST(x AS type), not ::. There is no ILIKE,"
+                    + " and GROUP BY takes no alias. Dividing integers drops the fraction. Subtract dates with"
+                    + " date_diff('day', a, b).");
 
     public TrinoLanguage() {
-        super(GRAMMAR, Set.of());
+        super(GRAMMAR, TrinoAllowlist.BUILT_INS, new TrinoDates(), HINTS);
     }
 
     /** A number with a point and no exponent would be a decimal. */
@@ -66,16 +70,6 @@ public final class TrinoLanguage extends SqlLanguage {
     }
 
     @Override
-    public boolean hasAggregateFilter() {
-        return true;
-    }
-
-    @Override
-    public DateSyntax dates() {
-        return new TrinoDates();
-    }
-
-    @Override
     public String typeName(JDBCType type) {
         return switch (SqlLiterals.portableType(type)) {
             case DOUBLE -> "double";
@@ -84,10 +78,5 @@ public final class TrinoLanguage extends SqlLanguage {
             case TIMESTAMP_WITH_TIMEZONE -> "timestamp(6) with time zone";
             default -> SqlLiterals.standardTypeName(type).toLowerCase(Locale.ROOT);
         };
-    }
-
-    @Override
-    public Routines routines(List<Routine> found, List<String> searchPath) {
-        return TrinoAllowlist.BUILT_INS.toRoutines(GRAMMAR.operators(), found, searchPath);
     }
 }

@@ -1,0 +1,5 @@
+/** SQL Server. */
+@NullMarked
+package dev.nlsql.engine.internal.warehouse.dialect.sqlserver;
+
+import org.jspecify.annotations.NullMarked;
