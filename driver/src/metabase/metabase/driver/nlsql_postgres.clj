@@ -28,7 +28,11 @@
    {:name         "nlsql-api-key"
     :display-name "Model key"
     :type         :password
-    :helper-text  "Leave it empty to use the provider's environment variable on the server."}])
+    :helper-text  "Leave it empty to use the provider's environment variable on the server."}
+   {:name         "nlsql-headers"
+    :display-name "Model headers"
+    :type         :password
+    :helper-text  "Only for a gateway, as comma-separated name=value."}])
 
 (defmethod driver/connection-properties :nlsql-postgres
   [_]
@@ -40,7 +44,8 @@
 (def ^:private field->option
   {:nlsql-model    :nlsql.model
    :nlsql-base-url :nlsql.baseUrl
-   :nlsql-api-key  :nlsql.apiKey})
+   :nlsql-api-key  :nlsql.apiKey
+   :nlsql-headers  :nlsql.headers})
 
 ;; Two more text columns would spoil every chart, but Metabase shows no warnings, so an answer in doubt gets one. All of
 ;; Metabase's users share one login. These are connection properties, so the form's additional options, which go into

@@ -52,8 +52,8 @@ class MetabaseIT {
                     "nlsql-model=openai:scripted",
                     "nlsql-base-url=" + model.baseUrl());
             assertThat(replay.out()).isEqualToNormalizingNewlines("""
-                    PostgreSQL with nlsql: (host password ssl-mode nlsql-model nlsql-base-url nlsql-api-key advanced-options additional-options)
-                    masked: (password nlsql-api-key)
+                    PostgreSQL with nlsql: (host password ssl-mode nlsql-model nlsql-base-url nlsql-api-key nlsql-headers advanced-options additional-options)
+                    masked: (password nlsql-api-key nlsql-headers)
                     hosts: [nlsql.baseUrl nlsql.trace.url] http://localhost:1
                     privileges: true
                     properties: (classname nlsql.baseUrl nlsql.columns nlsql.model nlsql.shared password sslmode subname subprotocol user)

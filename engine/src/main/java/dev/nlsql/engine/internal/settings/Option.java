@@ -32,6 +32,19 @@ public enum Option {
     API_KEY(
             statementAndEmbeddings("apiKey", SECRET),
             "The model's key, if not in the provider's usual environment variable."),
+    HEADERS(
+            statementAndEmbeddings("headers", SECRET),
+            "Headers for the model's endpoint, as comma-separated name=value."),
+    TOKEN_FILE(
+            statementAndEmbeddings("token.file", TEXT),
+            "A file that holds the model's token. Only the machine sets it."),
+    TOKEN_COMMAND(
+            statementAndEmbeddings("token.command", SECRET),
+            "A shell command that prints that token. Only the machine sets it."),
+    THINK(
+            statement("think", oneOf(List.of("false", "true", "low", "medium", "high")))
+                    .withDefault("false"),
+            "Whether an Ollama model thinks first: false, true, low, medium or high."),
     TEMPERATURE(
             statement("temperature", DECIMAL),
             "Sampling temperature. Unset, hosted models use their own, and local and Ollama models use 0."),

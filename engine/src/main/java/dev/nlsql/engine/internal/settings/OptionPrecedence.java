@@ -35,6 +35,7 @@ record OptionPrecedence(List<OptionSource> sources, List<OptionSource> machine) 
                 firstOnMachine(Option.AUDIT_FILE).isPresent() ? onMachine : first;
             case PYTHON -> value(first, option).filter("off"::equals).isPresent() ? first : onMachine;
             case PYTHON_COMMAND, PYTHON_IMAGE, PYTHON_SECONDS, PYTHON_MEGABYTES, REPORT_TOOLS -> onMachine;
+            case TOKEN_FILE, TOKEN_COMMAND -> onMachine;
             case TRACE_HEADERS ->
                 differsFromMachine(Option.TRACE_URL) ? first.filter(source -> !source.machine()) : first;
             default -> first;

@@ -28,8 +28,14 @@ record OptionSource(String name, boolean machine, Map<Option, String> values) {
     /** What people mistakenly put between or around names, outside double quotes. They would then match no table. */
     private static final Pattern MISTAKEN_PUNCTUATION = Pattern.compile("[;，；、‘’“”]|(?:^|(?<=,))\\h*'");
 
-    private static final Set<Option> NEVER_QUOTED =
-            EnumSet.of(Option.HOME, Option.CATALOG, Option.AUDIT_FILE, Option.API_KEY, Option.FILES, Option.CURATORS);
+    private static final Set<Option> NEVER_QUOTED = EnumSet.of(
+            Option.HOME,
+            Option.CATALOG,
+            Option.AUDIT_FILE,
+            Option.API_KEY,
+            Option.TOKEN_FILE,
+            Option.FILES,
+            Option.CURATORS);
 
     static OptionSource parse(String sourceName, boolean machine, Map<String, String> entries) throws NlsqlException {
         Map<Option, String> values = new EnumMap<>(Option.class);

@@ -78,7 +78,7 @@ public final class SecretMasker {
         settings.allValues(Option.API_KEY, Option.READER_PASSWORD).forEach(found::add);
         settings.allValues(Option.CATALOG, Option.BASE_URL, Option.TRACE_URL)
                 .forEach(address -> found.addAll(secretsInUrl(address)));
-        settings.allValues(Option.TRACE_HEADERS)
+        settings.allValues(Option.HEADERS, Option.TRACE_HEADERS)
                 .flatMap(headers -> Stream.of(headers.split(",", -1)))
                 .forEach(header -> found.addAll(secretsInHeader(header)));
         return new SecretMasker(found);

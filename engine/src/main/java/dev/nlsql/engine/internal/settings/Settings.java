@@ -205,6 +205,11 @@ public final class Settings {
         return precedence.firstOnMachine(option).map(OptionSource::name);
     }
 
+    /** The machine's own value, whether or not it is in force. */
+    public Optional<String> machineValue(Option option) {
+        return firstValue(precedence.machine(), option);
+    }
+
     /** The lists that all have to hold: the one in force and the machine's, where they are set. */
     public List<List<String>> restrictions(Option option) {
         return firstAndMachineValues(option).map(Settings::splitList).distinct().toList();
@@ -215,8 +220,7 @@ public final class Settings {
      * connection gets only items that the machine lists too.
      */
     public List<String> permissions(Option option) {
-        List<String> granted =
-                splitList(firstValue(precedence.machine(), option).orElse(""));
+        List<String> granted = splitList(machineValue(option).orElse(""));
         return isRestrictedByMachine()
                 ? list(option).stream().filter(granted::contains).toList()
                 : list(option);
@@ -254,8 +258,9 @@ public final class Settings {
 
     /** The values of the variables in which providers' keys are kept. */
     List<String> keyVariables() {
-        return List.copyOf(Maps.filterKeys(environment, name -> name.endsWith("_API_KEY") || name.equals("HF_TOKEN"))
-                .values());
+        return List.copyOf(
+                Maps.filterKeys(environment, name -> name.matches(".*_API_KEY|HF_TOKEN|AWS_BEARER_TOKEN_BEDROCK"))
+                        .values());
     }
 
     /** Returns the values of all sources, whether or not they are in force. */
@@ -289,8 +294,7 @@ public final class Settings {
     }
 
     private Stream<String> firstAndMachineValues(Option option) {
-        return Stream.concat(
-                firstValue(precedence.sources(), option).stream(), firstValue(precedence.machine(), option).stream());
+        return Stream.concat(firstValue(precedence.sources(), option).stream(), machineValue(option).stream());
     }
 
     private static List<String> splitList(String value) {

@@ -26,7 +26,7 @@ record ValueFormat(String description, String pattern, List<String> choices) {
                 .toList());
     }
 
-    private static ValueFormat oneOf(List<String> choices) {
+    static ValueFormat oneOf(List<String> choices) {
         return new ValueFormat("one of " + String.join(", ", choices), String.join("|", choices), choices);
     }
 

@@ -3,11 +3,9 @@ package dev.nlsql.engine.internal.model;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.nlsql.engine.NlsqlException;
-import dev.nlsql.engine.internal.model.hosted.HostedModelSpec;
 import dev.nlsql.engine.internal.model.local.HubModelSource;
 import dev.nlsql.engine.internal.model.local.LocalModelSpec;
 import java.nio.file.Path;
-import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -71,24 +69,6 @@ class ModelSpecTest {
                 .isEqualTo(99);
     }
 
-    @Test
-    void keepsTheMachinesKeyForTheEndpointItWasSetFor() throws NlsqlException {
-        List<String> machine = List.of("NLSQL_MODEL=openai:m", "NLSQL_API_KEY=machine");
-        assertThat(key(TestModels.plus(machine, "nlsql.model=openai:other"))).isEqualTo("machine");
-        assertThat(key(TestModels.plus(machine, "NLSQL_BASE_URL=http://localhost:1")))
-                .isEqualTo("machine");
-        assertThat(key(TestModels.plus(machine, "nlsql.baseUrl=http://localhost:1")))
-                .isEmpty();
-        assertThat(key(TestModels.plus(machine, "nlsql.model=ollama:m"))).isEmpty();
-        assertThat(key(TestModels.plus(machine, "nlsql.model=gemini:m", "GOOGLE_API_KEY=google")))
-                .isEqualTo("google");
-        assertThat(TestModels.failure(
-                        "38001",
-                        () -> spec(
-                                "nlsql.model=anthropic:m", "ANTHROPIC_API_KEY=k", "nlsql.baseUrl=http://localhost:1")))
-                .contains("A key from outside the connection is not sent");
-    }
-
     @ParameterizedTest
     @CsvSource({
         "a/b,true",
@@ -102,10 +82,6 @@ class ModelSpecTest {
     void tellsARepositoryFromAFile(String name, boolean onHub) throws NlsqlException {
         assertThat(((LocalModelSpec) spec("nlsql.model=local:" + name)).source() instanceof HubModelSource)
                 .isEqualTo(onHub);
-    }
-
-    private String key(String... entries) throws NlsqlException {
-        return ((HostedModelSpec) spec(entries)).key().value();
     }
 
     private ModelSpec spec(String... entries) throws NlsqlException {

@@ -47,15 +47,19 @@ public final class TestModels {
 
     /** Starts a class of the tests in a JVM of its own. */
     public static Process java(Class<?> main, String... arguments) throws IOException {
+        return java(Map.of(), main, arguments);
+    }
+
+    public static Process java(Map<String, String> variables, Class<?> main, String... arguments) throws IOException {
         List<String> command = List.of(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                 "-XX:TieredStopAtLevel=1",
                 "-cp",
                 System.getProperty("java.class.path"),
                 main.getName());
-        return new ProcessBuilder(plus(command, arguments))
-                .redirectError(ProcessBuilder.Redirect.DISCARD)
-                .start();
+        ProcessBuilder builder = new ProcessBuilder(plus(command, arguments));
+        builder.environment().putAll(variables);
+        return builder.redirectError(ProcessBuilder.Redirect.DISCARD).start();
     }
 
     /** Returns the message, having checked the state and that no pool or client would see a lost connection. */

@@ -28,7 +28,7 @@ public final class Database {
     private static final Pattern PREFIX = Pattern.compile("(?i)jdbc:(nlsql:)?");
     /** Skips the placeholders in nlsql's own advice, such as {@code nlsql.apiKey=KEY}. */
     private static final Pattern SECRET_IN_URL =
-            Pattern.compile("(?i:(?<=password=|apiKey=))(?!(?:KEY|SECRET)[,.]?(?!\\S))[^&\\s]+");
+            Pattern.compile("(?i:(?<=password=|apiKey=|headers=))(?!(?:KEY|SECRET)[,.]?(?!\\S))[^&\\s]+");
 
     private final Driver driver = new NlsqlDriver();
     private final String url;

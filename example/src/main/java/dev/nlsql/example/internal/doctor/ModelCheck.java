@@ -21,7 +21,8 @@ import java.util.stream.Stream;
 /** Makes one real model call, whose prompt holds a single column and no value. Its SQL is checked but not run. */
 final class ModelCheck {
     private static final long POLL_MILLIS = 5;
-    private static final String MODEL_OPTIONS = "model|baseUrl|apiKey|temperature|\\w+Tokens|timeout|home|verifiedOnly";
+    private static final String MODEL_OPTIONS =
+            "model|baseUrl|apiKey|headers|think|temperature|\\w+Tokens|timeout|home|verifiedOnly";
 
     private ModelCheck() {}
 

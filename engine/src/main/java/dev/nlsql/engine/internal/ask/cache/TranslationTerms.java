@@ -20,6 +20,8 @@ public record TranslationTerms(String digest, boolean chosenByConnection) {
     private static final List<Option> SHAPING = List.of(
             Option.MODEL,
             Option.BASE_URL,
+            Option.HEADERS,
+            Option.THINK,
             Option.TEMPERATURE,
             Option.MAX_OUTPUT_TOKENS,
             Option.CONTEXT_TOKENS,

@@ -12,7 +12,6 @@ import dev.nlsql.engine.internal.model.Completion;
 import dev.nlsql.engine.internal.model.CompletionOptions;
 import dev.nlsql.engine.internal.model.Message;
 import dev.nlsql.engine.internal.model.Model;
-import dev.nlsql.engine.internal.model.http.Secret;
 import dev.nlsql.engine.internal.support.Execution;
 import java.util.ArrayList;
 import java.util.List;
@@ -27,9 +26,6 @@ record HostedModel(HostedModelSpec spec, AtomicBoolean disclosed) implements Mod
     private static final Pattern FINISHED =
             Pattern.compile("(?i)|stop|stop_sequence|end_turn|eos|eos_token|end|complete");
 
-    /** Shorter keys are placeholders such as "none", which a query may hold by chance. */
-    private static final int MIN_REAL_KEY_LENGTH = 16;
-
     @Override
     public Completion complete(List<Message> prompt, CompletionOptions options, Execution execution)
             throws NlsqlException {
@@ -42,7 +38,7 @@ record HostedModel(HostedModelSpec spec, AtomicBoolean disclosed) implements Mod
             throw client.unreadableReplyError();
         }
         String text = response.map(ChatResponse::aiMessage).map(AiMessage::text).orElse("");
-        return toCompletion(text, response.map(ChatResponse::tokenUsage).orElseGet(TokenUsage::new), client.reply());
+        return toCompletion(text, response.map(ChatResponse::tokenUsage).orElseGet(TokenUsage::new), client);
     }
 
     private static ChatMessage toChatMessage(Message message) {
@@ -54,22 +50,21 @@ record HostedModel(HostedModelSpec spec, AtomicBoolean disclosed) implements Mod
         };
     }
 
-    private Completion toCompletion(String text, TokenUsage usage, JsonNode reply) {
+    private Completion toCompletion(String text, TokenUsage usage, ProviderHttpClient client) {
+        JsonNode reply = client.reply();
         List<String> warnings = new ArrayList<>();
         if (!spec.staysOnThisMachine() && !disclosed.getAndSet(true)) {
             warnings.add(disclosure());
         }
         if (isCutOff(reply)) {
-            String reason = spec.key().quote(spec.provider().stopReason(reply));
+            String reason = client.login().quote(spec.provider().stopReason(reply));
             warnings.add(
                     "The model's reply was cut off (" + reason + ")." + ProviderErrors.adviceForStopReason(reason));
         }
         Integer input = usage.inputTokenCount();
         Integer output = usage.outputTokenCount();
-        Secret key = spec.key();
-        String withoutKey = key.value().length() < MIN_REAL_KEY_LENGTH ? text : key.mask(text);
         return new Completion(
-                key.urlSecrets().maskKnownSecrets(withoutKey),
+                client.login().maskReply(text),
                 isCutOff(reply),
                 input == null ? null : input + spec.provider().uncountedInputTokens(reply),
                 output == null ? null : output + spec.provider().uncountedOutputTokens(reply),

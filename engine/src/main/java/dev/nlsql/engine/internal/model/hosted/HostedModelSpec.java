@@ -10,7 +10,6 @@ import dev.nlsql.engine.internal.model.ModelSpec;
 import dev.nlsql.engine.internal.model.RecordingModel;
 import dev.nlsql.engine.internal.model.http.Endpoint;
 import dev.nlsql.engine.internal.model.http.ProxySettings;
-import dev.nlsql.engine.internal.model.http.Secret;
 import dev.nlsql.engine.internal.settings.Option;
 import dev.nlsql.engine.internal.settings.Settings;
 import java.util.Locale;
@@ -22,18 +21,17 @@ import org.jspecify.annotations.Nullable;
  * A model behind an HTTP API.
  *
  * @param option the option that names it: {@code nlsql.model} or {@code nlsql.embeddingModel}
- * @param usesEndpointOptions whether {@code nlsql.baseUrl} and {@code nlsql.apiKey} are meant for it
- * @param keyWithheld whether the machine has a key that this endpoint may not be given
+ * @param think the value of {@code nlsql.think}
  * @param share the value of {@code nlsql.share}, for telling the user what is sent
  */
 public record HostedModelSpec(
         Option option,
-        boolean usesEndpointOptions,
         ModelProvider provider,
         String name,
         Endpoint endpoint,
-        Secret key,
-        boolean keyWithheld,
+        CloudPlatform platform,
+        ModelCredentials credentials,
+        String think,
         @Nullable Double temperature,
         @Nullable Integer outputTokens,
         int contextTokens,
@@ -49,43 +47,29 @@ public record HostedModelSpec(
                 .orElse(true);
         Optional<String> baseUrl = settings.text(Option.BASE_URL).filter(url -> sharesOptions);
         Endpoint endpoint = Endpoint.parse(baseUrl.orElse(provider.baseUrl), "nlsql.baseUrl");
-        boolean isDefaultEndpoint = endpoint.toString().equals(provider.baseUrl);
-        Optional<String> key = settings.text(Option.API_KEY)
-                .filter(given -> sharesOptions && (!isDefaultEndpoint || !isForAnotherEndpoint(provider, settings)))
-                .or(() -> provider.keyVariables.stream()
-                        .flatMap(variable -> settings.environmentVariable(variable).stream())
-                        .findFirst());
-        boolean withheld = key.isPresent()
-                && !isDefaultEndpoint
-                && settings.isSetByConnection(Option.BASE_URL)
-                && !settings.isSetByConnection(Option.API_KEY);
+        CloudPlatform platform = CloudPlatform.detect(endpoint, provider);
         HostedModelSpec spec = new HostedModelSpec(
                 option,
-                sharesOptions,
                 provider,
                 name,
-                endpoint,
-                Secret.parse(withheld ? "" : key.orElse(""), "The model's key").withSecretsOf(endpoint),
-                withheld,
+                endpoint.withPath(platform.rootPath(endpoint, provider, name)),
+                platform,
+                ModelCredentials.choose(provider, endpoint, sharesOptions, settings),
+                settings.text(Option.THINK).orElseThrow(),
                 settings.decimal(Option.TEMPERATURE).orElse(null),
                 settings.number(Option.MAX_OUTPUT_TOKENS).orElse(null),
                 ModelSpec.contextTokens(settings),
                 CallPermit.limit(settings),
                 settings.share(),
                 ProxySettings.fromSettings(settings));
-        if (!spec.key.isSet() && provider.needsKey(isDefaultEndpoint)) {
-            throw MODEL_FAILED.error("The model " + spec + " needs a key. " + spec.keyAdvice());
+        if (spec.credentials.isEmpty() && provider.needsKey(provider.isDefault(endpoint))) {
+            throw MODEL_FAILED.error("The model " + spec + " needs a key. " + spec.credentials.advice());
+        }
+        if (spec.isEmbeddingModel() && platform == CloudPlatform.VERTEX && provider == ModelProvider.GEMINI) {
+            throw MODEL_FAILED.error("Vertex AI's embeddings are not supported. Set nlsql.embeddingModel to another"
+                    + " provider's model, such as ollama:NAME.");
         }
         return spec;
-    }
-
-    /** Whether the connection has changed the provider or the base URL that the machine's key was set for. */
-    private static boolean isForAnotherEndpoint(ModelProvider provider, Settings settings) {
-        return !settings.isSetByConnection(Option.API_KEY)
-                && (settings.restrictions(Option.BASE_URL).size() > 1
-                        || settings.restrictions(Option.MODEL).stream()
-                                .map(model -> ModelProvider.findByModelName(String.join(",", model)))
-                                .anyMatch(named -> !named.equals(Optional.of(provider))));
     }
 
     boolean isEmbeddingModel() {
@@ -95,15 +79,6 @@ public record HostedModelSpec(
     /** Whether what it is sent stays on this machine. A local Ollama passes a cloud model's prompts on. */
     boolean staysOnThisMachine() {
         return provider == ModelProvider.OLLAMA && Endpoint.isLoopback(endpoint.uri()) && !name.matches(".*[:-]cloud");
-    }
-
-    String keyAdvice() {
-        if (keyWithheld) {
-            return "A key from outside the connection is not sent to a nlsql.baseUrl from inside it: set nlsql.apiKey"
-                    + " in the connection too, or set both outside it.";
-        }
-        return (key.isSet() ? "Check" : "Set") + (usesEndpointOptions ? " nlsql.apiKey or" : "")
-                + " the environment variable " + provider.keyVariables.get(0) + ".";
     }
 
     @Override

@@ -18,7 +18,7 @@ import dev.langchain4j.model.ollama.OllamaEmbeddingModel;
 import dev.langchain4j.model.openai.OpenAiChatModel;
 import dev.langchain4j.model.openai.OpenAiEmbeddingModel;
 import dev.nlsql.engine.internal.model.ModelSpec;
-import dev.nlsql.engine.internal.model.http.Secret;
+import dev.nlsql.engine.internal.model.http.Endpoint;
 import java.net.URLEncoder;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -35,11 +35,13 @@ public enum ModelProvider {
         @Override
         ChatModel chatModel(HostedModelSpec spec, HttpClientBuilder http) {
             // OpenAI's reasoning models reject max_tokens, and many compatible servers ignore its successor.
-            boolean openAi = spec.endpoint().uri().getHost().matches("(?i).*\\.(openai|azure)\\.com");
+            // Azure's API has had the successor since its version of September 2024.
+            boolean openAi = spec.platform() == CloudPlatform.AZURE
+                    ? !spec.endpoint().hasQuery("api-version=(202[23]|2024-0[1-8])")
+                    : spec.endpoint().uri().getHost().matches("(?i).*\\.openai\\.com");
             return OpenAiChatModel.builder()
                     .httpClientBuilder(http)
                     .baseUrl(spec.endpoint().toString())
-                    .apiKey(spec.key().isSet() ? spec.key().value() : null)
                     .modelName(spec.name())
                     .temperature(spec.temperature())
                     .maxCompletionTokens(openAi ? spec.outputTokens() : null)
@@ -53,7 +55,6 @@ public enum ModelProvider {
             return OpenAiEmbeddingModel.builder()
                     .httpClientBuilder(http)
                     .baseUrl(spec.endpoint().toString())
-                    .apiKey(spec.key().isSet() ? spec.key().value() : null)
                     .modelName(spec.name())
                     .maxRetries(0)
                     .build();
@@ -89,7 +90,7 @@ public enum ModelProvider {
             return AnthropicChatModel.builder()
                     .httpClientBuilder(http)
                     .baseUrl(spec.endpoint().toString())
-                    .apiKey(spec.key().value())
+                    .apiKey(NO_KEY)
                     .modelName(spec.name())
                     .temperature(spec.temperature())
                     .maxTokens(Objects.requireNonNullElse(spec.outputTokens(), 8192))
@@ -116,7 +117,7 @@ public enum ModelProvider {
             return GoogleAiGeminiChatModel.builder()
                     .httpClientBuilder(http)
                     .baseUrl(spec.endpoint().toString())
-                    .apiKey(spec.key().value())
+                    .apiKey(NO_KEY)
                     .modelName(geminiName(spec))
                     .temperature(spec.temperature())
                     .maxOutputTokens(spec.outputTokens())
@@ -130,7 +131,7 @@ public enum ModelProvider {
             return GoogleAiEmbeddingModel.builder()
                     .httpClientBuilder(http)
                     .baseUrl(spec.endpoint().toString())
-                    .apiKey(spec.key().value())
+                    .apiKey(NO_KEY)
                     .modelName(geminiName(spec))
                     .maxRetries(0)
                     .build();
@@ -161,7 +162,6 @@ public enum ModelProvider {
             return OllamaChatModel.builder()
                     .httpClientBuilder(http)
                     .baseUrl(spec.endpoint().toString())
-                    .customHeaders(bearerHeader(spec))
                     .modelName(spec.name())
                     .temperature(Objects.requireNonNullElse(spec.temperature(), 0.0))
                     .numPredict(outputTokens)
@@ -176,7 +176,6 @@ public enum ModelProvider {
             return OllamaEmbeddingModel.builder()
                     .httpClientBuilder(http)
                     .baseUrl(spec.endpoint().toString())
-                    .customHeaders(bearerHeader(spec))
                     .modelName(spec.name())
                     .maxRetries(0)
                     .build();
@@ -190,12 +189,20 @@ public enum ModelProvider {
 
         /** If Ollama may shift a full context, it goes on writing without the start of the prompt. */
         @Override
-        void amendRequest(ObjectNode request) {
+        void amendRequest(HostedModelSpec spec, ObjectNode request) {
             if (request.has("messages")) {
                 request.put("shift", false);
+                if (spec.think().matches("true|false")) {
+                    request.put("think", Boolean.parseBoolean(spec.think()));
+                } else {
+                    request.put("think", spec.think());
+                }
             }
         }
     };
+
+    /** Stands in where langchain4j insists on a key. It is not sent: {@link ProviderLogin} adds the real one. */
+    static final String NO_KEY = "no-key";
 
     final String baseUrl;
     final List<String> keyVariables;
@@ -222,16 +229,20 @@ public enum ModelProvider {
         return URLEncoder.encode(spec.name().replaceFirst("^models/", ""), UTF_8);
     }
 
-    private static Map<String, String> bearerHeader(HostedModelSpec spec) {
-        Secret key = spec.key();
-        return key.isSet() ? Map.of("Authorization", "Bearer " + key.value()) : Map.of();
+    /** The header in which the provider itself takes a key. */
+    Map.Entry<String, String> keyHeader(String key) {
+        return switch (this) {
+            case OPENAI, OLLAMA -> Map.entry("Authorization", "Bearer " + key);
+            case ANTHROPIC -> Map.entry("x-api-key", key);
+            case GEMINI -> Map.entry("x-goog-api-key", key);
+        };
     }
 
     /** Read from the reply itself, since langchain4j drops reasons that it does not know. Empty if there is none. */
     abstract String stopReason(JsonNode reply);
 
     /** Adds what langchain4j has no setting for. */
-    void amendRequest(ObjectNode request) {}
+    void amendRequest(HostedModelSpec spec, ObjectNode request) {}
 
     /** Puts a reply into the one form that langchain4j reads. */
     void amendReply(ObjectNode reply) {}
@@ -248,6 +259,10 @@ public enum ModelProvider {
 
     public String prefix() {
         return name().toLowerCase(Locale.ROOT) + ":";
+    }
+
+    boolean isDefault(Endpoint endpoint) {
+        return endpoint.toString().equals(baseUrl);
     }
 
     boolean needsKey(boolean isDefaultEndpoint) {

@@ -12,14 +12,20 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Writes the messages for a provider's failures: what happened, where, and what to do. Its own text is masked. */
-record ProviderErrors(HostedModelSpec spec) {
+record ProviderErrors(HostedModelSpec spec, ProviderLogin login) {
     private static final Pattern TOO_LONG = Pattern.compile(
-            "(?i)context[ _](length|window|size)|prompt is too long|input (length|token count)|too many tokens|request too large");
+            "(?i)context[ _](length|window|size)|(prompt|input) is too long|input (length|token count)|too many tokens|request too large");
     private static final Pattern FILTERED = Pattern.compile(
-            "(?i)content_filter|content_policy_violation|refusal|safety|recitation|blocklist|prohibited_content|spii");
+            "(?i)content_filter|content_policy_violation|refusal|safety|recitation|blocklist|prohibited_content|spii|guardrail_intervened|model_armor");
 
-    private static final List<String> ERROR_POINTERS =
-            List.of("/error/message", "/choices/0/error/message", "/0/error/message", "/error", "/message", "/detail");
+    private static final List<String> ERROR_POINTERS = List.of(
+            "/error/message",
+            "/choices/0/error/message",
+            "/0/error/message",
+            "/error",
+            "/message",
+            "/Message",
+            "/detail");
     private static final List<String> CHAT_KEYS = List.of("choices", "content", "candidates", "message");
     private static final List<String> EMBEDDING_KEYS = List.of("data", "embeddings", "embedding");
     private static final String REWORD = "Reword the question, or use another model.";
@@ -66,11 +72,10 @@ record ProviderErrors(HostedModelSpec spec) {
     }
 
     NlsqlException unreachable(String cause) {
-        return MODEL_FAILED.error(
-                "The call to the model " + spec + " failed: " + spec.key().quote(cause) + ". "
-                        + (spec.provider() == ModelProvider.OLLAMA
-                                ? "Start it with \"ollama serve\", or check nlsql.baseUrl."
-                                : "Check nlsql.baseUrl, the network and the proxy settings."));
+        return MODEL_FAILED.error("The call to the model " + spec + " failed: " + login.quote(cause) + ". "
+                + (spec.provider() == ModelProvider.OLLAMA
+                        ? "Start it with \"ollama serve\", or check nlsql.baseUrl."
+                        : "Check nlsql.baseUrl, the network and the proxy settings."));
     }
 
     private static String errorMessage(Response response) {
@@ -82,10 +87,13 @@ record ProviderErrors(HostedModelSpec spec) {
     private String advice(Response response, String message) {
         int status = response.status();
         if (status == 401 || status == 403 || (status == 400 && message.contains("API key"))) {
-            return spec.keyAdvice();
+            return spec.credentials().advice();
         }
         if (FILTERED.matcher(response.json().at("/error/code").asText()).matches()) {
             return REWORD;
+        }
+        if (spec.provider() == ModelProvider.OLLAMA && status == 400 && message.contains("think")) {
+            return "Set nlsql.think to a value that the model takes, or unset it.";
         }
         if (message.contains("credit balance")) {
             return "Check the account's billing.";
@@ -118,7 +126,13 @@ record ProviderErrors(HostedModelSpec spec) {
     }
 
     private String baseUrlAdvice() {
-        return "Check that nlsql.baseUrl is the API's root, like " + spec.provider().baseUrl + ".";
+        String example = switch (spec.platform()) {
+            case AZURE -> "https://RESOURCE.openai.azure.com, and that the model's name is a deployment's";
+            case BEDROCK -> "https://bedrock-runtime.REGION.amazonaws.com";
+            case VERTEX -> "https://aiplatform.googleapis.com/v1/projects/PROJECT/locations/global";
+            case NONE -> spec.provider().baseUrl;
+        };
+        return "Check that nlsql.baseUrl is the API's root, like " + example + ".";
     }
 
     private static String firstText(JsonNode reply, List<String> pointers) {
@@ -131,6 +145,6 @@ record ProviderErrors(HostedModelSpec spec) {
     }
 
     private String inParentheses(String text) {
-        return text.isBlank() ? "" : " (" + spec.key().quote(text) + ")";
+        return text.isBlank() ? "" : " (" + login.quote(text) + ")";
     }
 }

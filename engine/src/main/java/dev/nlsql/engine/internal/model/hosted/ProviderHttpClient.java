@@ -36,6 +36,8 @@ final class ProviderHttpClient implements HttpClient, HttpClientBuilder {
     private final HostedModelSpec spec;
     private final CancellableHttp http;
     private final Execution execution;
+    private final ProviderLogin login;
+    private final ProviderErrors errors;
     private String body = "";
     private JsonNode reply = MissingNode.getInstance();
     private @Nullable NlsqlException failure;
@@ -44,6 +46,12 @@ final class ProviderHttpClient implements HttpClient, HttpClientBuilder {
         this.spec = spec;
         this.http = new CancellableHttp(spec.proxies());
         this.execution = execution;
+        this.login = new ProviderLogin(spec);
+        this.errors = new ProviderErrors(spec, login);
+    }
+
+    ProviderLogin login() {
+        return login;
     }
 
     JsonNode reply() {
@@ -65,16 +73,20 @@ final class ProviderHttpClient implements HttpClient, HttpClientBuilder {
     }
 
     NlsqlException unreadableReplyError() {
-        return new ProviderErrors(spec).unreadableReply(body);
+        return errors.unreadableReply(body);
     }
 
     @Override
     public SuccessfulHttpResponse execute(HttpRequest request) {
         try (CallPermit permit = CallPermit.acquire(spec.toString(), spec.concurrentCalls(), execution)) {
+            login.readToken(execution);
             CancellableHttp.Response received = post(request);
+            if (ProviderLogin.isRejection(received) && login.readToken(execution)) {
+                received = post(request);
+            }
             body = received.text();
             reply = received.json();
-            new ProviderErrors(spec).requireAnswer(received);
+            errors.requireAnswer(received);
             spec.provider().amendReply((ObjectNode) reply);
             return SuccessfulHttpResponse.builder()
                     .statusCode(received.status())
@@ -88,9 +100,15 @@ final class ProviderHttpClient implements HttpClient, HttpClientBuilder {
     }
 
     private CancellableHttp.Response post(HttpRequest request) throws NlsqlException {
-        URI uri = spec.endpoint().withQuery(request.url());
-        var post = http.newRequest(uri).POST(BodyPublishers.ofString(amendedBody(request)));
-        request.headers().forEach((name, values) -> values.forEach(value -> post.header(name, value)));
+        ObjectNode json = parseBody(request);
+        spec.provider().amendRequest(spec, json);
+        URI uri = spec.endpoint().withQuery(spec.platform().amendRequest(spec, request.url(), json));
+        var post = http.newRequest(uri).POST(BodyPublishers.ofString(json.toString()));
+        request.headers()
+                .forEach((name, values) -> values.stream()
+                        .filter(value -> !value.equals(ModelProvider.NO_KEY))
+                        .forEach(value -> post.header(name, value)));
+        login.addHeaders(post);
         try {
             return Retry.run(
                     () -> http.send(post.build(), execution::checkpoint),
@@ -98,7 +116,7 @@ final class ProviderHttpClient implements HttpClient, HttpClientBuilder {
                     this::delayAfterFailure,
                     execution::checkpoint);
         } catch (IOException e) {
-            throw new ProviderErrors(spec).unreachable(http.describe(uri, e));
+            throw errors.unreachable(http.describe(uri, e));
         }
     }
 
@@ -116,11 +134,9 @@ final class ProviderHttpClient implements HttpClient, HttpClientBuilder {
                 .filter(delay -> attempt == 1 && CancellableHttp.wasDropped(e) && hasTimeFor(delay));
     }
 
-    private String amendedBody(HttpRequest request) {
+    private static ObjectNode parseBody(HttpRequest request) {
         try {
-            ObjectNode json = (ObjectNode) CancellableHttp.JSON.readTree(request.body());
-            spec.provider().amendRequest(json);
-            return json.toString();
+            return (ObjectNode) CancellableHttp.JSON.readTree(request.body());
         } catch (JsonProcessingException e) {
             throw new UncheckedIOException(e);
         }

@@ -47,8 +47,22 @@ public record Endpoint(URI uri) {
         return URI.create(uri.getRawQuery() == null ? url : url + "?" + uri.getRawQuery());
     }
 
+    /** Whether a parameter of the query starts with this pattern. */
+    public boolean hasQuery(String pattern) {
+        return uri.getRawQuery() != null && uri.getRawQuery().matches("(.*&)?(?:" + pattern + ").*");
+    }
+
+    /** The encoded path, without a slash at its end. */
+    public String path() {
+        return uri.getRawPath().replaceAll("/+$", "");
+    }
+
+    public Endpoint withPath(String encodedPath) {
+        return new Endpoint(withQuery(origin(uri) + encodedPath));
+    }
+
     @Override
     public String toString() {
-        return origin(uri) + uri.getRawPath().replaceAll("/+$", "");
+        return origin(uri) + path();
     }
 }

@@ -8,15 +8,11 @@ import dev.nlsql.engine.internal.settings.SecretMasker;
 import java.net.URLEncoder;
 import java.util.regex.Pattern;
 
-/** A key or token, which may be empty and does not print. A server could echo the secrets of its URL as well. */
-public record Secret(String value, SecretMasker urlSecrets) {
+/** A key or token, which may be empty and does not print. */
+public record Secret(String value) {
     public static final Secret NONE = new Secret("");
 
     private static final int MIN_REAL_KEY_LENGTH = 8;
-
-    Secret(String value) {
-        this(value, SecretMasker.collect(""));
-    }
 
     /** The HTTP client would quote a value that it rejects, so it is checked here. */
     public static Secret parse(String value, String name) throws NlsqlException {
@@ -24,11 +20,6 @@ public record Secret(String value, SecretMasker urlSecrets) {
             throw MODEL_FAILED.error(name + " holds a line break or a character that is not ASCII; copy it again.");
         }
         return new Secret(value.strip());
-    }
-
-    /** Some gateways take their key in the URL's query. */
-    public Secret withSecretsOf(Endpoint endpoint) {
-        return new Secret(value, SecretMasker.collect(endpoint.uri().toString()));
     }
 
     public boolean isSet() {
@@ -45,7 +36,7 @@ public record Secret(String value, SecretMasker urlSecrets) {
 
     /** Makes a server's or a process's text fit for a message: masked, on one line and short. */
     public String quote(String text) {
-        String line = urlSecrets
+        String line = SecretMasker.collect("")
                 .mask(mask(text))
                 .replaceAll("[\\s\\p{Cc}\\p{Cf}]++", " ")
                 .strip();

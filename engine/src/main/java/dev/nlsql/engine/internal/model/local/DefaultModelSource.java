@@ -16,6 +16,11 @@ public record DefaultModelSource(HubModelSource gguf, HubModelSource safetensors
     }
 
     @Override
+    public boolean isOnThisMachine() {
+        return gguf.isOnThisMachine() || safetensors.isOnThisMachine();
+    }
+
+    @Override
     public Path fetch(Execution execution) throws NlsqlException {
         Path file = !gguf.isOnThisMachine() && safetensors.isOnThisMachine()
                 ? safetensors.fetch(execution)

@@ -102,7 +102,8 @@ public record HubModelSource(
         return target;
     }
 
-    boolean isOnThisMachine() {
+    @Override
+    public boolean isOnThisMachine() {
         return Files.isRegularFile(target())
                 || cachedGguf().or(this::cachedSafetensors).isPresent();
     }

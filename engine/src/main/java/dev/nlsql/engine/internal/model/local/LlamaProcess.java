@@ -32,9 +32,15 @@ import java.util.stream.Stream;
 final class LlamaProcess implements AutoCloseable {
     private static final Pattern ERROR_LINE =
             Pattern.compile("(?i)error|failed|cannot|assert|what\\(\\)|SIG[A-Z]{3}|not found|libgomp");
+
+    /** The binding's name for such a system, and the words of musl's own loader. */
+    private static final Pattern MUSL = Pattern.compile("Linux-Musl|Error (loading shared library|relocating)");
+
     private static final int MAX_LOG_LENGTH = 4000;
     private static final int MAX_LINE_MEGABYTES = 64;
     private static final Duration EXIT_TIMEOUT = Duration.ofSeconds(2);
+
+    private static volatile boolean libraryLoads;
 
     private final ChildProcess process;
     private final Path file;
@@ -58,11 +64,20 @@ final class LlamaProcess implements AutoCloseable {
     static LlamaProcess start(Path file, LocalModelSpec spec, Waits.StopCheck stopCheck) throws NlsqlException {
         requireGguf(file);
         LlamaProcess started = launch(file);
-        BackgroundTask.execute(started::readUntilExit);
         int window = ModelSpec.contextWindow(spec.contextTokens(), spec.outputTokens());
         Stream<?> setup = Stream.of(file, window, spec.outputTokens(), spec.temperature());
         started.call(setup.map(Object::toString).toList(), stopCheck);
         return started;
+    }
+
+    /** Fails, as {@link #start} would, on a system where llama.cpp does not load. It needs no model. */
+    static void requireLibrary(Waits.StopCheck stopCheck) throws NlsqlException {
+        if (!libraryLoads) {
+            try (LlamaProcess trial = launch(Path.of(""))) {
+                trial.call(List.of(LlamaWorker.LOAD_LIBRARY), stopCheck);
+            }
+            libraryLoads = true;
+        }
     }
 
     private static void requireGguf(Path file) throws NlsqlException {
@@ -97,7 +112,9 @@ final class LlamaProcess implements AutoCloseable {
             // The host's agents, heap sizes and debug ports are not meant for this JVM.
             Set<String> variables = builder.environment().keySet();
             variables.removeIf(name -> name.matches("JAVA_TOOL_OPTIONS|(_|JDK_)JAVA_OPTIONS|LLAMA_.*"));
-            return new LlamaProcess(new ChildProcess(builder), file, temporaryFolder);
+            LlamaProcess started = new LlamaProcess(new ChildProcess(builder), file, temporaryFolder);
+            BackgroundTask.execute(started::readUntilExit);
+            return started;
         } catch (IOException e) {
             if (temporaryFolder != null) {
                 LlamaWorker.deleteFolder(temporaryFolder.toFile());
@@ -181,9 +198,13 @@ final class LlamaProcess implements AutoCloseable {
     /** Says why the process ended, from the lines of its output that report an error. */
     static String diagnose(Path file, String errorLog) {
         String message = errorLog.isBlank() ? "" : " (" + Secret.NONE.quote(errorLog) + ")";
+        if (MUSL.matcher(errorLog).find()) {
+            return "The local model needs glibc, and this system has musl, as Alpine does. Use an image that is based"
+                    + " on Debian or Ubuntu, or use ollama:NAME or a hosted model.";
+        }
         if (errorLog.contains("libgomp")) {
             return "The local model needs the OpenMP library, libgomp. Install it, with \"apt-get install libgomp1\" or"
-                    + " \"dnf install libgomp\".";
+                    + " \"dnf install libgomp\", or use ollama:NAME or a hosted model.";
         }
         if (errorLog.contains("UnsatisfiedLinkError") || errorLog.contains("SIGILL")) {
             return "llama.cpp does not run on this machine" + message + ". Check that programs may run from"

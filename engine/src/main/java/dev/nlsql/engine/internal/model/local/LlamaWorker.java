@@ -30,6 +30,8 @@ final class LlamaWorker {
     static final String TEXT = "text";
     static final String PRELOAD = "preload";
 
+    static final String LOAD_LIBRARY = "load library";
+
     static final String READY = "ready";
     static final String FINISHED = "finished";
     static final String CUT_OFF = "cut off";
@@ -74,18 +76,27 @@ final class LlamaWorker {
                 .skipWarmup());
     }
 
-    /** Takes a scratch folder to delete. The first message holds the model's settings, and each later one a prompt. */
+    /**
+     * Takes a scratch folder to delete. The first message holds the model's settings, and each later one a prompt. A
+     * first message of {@link #LOAD_LIBRARY} only tries whether llama.cpp loads.
+     */
     public static void main(String[] arguments) {
         Runtime.getRuntime().addShutdownHook(new Thread(() -> halt(arguments[0], 0)));
         BlockingQueue<List<String>> requests = new LinkedBlockingQueue<>();
         new Thread(() -> readRequests(requests, arguments[0])).start();
         try {
-            LlamaWorker worker = new LlamaWorker(requests.take());
+            List<String> setup = requests.take();
+            if (setup.equals(List.of(LOAD_LIBRARY))) {
+                Class.forName(LlamaModel.class.getName()); // Its initialiser loads the library.
+                LlamaProtocol.write(System.out, List.of(READY));
+                setup = requests.take();
+            }
+            LlamaWorker worker = new LlamaWorker(setup);
             LlamaProtocol.write(System.out, List.of(READY));
             while (true) {
                 LlamaProtocol.write(System.out, worker.answer(requests.take()));
             }
-        } catch (IOException | InterruptedException | RuntimeException | Error e) {
+        } catch (IOException | InterruptedException | ClassNotFoundException | RuntimeException | Error e) {
             System.err.println("error: " + e);
             halt(arguments[0], 1);
         }

@@ -51,6 +51,9 @@ final class LocalModel implements Model {
             String task, CompletionOptions options, List<Message> prompt, String stage, Execution execution)
             throws NlsqlException {
         if (process == null) {
+            if (!spec.source().isOnThisMachine()) {
+                LlamaProcess.requireLibrary(() -> checkStopped(execution));
+            }
             // This precedes the permit, so that every statement that waits for a download has its deadline extended.
             spec.source().fetch(execution);
         }

@@ -47,6 +47,11 @@ public sealed interface ModelSource permits ModelSource.OnDisk, FolderModelSourc
         return settings.home().resolve("models");
     }
 
+    /** Whether {@link #fetch} has nothing to download. */
+    default boolean isOnThisMachine() {
+        return true;
+    }
+
     /** The file, downloaded or converted first if need be. */
     Path fetch(Execution execution) throws NlsqlException;
 

@@ -77,6 +77,14 @@ class HostedModelTest extends ProviderFixture {
         assertThat(request.at("/shift").asText()).isEqualTo("false");
     }
 
+    @ParameterizedTest
+    @CsvSource({"'', false", "true, true", "Low, \"low\""})
+    void ollamaThinksOnlyWhenTold(String option, String sent) throws Exception {
+        server.answer(400, error(ModelProvider.OLLAMA, "m does not support thinking"));
+        assertThat(failure(ModelProvider.OLLAMA, "nlsql.think=" + option)).contains("Set nlsql.think");
+        assertThat(server.last().json().get("think")).hasToString(sent);
+    }
+
     @Test
     void aCloudModelBehindALocalOllamaIsDisclosed() throws Exception {
         server.answer(200, finished(ModelProvider.OLLAMA));

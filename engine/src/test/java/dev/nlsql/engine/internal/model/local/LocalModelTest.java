@@ -7,6 +7,7 @@ import static org.junit.jupiter.api.Assumptions.assumeFalse;
 import dev.nlsql.engine.NlsqlException;
 import dev.nlsql.engine.internal.model.Completion;
 import dev.nlsql.engine.internal.model.CompletionOptions;
+import dev.nlsql.engine.internal.model.LoopbackServer;
 import dev.nlsql.engine.internal.model.Model;
 import dev.nlsql.engine.internal.model.ModelSpec;
 import dev.nlsql.engine.internal.model.TestModels;
@@ -18,11 +19,14 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.api.parallel.ResourceLock;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -136,6 +140,33 @@ class LocalModelTest {
         assertThat(failure(TinyModel.write(home.resolve("new.gguf"), "novel"))).contains("does not know", "novel");
         assertThat(LlamaProcess.diagnose(file, "libgomp.so.1: cannot open shared object file"))
                 .contains("install libgomp1");
+        assertThat(List.of(
+                        "UnsatisfiedLinkError: No native library found for os.name=Linux-Musl, os.arch=x86_64",
+                        "Error loading shared library libgomp.so.1: No such file or directory"))
+                .allMatch(log -> LlamaProcess.diagnose(file, log).matches(".*musl, as Alpine.*ollama:NAME.*"));
+    }
+
+    @Test
+    @EnabledOnOs(OS.LINUX)
+    void downloadsNothingWhereTheLibraryCannotLoad(@TempDir Path folder) throws Exception {
+        Files.createFile(folder.resolve("libgomp.so.1"));
+        try (LoopbackServer hub = new LoopbackServer()) {
+            Process host = TestModels.java(
+                    Map.of("LD_LIBRARY_PATH", folder.toString()), DownloadingHost.class, folder.toString(), hub.url());
+            assertThat(host.inputReader(UTF_8).readLine()).contains("install libgomp1", "ollama:NAME");
+            host.waitFor();
+            assertThat(hub.requests).isEmpty();
+        }
+    }
+
+    /** Asks the default model of a hub, and prints why it fails. */
+    static final class DownloadingHost {
+        private DownloadingHost() {}
+
+        public static void main(String[] arguments) throws Exception {
+            Model model = open(Path.of(arguments[0], "unused"), "nlsql.model=local", "HF_ENDPOINT=" + arguments[1]);
+            System.out.println(TestModels.failure("38001", () -> ask(model, "?")));
+        }
     }
 
     @ParameterizedTest
