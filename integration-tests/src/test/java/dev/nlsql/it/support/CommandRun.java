@@ -66,11 +66,13 @@ public final class CommandRun implements AutoCloseable {
     }
 
     /** Waits for the end, which must come with this exit status. */
-    public void expectExit(int status) throws IOException, InterruptedException {
+    public int awaitExit() throws InterruptedException {
         assertThat(process.waitFor(PATIENCE_SECONDS, SECONDS)).as("has ended").isTrue();
-        assertThat(process.exitValue())
-                .as("exit status, after:%n%s%s", out(), err())
-                .isEqualTo(status);
+        return process.exitValue();
+    }
+
+    public void expectExit(int status) throws IOException, InterruptedException {
+        assertThat(awaitExit()).as("exit status, after:%n%s%s", out(), err()).isEqualTo(status);
     }
 
     public String out() throws IOException {
