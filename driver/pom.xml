@@ -123,6 +123,7 @@
                     <exclude>*.proto</exclude>
                     <exclude>assets/**</exclude>
                     <exclude>codegen/**</exclude>
+                    <exclude>rr/**</exclude>
                   </excludes>
                 </filter>
                 <!-- Calcite's own JDBC drivers must not register themselves in the host. -->
@@ -253,6 +254,10 @@
                 <relocation>
                   <pattern>mutiny.zero</pattern>
                   <shadedPattern>dev.nlsql.shaded.mutiny.zero</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>net.sf.jsqlparser</pattern>
+                  <shadedPattern>dev.nlsql.shaded.net.sf.jsqlparser</shadedPattern>
                 </relocation>
                 <relocation>
                   <pattern>net.minidev</pattern>

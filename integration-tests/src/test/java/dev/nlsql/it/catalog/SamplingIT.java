@@ -23,6 +23,7 @@ import java.sql.Statement;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.BooleanSupplier;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -256,7 +257,7 @@ class SamplingIT {
         Map<TableName, TableNotes> tables = Map.of(
                 new TableName("public", table),
                 new TableNotes(null, null, null, List.of(), List.of(), Map.of(column, notes)));
-        return new ResolvedNotes(null, null, List.of(), List.of(), tables, List.of(), List.of(), List.of());
+        return new ResolvedNotes(null, null, List.of(), List.of(), tables, List.of(), List.of(), List.of(), Set.of());
     }
 
     private static long rowsRead(TestPostgres database, String table) {

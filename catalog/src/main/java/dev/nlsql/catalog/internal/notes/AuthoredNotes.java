@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param instructions text that replaces the prompt's own instructions
  * @param columns notes by column name, which apply to every table that has a column of that name
  * @param tables notes by table name, with or without a schema
+ * @param usedTables the tables that the team's own SQL reads
  */
 public record AuthoredNotes(
         @Nullable String introduction,
@@ -27,7 +28,40 @@ public record AuthoredNotes(
         List<Metric> metrics,
         List<Join> joins,
         List<Example> examples,
-        @Nullable Calendar calendar) {
+        @Nullable Calendar calendar,
+        List<String> usedTables) {
+
+    public AuthoredNotes(
+            @Nullable String introduction,
+            @Nullable String instructions,
+            List<String> rules,
+            List<Term> glossary,
+            Map<String, ColumnNotes> columns,
+            Map<String, TableNotes> tables,
+            List<Metric> metrics,
+            List<Join> joins,
+            List<Example> examples,
+            @Nullable Calendar calendar) {
+        this(
+                introduction,
+                instructions,
+                rules,
+                glossary,
+                columns,
+                tables,
+                metrics,
+                joins,
+                examples,
+                calendar,
+                List.of());
+    }
+
+    /** Returns notes that have only these parts, which are all that SQL and drafts can give. */
+    public static AuthoredNotes of(
+            Map<String, TableNotes> tables, List<Metric> metrics, List<Join> joins, List<String> usedTables) {
+        return new AuthoredNotes(
+                null, null, List.of(), List.of(), Map.of(), tables, metrics, joins, List.of(), null, usedTables);
+    }
 
     public static final AuthoredNotes EMPTY = new AuthoredNotes(
             null, null, List.of(), List.of(), Map.of(), Map.of(), List.of(), List.of(), List.of(), null);
@@ -100,13 +134,24 @@ public record AuthoredNotes(
      * Columns of one table that refer to those of another.
      *
      * @param preferred whether a path through it is the one that is meant, where there are several
+     * @param evidence how it was learned, for whoever reads the catalog
      */
     public record Join(
             String table,
             List<String> columns,
             String target,
             List<String> targetColumns,
-            @Nullable Boolean preferred) {
+            @Nullable Boolean preferred,
+            @Nullable String evidence) {
+        public Join(
+                String table,
+                List<String> columns,
+                String target,
+                List<String> targetColumns,
+                @Nullable Boolean preferred) {
+            this(table, columns, target, targetColumns, preferred, null);
+        }
+
         public Join(String table, List<String> columns, String target, List<String> targetColumns) {
             this(table, columns, target, targetColumns, null);
         }

@@ -4,6 +4,7 @@ import dev.nlsql.catalog.internal.schema.Relationship;
 import dev.nlsql.catalog.internal.schema.TableName;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,10 +19,11 @@ public record ResolvedNotes(
         Map<TableName, TableNotes> tables,
         List<WithTables<AuthoredNotes.Metric>> metrics,
         List<Relationship> joins,
-        List<WithTables<AuthoredNotes.Example>> examples) {
+        List<WithTables<AuthoredNotes.Example>> examples,
+        Set<TableName> usedTables) {
 
     public static final ResolvedNotes NONE =
-            new ResolvedNotes(null, null, List.of(), List.of(), Map.of(), List.of(), List.of(), List.of());
+            new ResolvedNotes(null, null, List.of(), List.of(), Map.of(), List.of(), List.of(), List.of(), Set.of());
 
     /** An entry with the tables that it names or reads. */
     public record WithTables<T>(T entry, List<TableName> tables) {}

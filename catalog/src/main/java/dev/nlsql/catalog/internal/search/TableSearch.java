@@ -10,10 +10,13 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
 
 /** Ranks tables for a question. Thread-safe, with nothing to close. */
 public final class TableSearch {
     private static final float NAMED_BOOST = 0.1f;
+    private static final float USED_BOOST = 0.25f;
     private static final float PATH_BOOST = 0.4f;
     private static final int MAX_PATH_ENDS = 6;
     private static final float HINT_WEIGHT = 0.8f;
@@ -21,11 +24,13 @@ public final class TableSearch {
 
     private final List<Table> tables;
     private final TableIndex index;
+    private final Set<TableName> used;
     private final Map<TableName, Integer> numbers = new HashMap<>();
     private final TableNeighbours joins;
     private final NeighbourScorer scorer;
 
-    private TableSearch(List<Table> tables, JoinPaths paths, TableIndex index) {
+    private TableSearch(List<Table> tables, JoinPaths paths, TableIndex index, Set<TableName> used) {
+        this.used = used;
         this.tables = tables;
         this.index = index;
         tables.forEach(table -> numbers.put(table.name(), numbers.size()));
@@ -36,7 +41,7 @@ public final class TableSearch {
     /** Indexes one or more tables, unless the folder already has their index. */
     public static TableSearch open(List<Table> tables, JoinPaths paths, ResolvedNotes notes, Path folder) {
         try {
-            return new TableSearch(tables, paths, TableIndex.open(tables, notes, folder));
+            return new TableSearch(tables, paths, TableIndex.open(tables, notes, folder), notes.usedTables());
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
@@ -44,7 +49,7 @@ public final class TableSearch {
 
     /** Returns a search of the same tables in the same order, with other joins. */
     public TableSearch withJoins(List<Table> rejoined, JoinPaths paths) {
-        return new TableSearch(rejoined, paths, index);
+        return new TableSearch(rejoined, paths, index, used);
     }
 
     /**
@@ -66,6 +71,8 @@ public final class TableSearch {
         float[] scores = scorer.total(signals);
         List<Integer> named = boostNamed(question, signals, scores);
         boostPaths(named.subList(0, Math.min(named.size(), MAX_PATH_ENDS)), scores);
+        // Of tables that match alike, such as a table and its old copy, the one that the team's SQL reads comes first.
+        used.stream().map(numbers::get).filter(Objects::nonNull).forEach(table -> scores[table] *= 1 + USED_BOOST);
         List<Scored<Integer>> picks = new TableOrder(joins, scores).first(limit);
         return picks.stream()
                 .map(pick -> new Scored<>(tables.get(pick.item()), pick.score()))

@@ -37,6 +37,7 @@ final class EntryMerge {
             case RULES, REJECTED, MEMORY -> ours.value();
             case JOINS -> mergeKey(ours, theirs, "preferred");
             case VERIFIED -> mergeKey(ours, theirs, "sql");
+            case PROPOSALS -> mergeKey(ours.withValue(mergeKey(ours, theirs, "status")), theirs, "reason");
             default -> merge(section.entryShape(), "", ours.value(), theirs.value());
         };
         // A metric with no filter is defined over all rows, so to add one would change it.

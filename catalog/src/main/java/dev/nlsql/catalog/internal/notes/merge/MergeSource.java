@@ -2,6 +2,7 @@ package dev.nlsql.catalog.internal.notes.merge;
 
 import dev.nlsql.catalog.internal.io.FileNames;
 import dev.nlsql.catalog.internal.notes.AuthoredNotes;
+import dev.nlsql.catalog.internal.notes.MinedProposal;
 import dev.nlsql.catalog.internal.notes.TaughtEntry;
 import dev.nlsql.catalog.internal.notes.yaml.CatalogContents;
 import dev.nlsql.catalog.internal.notes.yaml.CatalogDocument;
@@ -64,6 +65,17 @@ public record MergeSource(List<Part> parts, int withheldCount) {
 
     public static MergeSource from(AuthoredNotes notes) {
         return new MergeSource(assignDocuments(NotesBinding.toEntries(notes)), 0);
+    }
+
+    public static MergeSource from(AuthoredNotes notes, List<MinedProposal> proposals) {
+        List<CatalogEntry> entries =
+                proposals.stream().map(NotesBinding::toEntry).toList();
+        return from(notes).and(new MergeSource(assignDocuments(entries), 0));
+    }
+
+    public MergeSource and(MergeSource other) {
+        return new MergeSource(
+                Stream.concat(parts.stream(), other.parts.stream()).toList(), withheldCount + other.withheldCount);
     }
 
     /** Returns what a store holds that is in scope, followed by a blank entry for each table and column in scope. */

@@ -62,7 +62,7 @@ public final class TableLookup {
     }
 
     /** Returns the shortest name that means this table alone. */
-    String shortestName(TableName table) {
+    public String shortestName(TableName table) {
         List<TableName> sameName = byName.getOrDefault(fold(table.name()), List.of());
         String name = quoteIfNeeded(table.name(), sameName.stream().map(TableName::name));
         String schema = quoteIfNeeded(table.schema(), sameName.stream().map(TableName::schema));

@@ -2,6 +2,7 @@ package dev.nlsql.catalog.internal.notes.yaml;
 
 import dev.nlsql.catalog.internal.io.CatalogException;
 import dev.nlsql.catalog.internal.notes.AuthoredNotes;
+import dev.nlsql.catalog.internal.notes.MinedProposal;
 import dev.nlsql.catalog.internal.notes.TaughtEntry;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
@@ -36,6 +37,15 @@ public final class CatalogContents {
         this.notes = notes;
         this.taught = documents.values().stream()
                 .flatMap(document -> document.taught().stream())
+                .toList();
+    }
+
+    /** Returns what was mined from SQL for a curator to settle, and what has been settled. */
+    public List<MinedProposal> proposals() {
+        return documents.values().stream()
+                .flatMap(document -> document.entries().stream())
+                .filter(entry -> entry.section() == CatalogSection.PROPOSALS)
+                .map(NotesBinding::toProposal)
                 .toList();
     }
 
@@ -99,6 +109,9 @@ public final class CatalogContents {
         for (CatalogDocument document : documents) {
             for (int i = 0; i < document.firstTaughtIndex(); i++) {
                 CatalogEntry entry = document.entries().get(i);
+                if (entry.section() == CatalogSection.PROPOSALS) {
+                    continue;
+                }
                 String first = locations.putIfAbsent(entry.identity(WrittenNames::tableKey), document.locationOf(i));
                 if (first == null
                         || (entry.section() == CatalogSection.JOINS

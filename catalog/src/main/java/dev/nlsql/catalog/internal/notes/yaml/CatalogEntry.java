@@ -10,9 +10,11 @@ import dev.nlsql.catalog.internal.notes.TimeOffset;
 import dev.nlsql.catalog.internal.notes.yaml.YamlValue.Fields;
 import dev.nlsql.catalog.internal.notes.yaml.YamlValue.Text;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /**
  * One item of a catalog, such as a rule, a term, or a table with its columns. It stands in exactly one document.
@@ -41,7 +43,8 @@ public record CatalogEntry(CatalogSection section, String name, YamlValue value)
     /** Returns a key that is equal for entries about the same thing, given such a key for the names of tables. */
     public List<Object> identity(Function<String, Object> table) {
         return switch (section) {
-            case INTRODUCTION, INSTRUCTIONS, CALENDAR -> List.of(section);
+            case INTRODUCTION, INSTRUCTIONS, CALENDAR, USAGE -> List.of(section);
+            case PROPOSALS -> List.of(section, NotesBinding.toProposal(this).key());
             case RULES -> List.of(section, normalize(text()));
             case GLOSSARY, METRICS -> List.of(section, normalize(name));
             case COLUMNS -> List.of(section, WrittenNames.columnKey(name));
@@ -72,6 +75,7 @@ public record CatalogEntry(CatalogSection section, String name, YamlValue value)
             case RULES -> quote(text());
             case EXAMPLES, VERIFIED, REJECTED -> quote(text("question"));
             case MEMORY -> quote(text("text"));
+            case PROPOSALS -> quote(NotesBinding.toProposal(this).title());
             case JOINS -> joinSide("table", "columns") + " to " + joinSide("target", "target_columns");
             default -> name;
         };
@@ -121,6 +125,10 @@ public record CatalogEntry(CatalogSection section, String name, YamlValue value)
                         || (text("sql").isEmpty() && fields().texts("tables").isEmpty()))) {
             return Optional.of("an example needs a question, and its sql or its tables.");
         }
+        if (section == CatalogSection.PROPOSALS && !isOneWholeProposal()) {
+            return Optional.of("a proposal needs one of: a metric with its name and formula, a rule with its table and"
+                    + " filter, or a join with table, columns, target and as many target_columns.");
+        }
         if (section == CatalogSection.MEMORY && text("text").isEmpty()) {
             return Optional.of("a memory needs its text.");
         }
@@ -129,5 +137,22 @@ public record CatalogEntry(CatalogSection section, String name, YamlValue value)
             return Optional.of("a " + section.noun() + " needs a question and its sql.");
         }
         return Optional.empty();
+    }
+
+    private boolean isOneWholeProposal() {
+        Map<String, YamlValue> parts = fields().fields();
+        if (Stream.of("metric", "rule", "join").filter(parts::containsKey).count() != 1) {
+            return false;
+        }
+        if (parts.get("join") instanceof Fields join) {
+            return new CatalogEntry(CatalogSection.JOINS, "", join)
+                    .findProblem()
+                    .isEmpty();
+        }
+        return parts.get("rule") instanceof Fields rule
+                ? rule.text("table") != null && rule.text("filter") != null
+                : parts.get("metric") instanceof Fields metric
+                        && metric.text("name") != null
+                        && metric.text("formula") != null;
     }
 }

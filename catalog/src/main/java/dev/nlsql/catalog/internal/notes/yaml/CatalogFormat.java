@@ -1,5 +1,6 @@
 package dev.nlsql.catalog.internal.notes.yaml;
 
+import dev.nlsql.catalog.internal.notes.MinedProposal;
 import dev.nlsql.catalog.internal.notes.yaml.YamlShape.Keyed;
 import java.time.DayOfWeek;
 import java.time.Month;
@@ -58,7 +59,23 @@ public final class CatalogFormat {
             .with("columns", NAMES)
             .with("target", TEXT)
             .with("target_columns", NAMES)
-            .with("preferred", BOOLEAN);
+            .with("preferred", BOOLEAN)
+            .with("evidence", TEXT);
+    static final YamlShape PROPOSAL = new Keyed(null)
+            .with(
+                    "metric",
+                    new Keyed(null)
+                            .with("name", TEXT)
+                            .with("formula", TEXT)
+                            .with("filter", TEXT)
+                            .with("time", TEXT)
+                            .with("tables", NAMES)
+                            .with("synonyms", TEXTS))
+            .with("rule", new Keyed(null).with("table", TEXT).with("filter", TEXT))
+            .with("join", JOIN)
+            .with("evidence", TEXT)
+            .with("status", oneOf(MinedProposal.Status.values()))
+            .with("reason", TEXT);
 
     static final YamlShape CALENDAR = new Keyed(null)
             .with("fiscal_year_start", oneOf(Month.values()))
@@ -86,6 +103,8 @@ public final class CatalogFormat {
             .with("metrics", new YamlShape.Named(METRIC))
             .with("joins", new YamlShape.Sequence(JOIN, false))
             .with("examples", new YamlShape.Sequence(EXAMPLE, false))
+            .with("usage", new Keyed(null).with("tables", TEXTS))
+            .with("proposals", new YamlShape.Sequence(PROPOSAL, false))
             .with("verified", new YamlShape.Sequence(VERIFIED, false))
             .with("rejected", new YamlShape.Sequence(REJECTED, false))
             .with("memory", new YamlShape.Sequence(MEMORY, false));

@@ -22,6 +22,8 @@ public enum CatalogSection {
     METRICS("metric", "metrics"),
     JOINS("join", "joins"),
     EXAMPLES("example", "examples"),
+    USAGE("tables in use", "usage"),
+    PROPOSALS("proposal", "proposals"),
     VERIFIED("verified query", "verified"),
     REJECTED("rejected query", "rejected"),
     MEMORY("memory", "memory");

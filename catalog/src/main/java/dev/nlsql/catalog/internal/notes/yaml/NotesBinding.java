@@ -19,6 +19,7 @@ import com.fasterxml.jackson.databind.PropertyNamingStrategies;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.nlsql.catalog.internal.notes.AuthoredNotes;
+import dev.nlsql.catalog.internal.notes.MinedProposal;
 import dev.nlsql.catalog.internal.notes.yaml.YamlValue.Fields;
 import dev.nlsql.catalog.internal.notes.yaml.YamlValue.Items;
 import dev.nlsql.catalog.internal.notes.yaml.YamlValue.Text;
@@ -55,6 +56,7 @@ public final class NotesBinding {
             JsonNode value = toTree(entry.value());
             switch (entry.section()) {
                 case INTRODUCTION, INSTRUCTIONS, CALENDAR -> notes.set(key, value);
+                case USAGE -> notes.set("used_tables", value.get("tables"));
                 case COLUMNS, TABLES -> notes.withObjectProperty(key).set(entry.name(), value);
                 case METRICS -> notes.withArrayProperty(key).add(((ObjectNode) value).put("name", entry.name()));
                 case GLOSSARY -> {
@@ -100,7 +102,19 @@ public final class NotesBinding {
                         metric -> entries.add(entry(METRICS, metric.path("name").asText(), metric)));
         tree.path("joins").forEach(join -> entries.add(entry(JOINS, "", join)));
         tree.path("examples").forEach(example -> entries.add(entry(EXAMPLES, "", example)));
+        if (!notes.usedTables().isEmpty()) {
+            entries.add(new CatalogEntry(
+                    CatalogSection.USAGE, "", new Fields(Map.of("tables", Items.of(notes.usedTables())))));
+        }
         return entries;
+    }
+
+    public static CatalogEntry toEntry(MinedProposal proposal) {
+        return entry(CatalogSection.PROPOSALS, "", MAPPER.valueToTree(proposal));
+    }
+
+    static MinedProposal toProposal(CatalogEntry entry) {
+        return MAPPER.convertValue(toTree(entry.value()), MinedProposal.class);
     }
 
     private static CatalogEntry entry(CatalogSection section, String name, JsonNode node) {

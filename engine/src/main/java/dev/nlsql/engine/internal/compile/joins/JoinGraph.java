@@ -36,7 +36,7 @@ public final class JoinGraph {
             .<List<Object>, List<JoinPath>>build()
             .asMap();
 
-    JoinGraph(ScopedSchema schema, BiPredicate<TableName, ForeignKey> preferred) {
+    public JoinGraph(ScopedSchema schema, BiPredicate<TableName, ForeignKey> preferred) {
         this.schema = schema;
         this.tablesByName = Suppliers.memoize(() -> Multimaps.index(
                 schema.whole().tables(), table -> lookupKey(table.name().name())));

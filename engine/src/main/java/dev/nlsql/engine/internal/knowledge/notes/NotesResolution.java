@@ -73,7 +73,8 @@ public record NotesResolution(
                                 log,
                                 checker,
                                 execution)
-                        .resolveExamples(authored.examples()));
+                        .resolveExamples(authored.examples()),
+                references.resolveUsedTables(authored.usedTables()));
         List<Relationship> preferred = references.resolveJoins(authored.joins().stream()
                 .filter(join -> Boolean.TRUE.equals(join.preferred()))
                 .toList());

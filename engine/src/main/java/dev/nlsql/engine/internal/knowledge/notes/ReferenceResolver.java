@@ -4,9 +4,12 @@ import dev.nlsql.catalog.internal.notes.AuthoredNotes.Join;
 import dev.nlsql.catalog.internal.schema.ForeignKey;
 import dev.nlsql.catalog.internal.schema.Relationship;
 import dev.nlsql.catalog.internal.schema.Table;
+import dev.nlsql.catalog.internal.schema.TableName;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
 
 /**
  * Resolves the tables and columns that an entry lists. It looks for hidden names first, since the message for a stale
@@ -30,6 +33,15 @@ record ReferenceResolver(NameLookup names, HiddenNameDetector hiddenNames, NameA
             }
         }
         return tables.size() == written.size() ? Optional.of(tables) : Optional.empty();
+    }
+
+    /** A table that is gone or hidden is simply not in use, and so is no stale entry. */
+    Set<TableName> resolveUsedTables(List<String> written) {
+        return written.stream()
+                .flatMap(name -> names.tables(name).stream())
+                .filter(names::isVisible)
+                .map(Table::name)
+                .collect(Collectors.toUnmodifiableSet());
     }
 
     List<Relationship> resolveJoins(List<Join> joins) {

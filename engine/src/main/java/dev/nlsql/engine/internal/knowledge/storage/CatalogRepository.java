@@ -7,6 +7,7 @@ import dev.nlsql.catalog.internal.io.BackgroundTask;
 import dev.nlsql.catalog.internal.io.CatalogException;
 import dev.nlsql.catalog.internal.notes.AuthoredNotes;
 import dev.nlsql.catalog.internal.notes.ImportedNotes;
+import dev.nlsql.catalog.internal.notes.MinedProposal;
 import dev.nlsql.catalog.internal.notes.TaughtEntry;
 import dev.nlsql.catalog.internal.notes.merge.MergeSource;
 import dev.nlsql.catalog.internal.notes.store.CatalogStore;
@@ -189,6 +190,12 @@ public final class CatalogRepository implements AutoCloseable {
     public List<TaughtEntry> taught() {
         LastRead lastRead = latest.get();
         return lastRead == null ? List.of() : lastRead.contents().taught();
+    }
+
+    /** What was mined from SQL, as of the last {@link #currentNotes}. */
+    public List<MinedProposal> minedProposals() {
+        LastRead lastRead = latest.get();
+        return lastRead == null ? List.of() : lastRead.contents().proposals();
     }
 
     /** Creates the store if there is none, which reading it would call an error. */

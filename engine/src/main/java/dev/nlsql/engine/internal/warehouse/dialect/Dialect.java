@@ -91,6 +91,14 @@ public abstract class Dialect {
     /** Describes a failure in mid-query without any value from a row. */
     public abstract String redactedMessage(SQLException failure);
 
+    /**
+     * Returns the statements that the warehouse remembers having run here, as far as the login may see them, with the most
+     * used first. It throws if they are not recorded, or not for this login to read.
+     */
+    public List<String> recentStatements(ReadOnlySession session) throws SQLException {
+        return List.of();
+    }
+
     /** Returns the name of the connection's login, if it has one, without disturbing an open transaction. */
     public @Nullable String currentUser(Connection connection) throws SQLException {
         return connection.getMetaData().getUserName();

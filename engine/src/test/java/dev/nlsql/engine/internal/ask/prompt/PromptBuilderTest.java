@@ -36,6 +36,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
+import java.util.Set;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -71,7 +72,8 @@ class PromptBuilderTest {
             List.of(),
             List.of(new WithTables<>(
                     new AuthoredNotes.Example("Revenue by state", "SELECT state, sum(total) FROM orders", List.of()),
-                    List.of(name("orders")))));
+                    List.of(name("orders")))),
+            Set.of());
 
     private final Execution execution = new Execution(Duration.ZERO, stage -> {});
     private final Path home;
@@ -146,7 +148,7 @@ class PromptBuilderTest {
     @Test
     void instructionsReplaceOursButForTheFormOfTheReply() throws SQLException {
         ResolvedNotes notes = new ResolvedNotes(
-                null, "Prefer CTEs.", List.of(), List.of(), Map.of(), List.of(), List.of(), List.of());
+                null, "Prefer CTEs.", List.of(), List.of(), Map.of(), List.of(), List.of(), List.of(), Set.of());
         assertThat(text(prompt(context(TestSchemas.of(0, ORDERS), notes), "q", 2_000)))
                 .contains("Prefer CTEs.", "```sql block")
                 .contains("CURRENT_DATE")
@@ -217,7 +219,8 @@ class PromptBuilderTest {
                 Map.of(name("people"), new TableNotes(flood, flood, flood, many, many, Map.of("city", column))),
                 List.of(new WithTables<>(new AuthoredNotes.Metric("people", many, flood, flood, List.of()), List.of())),
                 List.of(),
-                List.of(new WithTables<>(new AuthoredNotes.Example("people", flood, List.of()), List.of())));
+                List.of(new WithTables<>(new AuthoredNotes.Example("people", flood, List.of()), List.of())),
+                Set.of());
         for (int fillers : new int[] {0, 400}) {
             SearchIndex context = context(TestSchemas.of(fillers, table("people", flood, "city"), ORDERS), notes);
             for (int budget : new int[] {600, 1_500, 4_096, 16_000}) {

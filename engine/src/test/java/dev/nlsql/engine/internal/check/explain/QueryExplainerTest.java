@@ -16,6 +16,7 @@ import dev.nlsql.engine.testing.CheckCases;
 import dev.nlsql.engine.testing.FixedSchema;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -46,7 +47,8 @@ class QueryExplainerTest {
                     metric("order value", "sum(orders.total) / count(*)", ORDERS),
                     metric("refund count", "count(*) FILTER (WHERE status = 'refunded')", ORDERS)),
             List.of(),
-            List.of());
+            List.of(),
+            Set.of());
 
     private static WithTables<Metric> metric(String name, String formula, TableName table) {
         return new WithTables<>(new Metric(name, List.of(), null, formula, List.of()), List.of(table));

@@ -10,7 +10,9 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
@@ -28,6 +30,15 @@ public final class MetadataQueries {
             }
         }
         return pairs;
+    }
+
+    /** Returns the first column, without its nulls. */
+    public static List<String> toList(ResultSet rows) throws SQLException {
+        List<String> texts = new ArrayList<>();
+        while (rows.next()) {
+            Optional.ofNullable(rows.getString(1)).ifPresent(texts::add);
+        }
+        return texts;
     }
 
     /** Runs a query for one text about a table, whose schema and name are its two parameters. */

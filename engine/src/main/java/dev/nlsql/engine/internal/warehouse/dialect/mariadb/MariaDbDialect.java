@@ -9,6 +9,8 @@ import dev.nlsql.engine.internal.warehouse.dialect.ScanCost;
 import dev.nlsql.engine.internal.warehouse.dialect.SchemaScanner;
 import dev.nlsql.engine.internal.warehouse.dialect.SqlLanguage;
 import dev.nlsql.engine.internal.warehouse.dialect.TypeRules;
+import dev.nlsql.engine.internal.warehouse.dialect.common.MetadataQueries;
+import dev.nlsql.engine.internal.warehouse.readonly.ReadOnlySession;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
 import java.sql.SQLException;
@@ -108,5 +110,14 @@ public final class MariaDbDialect extends Dialect {
         return String.valueOf(failure.getMessage())
                 .replaceFirst("^\\(conn=\\d+\\) |^Data truncation: ", "")
                 .replaceFirst("; check the manual .*? right syntax to use", "");
+    }
+
+    /** The table is empty unless the server runs with {@code performance_schema}. */
+    @Override
+    public List<String> recentStatements(ReadOnlySession session) throws SQLException {
+        return MetadataQueries.toList(session.query("""
+                SELECT digest_text FROM performance_schema.events_statements_summary_by_digest
+                WHERE schema_name = database() AND count_star > sum_errors
+                ORDER BY count_star DESC, digest_text LIMIT 5000"""));
     }
 }

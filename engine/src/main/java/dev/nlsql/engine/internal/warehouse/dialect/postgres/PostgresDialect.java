@@ -8,6 +8,8 @@ import dev.nlsql.engine.internal.warehouse.dialect.PromptHints;
 import dev.nlsql.engine.internal.warehouse.dialect.ScanCost;
 import dev.nlsql.engine.internal.warehouse.dialect.SchemaScanner;
 import dev.nlsql.engine.internal.warehouse.dialect.TypeRules;
+import dev.nlsql.engine.internal.warehouse.dialect.common.MetadataQueries;
+import dev.nlsql.engine.internal.warehouse.readonly.ReadOnlySession;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
@@ -133,5 +135,17 @@ public final class PostgresDialect extends Dialect {
     @Override
     public boolean listsUnreadableTables() {
         return true;
+    }
+
+    @Override
+    public List<String> recentStatements(ReadOnlySession session) throws SQLException {
+        session.query(PostgresQueries.FIX_PATH);
+        List<String> schemas = MetadataQueries.toList(session.query(
+                "SELECT extnamespace::regnamespace::text FROM pg_extension WHERE extname = 'pg_stat_statements'"));
+        return schemas.isEmpty() ? List.of() : MetadataQueries.toList(session.query("""
+                SELECT query FROM %s.pg_stat_statements
+                WHERE dbid = (SELECT oid FROM pg_database WHERE datname = current_database())
+                  AND queryid IS NOT NULL AND length(query) < 10000
+                ORDER BY calls DESC, query LIMIT 5000""".formatted(schemas.get(0))));
     }
 }

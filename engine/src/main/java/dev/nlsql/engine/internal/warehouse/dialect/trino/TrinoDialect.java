@@ -11,6 +11,7 @@ import dev.nlsql.engine.internal.warehouse.dialect.SqlLanguage;
 import dev.nlsql.engine.internal.warehouse.dialect.TypeRules;
 import dev.nlsql.engine.internal.warehouse.dialect.common.JdbcCalls;
 import dev.nlsql.engine.internal.warehouse.dialect.common.LimitSampler;
+import dev.nlsql.engine.internal.warehouse.dialect.common.MetadataQueries;
 import dev.nlsql.engine.internal.warehouse.readonly.ReadOnlyTransaction;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -122,5 +123,12 @@ public final class TrinoDialect extends Dialect {
             default -> "an error";
         };
         return report(kind + " (error " + failure.getErrorCode() + ")");
+    }
+
+    @Override
+    public List<String> recentStatements(ReadOnlySession session) throws SQLException {
+        return MetadataQueries.toList(session.query("""
+                SELECT query FROM system.runtime.queries WHERE state = 'FINISHED' AND length(query) < 10000
+                GROUP BY query ORDER BY count(*) DESC, query LIMIT 5000"""));
     }
 }
