@@ -142,12 +142,7 @@ public record CatalogCommands(Engine engine, Execution execution) {
 
     public Listing importFrom(String location) throws SQLException {
         begin("IMPORT", SecretMasker.maskLocation(location));
-        Viewer viewer = engine.snapshots.viewer(execution);
-        viewer.tenant().requireKnown("IMPORT");
-        if (!engine.snapshots.curatorRights(execution).teachesTeam()) {
-            throw ErrorCode.REFUSED.error("NLSQL IMPORT changes everyone's answers, and " + viewer.login()
-                    + " is no curator. Have a curator run it, or name this login in nlsql.curators.");
-        }
+        Viewer viewer = requireCurator("IMPORT");
         Predicate<TaughtEntry> mayImport =
                 taught -> taught.audience().equals(TaughtEntry.Audience.TEAM) || viewer.mayCurate(taught);
         ScopedSchema schema = engine.snapshots.schema(execution);
@@ -160,6 +155,18 @@ public record CatalogCommands(Engine engine, Execution execution) {
                 TRANSFER_FIELDS);
     }
 
+    public Listing learn() throws SQLException {
+        begin("LEARN", null);
+        requireCurator("LEARN");
+        return Listing.of(new MiningCommands(engine, execution).learn(), TRANSFER_FIELDS);
+    }
+
+    public Listing draft() throws SQLException {
+        begin("DRAFT", null);
+        requireCurator("DRAFT");
+        return Listing.of(new MiningCommands(engine, execution).draft(), TRANSFER_FIELDS);
+    }
+
     public Listing exportTo(String location) throws SQLException {
         begin("EXPORT", SecretMasker.maskLocation(location));
         Viewer viewer = engine.snapshots.viewer(execution);
@@ -168,6 +175,16 @@ public record CatalogCommands(Engine engine, Execution execution) {
         ScopedSchema schema = engine.snapshots.schema(execution);
         FileAccess files = new FileAccess(engine.settings);
         return Listing.of(repository().exportTo(location, schema, mayExport, files, execution), TRANSFER_FIELDS);
+    }
+
+    private Viewer requireCurator(String keyword) throws SQLException {
+        Viewer viewer = engine.snapshots.viewer(execution);
+        viewer.tenant().requireKnown(keyword);
+        if (!engine.snapshots.curatorRights(execution).teachesTeam()) {
+            throw ErrorCode.REFUSED.error("NLSQL " + keyword + " changes everyone's answers, and " + viewer.login()
+                    + " is no curator. Have a curator run it, or name this login in nlsql.curators.");
+        }
+        return viewer;
     }
 
     /** The statement enters the journal first, so that a refusal is recorded too. */

@@ -13,7 +13,8 @@ record ForeignImport(Engine engine, Execution execution) {
     List<TransferRow> add(ImportedNotes imported) throws SQLException {
         List<TransferRow> rows = new ArrayList<>();
         imported.skipped().forEach(item -> rows.add(new TransferRow("skipped", item.entry(), item.reason())));
-        MergeSource source = MergeSource.from(imported.notes());
+        MergeSource source =
+                MergeSource.from(imported.notes()).and(new MiningCommands(engine, execution).mine(imported, rows));
         return engine.snapshots.catalogRepository().add(source, rows, engine.snapshots.schema(execution), execution);
     }
 }

@@ -2,7 +2,10 @@ package dev.nlsql.engine.internal;
 
 import static dev.nlsql.engine.internal.Listing.Field.text;
 
+import dev.nlsql.catalog.internal.notes.MinedProposal;
 import dev.nlsql.catalog.internal.notes.TaughtEntry;
+import dev.nlsql.engine.ErrorCode;
+import dev.nlsql.engine.NlsqlException;
 import dev.nlsql.engine.internal.Listing.Field;
 import dev.nlsql.engine.internal.ask.question.Question;
 import dev.nlsql.engine.internal.ask.review.Review;
@@ -12,11 +15,16 @@ import dev.nlsql.engine.internal.ask.verified.TeachingResult;
 import dev.nlsql.engine.internal.ask.verified.TeachingStatement;
 import dev.nlsql.engine.internal.journal.Journal;
 import dev.nlsql.engine.internal.journal.JournalRequest;
+import dev.nlsql.engine.internal.mining.ProposalReview;
 import dev.nlsql.engine.internal.support.Execution;
+import dev.nlsql.engine.internal.warehouse.SqlCallable;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Function;
+import org.apache.commons.lang3.function.FailableFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -49,12 +57,36 @@ public record TeachingCommands(Journal journal, AskServices services, Execution 
 
     public Listing approve(List<String> steps) throws SQLException {
         TeachingStatement teaching = begin("APPROVE", steps, null, null);
-        return listResult(review("APPROVE").approve(Question.of(steps), teaching));
+        return settle(steps, () -> review("APPROVE").approve(Question.of(steps), teaching), mined()::approve);
     }
 
     public Listing reject(List<String> steps, @Nullable String sql, @Nullable String reason) throws SQLException {
         TeachingStatement teaching = begin("REJECT", steps, sql, reason);
-        return listResult(review("REJECT").reject(Question.of(steps), sql, reason, teaching));
+        SqlCallable<TeachingResult> ofQuestion =
+                () -> review("REJECT").reject(Question.of(steps), sql, reason, teaching);
+        return sql == null
+                ? settle(steps, ofQuestion, proposal -> mined().reject(proposal, reason))
+                : listResult(ofQuestion.call());
+    }
+
+    /** A text that is both a question and the name of a mined proposal means the question. */
+    private Listing settle(
+            List<String> steps,
+            SqlCallable<TeachingResult> ofQuestion,
+            FailableFunction<MinedProposal, TeachingResult, SQLException> ofMined)
+            throws SQLException {
+        String text = String.join("\n", steps);
+        try {
+            return listResult(ofQuestion.call());
+        } catch (NlsqlException e) {
+            Optional<MinedProposal> proposal = e.code() == ErrorCode.NOT_FOUND ? mined().find(text) : Optional.empty();
+            return listResult(ofMined.apply(proposal.orElseThrow(() -> e)));
+        }
+    }
+
+    private ProposalReview mined() {
+        return new ProposalReview(
+                services.snapshots(), services.verifiedQueries().sqlChecker(), execution);
     }
 
     public Listing forget(List<String> steps) throws SQLException {
@@ -88,7 +120,15 @@ public record TeachingCommands(Journal journal, AskServices services, Execution 
     }
 
     public Listing showProposals() throws SQLException {
-        return listWithOrigin(services.verifiedQueries().proposals(execution), PROPOSAL_FIELDS, Proposal::taught);
+        Listing taught =
+                listWithOrigin(services.verifiedQueries().proposals(execution), PROPOSAL_FIELDS, Proposal::taught);
+        List<List<@Nullable Object>> rows = new ArrayList<>(taught.rows());
+        for (MinedProposal one : mined().list()) {
+            // Nobody taught it, so the columns of its origin are empty.
+            @Nullable Object[] values = {one.title(), one.sql(), one.kind(), one.evidence(), one.id()};
+            rows.add(Arrays.asList(Arrays.copyOf(values, taught.columns().size())));
+        }
+        return new Listing(taught.columns(), rows);
     }
 
     private TeachingStatement begin(String keyword, List<String> steps, @Nullable String sql, @Nullable String text)

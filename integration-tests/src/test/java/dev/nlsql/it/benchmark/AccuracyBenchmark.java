@@ -6,12 +6,15 @@ import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
 import dev.nlsql.example.internal.shop.ShopServer;
 import dev.nlsql.it.support.Project;
+import dev.nlsql.it.support.Results;
 import dev.nlsql.it.support.TestPostgres;
 import dev.nlsql.it.support.TextFiles;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -19,6 +22,7 @@ import java.util.Random;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /**
  * Scores the default local model with the packaged {@code nlsql eval}, beside a plain prompt. The model is asked only
@@ -38,6 +42,9 @@ class AccuracyBenchmark {
     private static final int TUNING_QUESTIONS = 66;
 
     private static final int SPIDER_QUESTIONS = 150;
+
+    @TempDir
+    Path scratch;
 
     @Test
     void spider() throws Exception {
@@ -74,6 +81,44 @@ class AccuracyBenchmark {
         compare("defog", eval(Defog.URL, Benchmarks.data("defog/questions.jsonl"), "--sample=30"));
     }
 
+    /** Asks {@code benchmark.sample} questions of the half that {@link #defogAfterMining} has no SQL of. */
+    @Test
+    void defogBeforeMining() throws Exception {
+        evaluateOtherHalf("defog-before-mining", false);
+    }
+
+    /** Imports half of the gold SQL first, and approves nothing. It is compared with the last run before mining. */
+    @Test
+    void defogAfterMining() throws Exception {
+        Path after = evaluateOtherHalf("defog-after-mining", true);
+        Path before = RESULTS.resolve("defog-before-mining.json");
+        if (Files.exists(before)) {
+            printFrom(
+                    "Before ",
+                    nlsql("defog-mining-comparison", List.of("compare", before.toString(), after.toString())));
+        }
+    }
+
+    private Path evaluateOtherHalf(String name, boolean mines) throws Exception {
+        List<JsonObject> all = Benchmarks.records("defog/questions.jsonl");
+        String url = Defog.URL + "&nlsql.catalog=" + scratch + "/{db}";
+        List<String> asked = new ArrayList<>();
+        for (String database : GoldHalves.databases(all)) {
+            GoldHalves halves = GoldHalves.of(all, database);
+            halves.asked().forEach(one -> asked.add(one.toString()));
+            Path log = halves.writeLog(
+                    Files.createDirectory(scratch.resolve(database)).resolve("log.sql"));
+            if (mines) {
+                try (Connection connection = DriverManager.getConnection(
+                        url.replace("{db}", database).replace("jdbc:", "jdbc:nlsql:"))) {
+                    Results.table(connection, "NLSQL IMPORT '" + log + "'").forEach(System.out::println);
+                }
+            }
+        }
+        Path questions = Files.write(Files.createDirectories(RESULTS).resolve("defog-other-half.jsonl"), asked);
+        return evaluate(name, eval(url, questions, "--sample=" + Integer.getInteger("benchmark.sample", asked.size())));
+    }
+
     /** It leaves out academic, which was tuned on. */
     @Test
     void unanswerable() throws Exception {
@@ -83,17 +128,7 @@ class AccuracyBenchmark {
 
     @Test
     void northwind() throws Exception {
-        TestPostgres database = TestPostgres.create();
-        Process load = new ProcessBuilder(
-                        "psql",
-                        "-q",
-                        "-f",
-                        Benchmarks.data("samples/northwind/northwind.sql").toString(),
-                        database.url().substring("jdbc:".length()))
-                .redirectOutput(ProcessBuilder.Redirect.DISCARD)
-                .redirectError(ProcessBuilder.Redirect.INHERIT)
-                .start();
-        assertThat(load.waitFor()).as("psql's exit status").isZero();
+        TestPostgres database = Benchmarks.loadSample("northwind");
         String url = database.url() + "&nlsql.catalog=" + Project.ROOT.resolve("integration-tests/catalogs/northwind");
         evaluate("northwind", eval(url, QUESTIONS.resolve("northwind.jsonl")));
     }
@@ -119,7 +154,12 @@ class AccuracyBenchmark {
 
     private static List<String> eval(String url, Path questions, String... options) {
         return Stream.concat(
-                        Stream.of("eval", "--model=local", "--url=" + url, questions.toString()), Stream.of(options))
+                        Stream.of(
+                                "eval",
+                                "--model=" + System.getProperty("benchmark.model", "local"),
+                                "--url=" + url,
+                                questions.toString()),
+                        Stream.of(options))
                 .toList();
     }
 

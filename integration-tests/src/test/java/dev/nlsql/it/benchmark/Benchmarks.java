@@ -1,7 +1,11 @@
 package dev.nlsql.it.benchmark;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import com.google.gson.JsonObject;
+import dev.nlsql.it.support.TestPostgres;
 import dev.nlsql.it.support.TextFiles;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
@@ -13,6 +17,22 @@ final class Benchmarks {
 
     static Path data(String name) {
         return Path.of(System.getProperty("benchmark.data"), name);
+    }
+
+    /** Loads one of the sample databases, whose dumps need psql. */
+    static TestPostgres loadSample(String name) throws IOException, InterruptedException {
+        TestPostgres database = TestPostgres.create();
+        Process load = new ProcessBuilder(
+                        "psql",
+                        "-q",
+                        "-f",
+                        data("samples/" + name + "/" + name + ".sql").toString(),
+                        database.url().substring("jdbc:".length()))
+                .redirectOutput(ProcessBuilder.Redirect.DISCARD)
+                .redirectError(ProcessBuilder.Redirect.INHERIT)
+                .start();
+        assertThat(load.waitFor()).as("psql's exit status").isZero();
+        return database;
     }
 
     static List<JsonObject> records(String name) {

@@ -31,6 +31,7 @@ class ArchitectureIT {
             List.of(
                     "analysis",
                     "journal",
+                    "mining",
                     "ask",
                     "verify",
                     "compile",
@@ -116,6 +117,7 @@ class ArchitectureIT {
         "org.apache.calcite, check.calcite",
         "dev.langchain4j, model.hosted",
         "de.kherud.llama, model.local",
+        "net.sf.jsqlparser, mining.parse",
         "io.opentelemetry, journal.trace",
         "io.modelcontextprotocol, analysis.report",
         "org.knowm.xchart, analysis.chart",

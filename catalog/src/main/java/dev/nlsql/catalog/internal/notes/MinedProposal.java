@@ -9,6 +9,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -77,6 +78,20 @@ public record MinedProposal(
                 .mapToObj(i -> join.table() + "." + join.columns().get(i) + " = " + join.target() + "."
                         + join.targetColumns().get(i))
                 .collect(Collectors.joining(" AND "));
+    }
+
+    /** Returns all that it says, for a search for names. */
+    public String allText() {
+        Stream<String> more = metric == null
+                ? Stream.of()
+                : Stream.concat(Stream.ofNullable(metric.time()), metric.synonyms().stream());
+        return Stream.of(
+                        Stream.of(title(), sql()),
+                        more,
+                        Stream.ofNullable(rule).map(Rule::table),
+                        Stream.ofNullable(evidence))
+                .flatMap(texts -> texts)
+                .collect(Collectors.joining("\n"));
     }
 
     /** Equal for proposals of the same thing, whatever their names and evidence. */

@@ -152,6 +152,8 @@ public final class CommandExecutor {
             case SEARCH -> engine.catalog(execution).search(text);
             case REFRESH -> engine.catalog(execution).refresh();
             case CHECK_CATALOG -> engine.catalog(execution).checkCatalog(owner::warn);
+            case LEARN -> engine.catalog(execution).learn();
+            case DRAFT -> engine.catalog(execution).draft();
             case IMPORT -> engine.catalog(execution).importFrom(text);
             case EXPORT -> engine.catalog(execution).exportTo(text);
             case SHOW_HISTORY -> engine.status(execution).showHistory();

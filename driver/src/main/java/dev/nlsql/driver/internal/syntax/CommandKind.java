@@ -30,7 +30,9 @@ public enum CommandKind {
     SHOW_REJECTED("NLSQL SHOW REJECTED", Operand.NONE, "Lists the rejected translations, and why."),
     SHOW_MEMORY("NLSQL SHOW MEMORY", Operand.NONE, "Lists the remembered facts and preferences."),
     SHOW_PROPOSALS(
-            "NLSQL SHOW PROPOSALS", Operand.NONE, "Lists what others taught for themselves, for a curator to settle."),
+            "NLSQL SHOW PROPOSALS",
+            Operand.NONE,
+            "Lists what others taught and what SQL suggests, for a curator to settle."),
     SHOW_UNVERIFIED("NLSQL SHOW UNVERIFIED", Operand.NONE, "Lists the translations to review, the most asked first."),
     SHOW_REPLACED("NLSQL SHOW REPLACED", Operand.NONE, "Lists the SQL that was replaced, with what and why."),
     SHOW_TEAM_HISTORY("NLSQL SHOW TEAM HISTORY", Operand.NONE, "Lists colleagues' questions too, for a curator."),
@@ -44,6 +46,11 @@ public enum CommandKind {
     WARM_UP("NLSQL WARM UP", Operand.NONE, "Scans, samples and loads a local model ahead of the first question."),
     CHECK_CATALOG("NLSQL CHECK CATALOG", Operand.NONE, "Lists what people wrote that no longer fits the warehouse."),
     IMPORT("NLSQL IMPORT", Operand.TEXT, "Adds to the catalog from a folder, a store's JDBC URL, OpenChatBI or dbt."),
+    LEARN(
+            "NLSQL LEARN",
+            Operand.NONE,
+            "Learns joins, and proposes metrics and rules, from views and statement statistics."),
+    DRAFT("NLSQL DRAFT", Operand.NONE, "Has the model describe the tables that have no description."),
     EXPORT("NLSQL EXPORT", Operand.TEXT, "Writes the catalog, with every table in scope, to a folder or a store."),
     HELP("NLSQL HELP", Operand.NONE, "Lists these statements.");
 
@@ -107,7 +114,8 @@ public enum CommandKind {
     /** Only a read-only statement may be nested, paged, or run to find its columns. */
     public boolean isReadOnly() {
         return switch (this) {
-            case TEACH, APPROVE, REJECT, FORGET, REMEMBER, RESTORE, REFRESH, WARM_UP, IMPORT, EXPORT -> false;
+            case TEACH, APPROVE, REJECT, FORGET, REMEMBER, RESTORE, REFRESH, WARM_UP, LEARN, DRAFT, IMPORT, EXPORT ->
+                false;
             default -> true;
         };
     }

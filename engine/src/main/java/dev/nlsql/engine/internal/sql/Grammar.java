@@ -157,6 +157,15 @@ public final class Grammar {
         return isReserved(word) || wordsToQuote.contains(word) || niladic.contains(word) || forbidden.containsKey(word);
     }
 
+    /** Whether a backslash keeps a quote from ending a plain string, at least under the usual settings. */
+    public boolean hasBackslashEscapes() {
+        return quotes.stream()
+                .anyMatch(form -> form.open().equals("'")
+                        && form.escapes() != Escapes.NONE
+                        && form.escapes() != Escapes.DOUBLED
+                        && (form.escapes() != Escapes.DOUBLED_AND_MAYBE_BACKSLASH || lineComments.contains("#")));
+    }
+
     public boolean isUnlistedTable(String key) {
         return unlistedTables.test(key);
     }

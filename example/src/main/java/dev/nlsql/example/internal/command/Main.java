@@ -23,6 +23,7 @@ record Main(Output output) {
         DriverLog.showOn(output);
         int status = withHelp(new Main(output))
                 .addSubcommand(withHelp(new DemoCommand()))
+                .addSubcommand(withHelp(new InitCommand()))
                 // Its -h is the host, as in psql.
                 .addSubcommand(new ShellCommand())
                 .addSubcommand(withHelp(new ServeCommand()))

@@ -5,7 +5,6 @@ import dev.nlsql.catalog.internal.io.FileNames;
 import dev.nlsql.catalog.internal.notes.yaml.CatalogContents;
 import dev.nlsql.catalog.internal.notes.yaml.CatalogEntry;
 import dev.nlsql.catalog.internal.notes.yaml.CatalogFormat;
-import dev.nlsql.catalog.internal.notes.yaml.CatalogSection;
 import dev.nlsql.catalog.internal.notes.yaml.WrittenNames;
 import dev.nlsql.catalog.internal.notes.yaml.YamlEditor;
 import java.util.ArrayList;
@@ -27,10 +26,6 @@ import java.util.stream.Stream;
  */
 public final class CatalogMerge {
     private static final int MAX_LISTED_PATHS = 12;
-    private static final String NEW_TABLES_DOCUMENT = """
-            # After a column's name, write what it holds. For more, put any of these under the name instead:
-            # description, display_name, synonyms, tags, role (dimension or metric), values, sample (true or false).
-            """ + CatalogFormat.NEW_DOCUMENT;
 
     private final TableLookup tables;
     private final boolean optOutWins;
@@ -133,8 +128,7 @@ public final class CatalogMerge {
                 extend(position.get().pending(), position.get().index(), entry);
             } else {
                 if (destination == null) {
-                    boolean isTable = entry.section() == CatalogSection.TABLES;
-                    destination = open(name, isTable ? NEW_TABLES_DOCUMENT : CatalogFormat.NEW_DOCUMENT, List.of());
+                    destination = open(name, CatalogFormat.NEW_DOCUMENT, List.of());
                 }
                 Position added = new Position(destination, destination.entries.size());
                 identities(entry).forEach(identity -> positions.put(identity, added));

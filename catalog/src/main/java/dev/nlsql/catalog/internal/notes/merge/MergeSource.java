@@ -13,14 +13,15 @@ import dev.nlsql.catalog.internal.notes.yaml.TaughtBinding;
 import dev.nlsql.catalog.internal.notes.yaml.WrittenNames;
 import dev.nlsql.catalog.internal.notes.yaml.YamlValue;
 import dev.nlsql.catalog.internal.notes.yaml.YamlValue.Fields;
-import dev.nlsql.catalog.internal.notes.yaml.YamlValue.Items;
 import dev.nlsql.catalog.internal.notes.yaml.YamlValue.Text;
 import dev.nlsql.catalog.internal.schema.Table;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -38,6 +39,9 @@ public record MergeSource(List<Part> parts, int withheldCount) {
 
     private static final String STARTER_DOCUMENT = """
             # What nlsql should know about this warehouse. Fill in what helps; a blank says nothing.
+            # In tables/, write after a column's name what it holds, and add any column that is not listed.
+            # A table also takes kind, use_when, synonyms and rules. In place of its text, a column takes description,
+            # display_name, synonyms, tags, role (dimension or metric), values and sample (true or false).
             format: 1
 
             # What the business is, and what the warehouse holds.
@@ -78,7 +82,7 @@ public record MergeSource(List<Part> parts, int withheldCount) {
                 Stream.concat(parts.stream(), other.parts.stream()).toList(), withheldCount + other.withheldCount);
     }
 
-    /** Returns what a store holds that is in scope, followed by a blank entry for each table and column in scope. */
+    /** Returns what a store holds that is in scope, followed by a blank entry for each table in scope. */
     public static MergeSource forExport(CatalogContents contents, TableLookup tables) {
         ExportFilter filter = new ExportFilter(tables);
         List<Part> parts = new ArrayList<>();
@@ -102,15 +106,24 @@ public record MergeSource(List<Part> parts, int withheldCount) {
         return new MergeSource(parts, filter.withheldCount());
     }
 
-    /** Comments and types are not copied: they reach the model from the warehouse, and a copy would go stale. */
+    /**
+     * Comments and types are not copied: they reach the model from the warehouse, and a copy would go stale. A column
+     * gets no blank if a key or a comment explains it, or if it is a view's, and so comes from a table.
+     */
     private static CatalogEntry blankEntry(String name, Table table) {
+        Set<String> keys = new HashSet<>(table.keys().primary());
+        table.keys().foreign().forEach(key -> keys.addAll(key.columns()));
+        boolean isView = table.kind() == Table.Kind.VIEW || table.kind() == Table.Kind.MATERIALIZED_VIEW;
         List<String> names = table.columnNames();
         Map<String, YamlValue> columns = new LinkedHashMap<>();
-        names.forEach(column -> columns.put(WrittenNames.quoteIfAmbiguous(column, names), new Fields(Map.of())));
-        Map<String, YamlValue> fields = new LinkedHashMap<>();
-        List.of("description", "kind", "use_when").forEach(key -> fields.put(key, new Text("")));
-        List.of("synonyms", "rules").forEach(key -> fields.put(key, new Items(List.of())));
-        fields.put("columns", new Fields(columns));
+        table.columns().stream()
+                .filter(column -> !isView && column.comment() == null && !keys.contains(column.name()))
+                .forEach(column ->
+                        columns.put(WrittenNames.quoteIfAmbiguous(column.name(), names), new Fields(Map.of())));
+        Map<String, YamlValue> fields = new LinkedHashMap<>(Map.of("description", new Text("")));
+        if (!columns.isEmpty()) {
+            fields.put("columns", new Fields(columns));
+        }
         return new CatalogEntry(CatalogSection.TABLES, name, new Fields(fields));
     }
 

@@ -28,10 +28,6 @@ class ExportTest {
                 tables:
                   orders:
                     description:
-                    kind:
-                    use_when:
-                    synonyms:
-                    rules:
                     columns:
                       id:
                       'no':

@@ -45,7 +45,8 @@ public record CatalogQueries(
             CatalogListing.jdbcPerTable(DatabaseMetaData::getImportedKeys),
             CatalogQueries::listUniqueIndexes,
             /* functions= */ CatalogListing.NONE,
-            /* viewDefinition= */ null);
+            // JDBC has no call for this, and most warehouses have the standard's view.
+            "SELECT VIEW_DEFINITION FROM INFORMATION_SCHEMA.VIEWS WHERE TABLE_SCHEMA = ? AND TABLE_NAME = ?");
 
     /** Leaves out the rows of statistics, and partial indexes. */
     private static void listUniqueIndexes(CatalogListing.Source source, RowReader reader) throws SQLException {

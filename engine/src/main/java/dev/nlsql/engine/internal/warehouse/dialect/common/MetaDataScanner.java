@@ -103,15 +103,6 @@ public class MetaDataScanner implements SchemaScanner {
         listing.forEachRow(new CatalogListing.Source(session, null, List.of()), reader);
     }
 
-    /** JDBC has no call for this, so it takes the standard's view, and fails where there is none. */
-    @Override
-    public Optional<String> viewDefinition(ReadOnlySession session, TableName view) throws SQLException {
-        return MetadataQueries.findText(
-                session,
-                "SELECT VIEW_DEFINITION FROM INFORMATION_SCHEMA.VIEWS WHERE TABLE_SCHEMA = ? AND TABLE_NAME = ?",
-                view);
-    }
-
     /** Returns the JDBC catalog if the URL does not name it, and the schema unless it is a usual one or the login's. */
     private static List<String> tenantSchemas(
             ReadOnlySession session, String database, Optional<String> schema, String role) throws SQLException {

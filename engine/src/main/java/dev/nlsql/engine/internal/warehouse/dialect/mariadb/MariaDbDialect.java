@@ -14,6 +14,7 @@ import dev.nlsql.engine.internal.warehouse.readonly.ReadOnlySession;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
 import java.sql.SQLException;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
