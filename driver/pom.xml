@@ -95,8 +95,12 @@
               <outputFile>${project.build.directory}/nlsql-jdbc.jar</outputFile>
               <createDependencyReducedPom>false</createDependencyReducedPom>
               <artifactSet>
-                <!-- Annotations that only compilers read. -->
                 <excludes>
+                  <!-- Libraries that no class of the driver leads to. -->
+                  <exclude>commons-io:commons-io</exclude>
+                  <exclude>io.opentelemetry:opentelemetry-sdk-logs</exclude>
+                  <exclude>io.opentelemetry:opentelemetry-sdk-metrics</exclude>
+                  <!-- Annotations that only compilers read. -->
                   <exclude>com.google.errorprone:*</exclude>
                   <exclude>com.google.j2objc:*</exclude>
                   <exclude>org.apiguardian:*</exclude>
@@ -118,6 +122,7 @@
                     <exclude>META-INF/proguard/**</exclude>
                     <exclude>META-INF/services/io.micrometer.*</exclude>
                     <exclude>META-INF/services/io.modelcontextprotocol.*</exclude>
+                    <exclude>META-INF/services/io.opentelemetry.sdk.autoconfigure.*</exclude>
                     <exclude>META-INF/services/reactor.*</exclude>
                     <exclude>OSGI-INF/**</exclude>
                     <exclude>*.proto</exclude>
@@ -135,15 +140,44 @@
                     <exclude>org/apache/calcite/avatica/proto/**</exclude>
                   </excludes>
                 </filter>
-                <!-- Large packages that no class of the driver leads to. -->
+                <!-- Large parts that no class of the driver leads to. DriverJarIT checks that, here and below. -->
                 <filter>
                   <artifact>*:*</artifact>
                   <excludes>
+                    <exclude>com/google/common/eventbus/**</exclude>
+                    <exclude>com/google/common/graph/**</exclude>
+                    <exclude>com/google/common/net/**</exclude>
+                    <exclude>com/google/common/reflect/**</exclude>
+                    <exclude>com/google/common/util/concurrent/ClosingFuture*</exclude>
+                    <exclude>com/google/thirdparty/**</exclude>
+                    <exclude>dev/langchain4j/guardrail/**</exclude>
+                    <exclude>dev/langchain4j/model/chat/router/**</exclude>
+                    <exclude>dev/langchain4j/model/openai/*Responses*</exclude>
+                    <exclude>dev/langchain4j/rag/**</exclude>
+                    <exclude>dev/langchain4j/store/**</exclude>
                     <exclude>io/modelcontextprotocol/modern/**</exclude>
                     <exclude>io/modelcontextprotocol/server/**</exclude>
-                    <exclude>com/google/common/graph/**</exclude>
+                    <exclude>io/opentelemetry/exporter/internal/otlp/logs/**</exclude>
+                    <exclude>io/opentelemetry/exporter/internal/otlp/metrics/**</exclude>
+                    <exclude>org/apache/calcite/sql/ddl/**</exclude>
+                    <exclude>org/apache/commons/codec/digest/Pure*</exclude>
+                    <exclude>org/apache/commons/codec/language/bm/**</exclude>
+                    <exclude>org/apache/commons/lang3/concurrent/**</exclude>
+                    <exclude>org/apache/commons/lang3/time/*Date*</exclude>
+                    <exclude>org/apache/commons/text/lookup/**</exclude>
+                    <exclude>org/apache/lucene/document/LatLon*</exclude>
+                    <exclude>org/apache/lucene/document/*Shape*</exclude>
+                    <exclude>org/apache/lucene/geo/**</exclude>
+                    <exclude>org/apache/lucene/search/*Phrase*</exclude>
+                    <exclude>org/codehaus/janino/Unparser*</exclude>
+                    <exclude>org/codehaus/janino/util/DeepCopier*</exclude>
+                    <exclude>org/hipparchus/analysis/differentiation/Field*</exclude>
                     <exclude>org/hipparchus/analysis/integration/**</exclude>
                     <exclude>org/hipparchus/analysis/interpolation/**</exclude>
+                    <exclude>org/hipparchus/complex/**</exclude>
+                    <exclude>org/hipparchus/dfp/**</exclude>
+                    <exclude>org/hipparchus/special/elliptic/**</exclude>
+                    <exclude>org/hipparchus/stat/inference/**</exclude>
                   </excludes>
                 </filter>
                 <!-- The local model is for 64-bit desktops and servers. -->
@@ -154,7 +188,7 @@
                     <exclude>de/kherud/llama/Windows/x86/**</exclude>
                   </excludes>
                 </filter>
-                <!-- Of these two, only the packages in use. DriverJarIT checks that no class which is needed is left out. -->
+                <!-- Of these two, only the parts in use. -->
                 <filter>
                   <artifact>org.apache.lucene:lucene-analysis-common</artifact>
                   <includes>
@@ -162,9 +196,11 @@
                     <include>META-INF/NOTICE*</include>
                     <include>org/apache/lucene/analysis/ar/*</include>
                     <include>org/apache/lucene/analysis/cjk/*</include>
-                    <include>org/apache/lucene/analysis/core/*</include>
-                    <include>org/apache/lucene/analysis/en/*</include>
-                    <include>org/apache/lucene/analysis/miscellaneous/*</include>
+                    <include>org/apache/lucene/analysis/core/Whitespace*</include>
+                    <include>org/apache/lucene/analysis/en/Porter*</include>
+                    <include>org/apache/lucene/analysis/miscellaneous/ASCIIFolding*</include>
+                    <include>org/apache/lucene/analysis/miscellaneous/StemmerOverride*</include>
+                    <include>org/apache/lucene/analysis/miscellaneous/WordDelimiter*</include>
                     <include>org/apache/lucene/analysis/ru/*</include>
                     <include>org/apache/lucene/analysis/snowball/*</include>
                     <include>org/apache/lucene/analysis/util/*</include>

@@ -46,6 +46,18 @@ class DriverJarIT {
             TestPostgres.create("CREATE TABLE pets (name text); INSERT INTO pets VALUES ('Rex')");
     private static final Path VENDOR_JAR = Project.locationOf(PGConnection.class);
 
+    /** The libraries of which driver/pom.xml leaves parts out. Others name classes that they can do without. */
+    private static final Pattern TRIMMED = Pattern.compile(String.join(
+            "|",
+            "com/google/(common|thirdparty)/",
+            "dev/langchain4j/",
+            "io/modelcontextprotocol/",
+            "io/opentelemetry/(sdk|exporter/internal/otlp)/(logs|metrics)/",
+            "org/apache/calcite/sql/",
+            "org/apache/commons/(codec|io|lang3|math3|text)/",
+            "org/apache/lucene/(analysis|document|geo|search)/",
+            "org/(codehaus/janino|hipparchus|tartarus)/"));
+
     @Test
     void holdsNothingThatAHostCouldAlsoHave() throws IOException {
         try (JarFile jar = new JarFile(Project.DRIVER_JAR.toFile())) {
@@ -73,28 +85,33 @@ class DriverJarIT {
         assertThat(Files.size(Project.DRIVER_JAR)).isLessThan(50_000_000);
     }
 
-    /** The jar takes only some packages of these libraries. A class file names each class that it uses. */
+    /** A class file names each class that it uses, in its code or in a string, and so does the file of a service. */
     @Test
-    void holdsEveryClassThatItUsesOfTheTrimmedLibraries() throws IOException {
-        Pattern trimmed = Pattern.compile(
-                "dev/nlsql/shaded/org/(apache/lucene/analysis|tartarus|apache/commons/math3)(/[a-z]\\w*)*/[A-Z][\\w$]*");
+    void holdsEveryClassThatItsOwnLeadTo() throws IOException {
+        Pattern className = Pattern.compile("dev[/.]nlsql[/.]shaded([/.][a-z]\\w*)+[/.][A-Z][\\w$]*");
         try (JarFile jar = new JarFile(Project.DRIVER_JAR.toFile())) {
             Deque<String> pending = jar.stream()
                     .map(JarEntry::getName)
-                    .filter(name ->
-                            name.endsWith(".class") && !trimmed.matcher(name).lookingAt())
+                    .filter(name -> name.matches("dev/nlsql/(?!shaded/).*\\.class|META-INF/services/.+"))
                     .collect(Collectors.toCollection(ArrayDeque::new));
             Set<String> used = new HashSet<>();
+            List<String> missing = new ArrayList<>();
             while (!pending.isEmpty()) {
-                JarEntry entry = jar.getJarEntry(pending.peek());
-                assertThat(entry).as(pending.pop()).isNotNull();
-                trimmed.matcher(new String(jar.getInputStream(entry).readAllBytes(), StandardCharsets.ISO_8859_1))
+                String name = pending.pop();
+                JarEntry entry = jar.getJarEntry(name);
+                if (entry == null) {
+                    missing.add(name);
+                    continue;
+                }
+                className
+                        .matcher(new String(jar.getInputStream(entry).readAllBytes(), StandardCharsets.ISO_8859_1))
                         .results()
-                        .map(match -> match.group() + ".class")
+                        .map(match -> match.group().replace('.', '/') + ".class")
                         .filter(used::add)
                         .forEach(pending::add);
             }
             assertThat(used).anyMatch(name -> name.contains("PorterStemFilter"));
+            assertThat(missing).filteredOn(TRIMMED.asPredicate()).isEmpty();
         }
     }
 
