@@ -9,14 +9,15 @@ import static dev.nlsql.engine.internal.Listing.Field.number;
 import static dev.nlsql.engine.internal.Listing.Field.text;
 
 import com.google.common.collect.Lists;
+import dev.nlsql.catalog.internal.importer.ImportedNotes;
 import dev.nlsql.catalog.internal.notes.AuthoredNotes.Metric;
-import dev.nlsql.catalog.internal.notes.ImportedNotes;
 import dev.nlsql.catalog.internal.notes.ResolvedNotes.WithTables;
 import dev.nlsql.catalog.internal.notes.TaughtEntry;
 import dev.nlsql.catalog.internal.schema.Column;
 import dev.nlsql.catalog.internal.schema.Table;
 import dev.nlsql.engine.ErrorCode;
 import dev.nlsql.engine.internal.Listing.Field;
+import dev.nlsql.engine.internal.exchange.OssieExport;
 import dev.nlsql.engine.internal.journal.JournalRequest;
 import dev.nlsql.engine.internal.knowledge.Snapshot;
 import dev.nlsql.engine.internal.knowledge.Viewer;
@@ -140,7 +141,8 @@ public record CatalogCommands(Engine engine, Execution execution) {
         return Listing.of(List.of(engine.snapshots.refresh(execution)), REFRESH_FIELDS);
     }
 
-    public Listing importFrom(String location) throws SQLException {
+    /** With {@code verified}, pairs of question and SQL become verified queries, and not examples. */
+    public Listing importFrom(String location, boolean verified) throws SQLException {
         begin("IMPORT", SecretMasker.maskLocation(location));
         Viewer viewer = requireCurator("IMPORT");
         Predicate<TaughtEntry> mayImport =
@@ -148,11 +150,23 @@ public record CatalogCommands(Engine engine, Execution execution) {
         ScopedSchema schema = engine.snapshots.schema(execution);
         FileAccess files = new FileAccess(engine.settings);
         Optional<ImportedNotes> foreign = repository().readForeign(location, files, execution);
+        if (foreign.isEmpty()) {
+            return Listing.of(repository().importFrom(location, schema, mayImport, files, execution), TRANSFER_FIELDS);
+        }
+        return Listing.of(new ForeignImport(engine, execution).add(foreign.get(), verified), TRANSFER_FIELDS);
+    }
+
+    public Listing exportOssie(String location) throws SQLException {
+        begin("EXPORT", SecretMasker.maskLocation(location));
+        repository().expire();
+        Snapshot snapshot = engine.snapshots.snapshotWithoutSampling(execution);
+        List<TaughtEntry> taught = repository().taught().stream()
+                .filter(entry -> entry.audience().equals(TaughtEntry.Audience.TEAM))
+                .toList();
+        OssieExport.Result model = OssieExport.describe(engine.services.checker(snapshot, execution), taught);
+        FileAccess files = new FileAccess(engine.settings);
         return Listing.of(
-                foreign.isPresent()
-                        ? new ForeignImport(engine, execution).add(foreign.get())
-                        : repository().importFrom(location, schema, mayImport, files, execution),
-                TRANSFER_FIELDS);
+                repository().exportTo(location, model.writer(), model.skipped(), files, execution), TRANSFER_FIELDS);
     }
 
     public Listing learn() throws SQLException {

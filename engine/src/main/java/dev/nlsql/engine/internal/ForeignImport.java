@@ -1,7 +1,8 @@
 package dev.nlsql.engine.internal;
 
-import dev.nlsql.catalog.internal.notes.ImportedNotes;
+import dev.nlsql.catalog.internal.importer.ImportedNotes;
 import dev.nlsql.catalog.internal.notes.merge.MergeSource;
+import dev.nlsql.engine.internal.exchange.FittedImport;
 import dev.nlsql.engine.internal.knowledge.storage.CatalogRepository.TransferRow;
 import dev.nlsql.engine.internal.support.Execution;
 import java.sql.SQLException;
@@ -10,11 +11,11 @@ import java.util.List;
 
 /** Adds to the catalog what was read from another tool's files. */
 record ForeignImport(Engine engine, Execution execution) {
-    List<TransferRow> add(ImportedNotes imported) throws SQLException {
-        List<TransferRow> rows = new ArrayList<>();
-        imported.skipped().forEach(item -> rows.add(new TransferRow("skipped", item.entry(), item.reason())));
+    List<TransferRow> add(ImportedNotes imported, boolean verified) throws SQLException {
+        FittedImport.Result fitted = FittedImport.fit(imported, verified, engine.services, engine.snapshots, execution);
+        List<TransferRow> rows = new ArrayList<>(fitted.skipped());
         MergeSource source =
-                MergeSource.from(imported.notes()).and(new MiningCommands(engine, execution).mine(imported, rows));
+                fitted.source().and(new MiningCommands(engine, execution).mine(imported.sqlFiles(), fitted, rows));
         return engine.snapshots.catalogRepository().add(source, rows, engine.snapshots.schema(execution), execution);
     }
 }

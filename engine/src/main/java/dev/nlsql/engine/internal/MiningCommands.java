@@ -1,7 +1,6 @@
 package dev.nlsql.engine.internal;
 
 import dev.nlsql.catalog.internal.notes.AuthoredNotes;
-import dev.nlsql.catalog.internal.notes.ImportedNotes;
 import dev.nlsql.catalog.internal.notes.TableNotes;
 import dev.nlsql.catalog.internal.notes.merge.MergeSource;
 import dev.nlsql.catalog.internal.notes.merge.TableLookup;
@@ -10,6 +9,7 @@ import dev.nlsql.engine.ErrorCode;
 import dev.nlsql.engine.internal.analysis.AnalysisModel;
 import dev.nlsql.engine.internal.analysis.DescriptionDrafter;
 import dev.nlsql.engine.internal.ask.ModelLease;
+import dev.nlsql.engine.internal.exchange.FittedImport;
 import dev.nlsql.engine.internal.knowledge.Snapshot;
 import dev.nlsql.engine.internal.knowledge.storage.CatalogRepository;
 import dev.nlsql.engine.internal.knowledge.storage.CatalogRepository.TransferRow;
@@ -24,7 +24,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /** Fills the catalog from the team's SQL and from the model's drafts. The caller is known to be a curator. */
 record MiningCommands(Engine engine, Execution execution) {
@@ -38,27 +37,25 @@ record MiningCommands(Engine engine, Execution execution) {
     }
 
     /** Returns what an import's files of SQL and its examples add to it, and appends to {@code rows} what was left out. */
-    MergeSource mine(ImportedNotes imported, List<TransferRow> rows) throws SQLException {
-        List<String> examples = imported.notes().examples().stream()
-                .flatMap(example -> Stream.ofNullable(example.sql()))
-                .toList();
-        if (imported.sqlFiles().isEmpty() && examples.isEmpty()) {
+    MergeSource mine(List<Path> files, FittedImport.Result imported, List<TransferRow> rows) throws SQLException {
+        List<String> examples = imported.queries();
+        if (files.isEmpty() && examples.isEmpty()) {
             return MergeSource.from(AuthoredNotes.EMPTY);
         }
         Snapshot snapshot = snapshot();
         SqlCorpus corpus = newCorpus(snapshot);
-        for (Path file : imported.sqlFiles()) {
+        for (Path file : files) {
             corpus.addFile(file);
         }
-        if (corpus.isUnreadable() && imported.notes().equals(AuthoredNotes.EMPTY)) {
+        if (corpus.isUnreadable() && imported.source().entries().isEmpty()) {
             throw ErrorCode.CATALOG_UNUSABLE.error("There is no SQL statement that can be read in "
-                    + imported.sqlFiles().get(0) + (imported.sqlFiles().size() > 1 ? " or the other files" : "")
+                    + files.get(0) + (files.size() > 1 ? " or the other files" : "")
                     + ". SQL with templates must be compiled first.");
         }
         for (String sql : examples) {
             corpus.addExample(sql);
         }
-        Miner.Result mined = mine(corpus, snapshot, imported.notes().metrics());
+        Miner.Result mined = mine(corpus, snapshot, imported.metrics());
         rows.addAll(mined.report());
         return mined.toSource();
     }

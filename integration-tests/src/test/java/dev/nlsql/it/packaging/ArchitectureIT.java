@@ -32,6 +32,7 @@ class ArchitectureIT {
                     "analysis",
                     "journal",
                     "mining",
+                    "exchange",
                     "ask",
                     "verify",
                     "compile",

@@ -14,6 +14,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -65,24 +66,38 @@ public final class CsvFile {
             return List.of();
         }
         List<String> top = text.lines().limit(MAX_HEADER_LINE).toList();
-        Matcher declared = SEPARATOR_LINE.matcher(top.get(0));
         int offset = 0;
         for (int i = 0; i < top.size(); i++) {
             String line = top.get(i);
             FileLine location = new FileLine(file, i + 1);
-            for (String separator : declared.matches() ? List.of(declared.group(1)) : SEPARATORS) {
-                if (toHeaders(List.of(line.replace("\"", "").split(Pattern.quote(separator), -1)))
-                        .containsAll(required)) {
-                    return readRows(text.substring(offset), separator.charAt(0), location, skipped);
-                }
+            Optional<String> separator = findSeparator(line, top.get(0), required);
+            if (separator.isPresent()) {
+                return readRows(text.substring(offset), separator.get().charAt(0), location, skipped);
             }
-            if (line.chars().anyMatch(Character::isLetterOrDigit) && !(i == 0 && declared.matches())) {
+            if (line.chars().anyMatch(Character::isLetterOrDigit)
+                    && !SEPARATOR_LINE.matcher(line).matches()) {
                 skipped.add(location.fileName(), "line " + location.line(), "It stands above the header.");
             }
             offset += line.length() + 1;
         }
         throw new FileLine(file, 1)
                 .error("no header names " + String.join(" and ", required) + "; add one above the rows.");
+    }
+
+    static boolean hasHeader(String text, List<String> required) {
+        List<String> top = text.lines().limit(MAX_HEADER_LINE).toList();
+        return top.stream()
+                .anyMatch(line -> findSeparator(line, top.get(0), required).isPresent());
+    }
+
+    private static Optional<String> findSeparator(String line, String firstLine, List<String> required) {
+        Matcher declared = SEPARATOR_LINE.matcher(firstLine);
+        return (declared.matches() ? List.of(declared.group(1)) : SEPARATORS)
+                .stream()
+                        .filter(separator -> toHeaders(
+                                        List.of(line.replace("\"", "").split(Pattern.quote(separator), -1)))
+                                .containsAll(required))
+                        .findFirst();
     }
 
     private static List<Row> readRows(String text, char separator, FileLine header, SkippedEntries skipped)
@@ -140,9 +155,11 @@ public final class CsvFile {
     }
 
     private static List<String> toHeaders(List<String> cells) {
-        return cells.stream()
-                .map(cell -> trim(cell).toLowerCase(Locale.ROOT).replaceAll("[\\h-]+", "_"))
-                .toList();
+        return cells.stream().map(CsvFile::toHeader).toList();
+    }
+
+    static String toHeader(String cell) {
+        return trim(cell).toLowerCase(Locale.ROOT).replaceAll("[\\h-]+", "_");
     }
 
     private static String trim(String cell) {

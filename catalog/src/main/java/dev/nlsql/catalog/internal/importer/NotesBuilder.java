@@ -1,15 +1,17 @@
 package dev.nlsql.catalog.internal.importer;
 
+import dev.nlsql.catalog.internal.importer.ImportedNotes.Pair;
+import dev.nlsql.catalog.internal.importer.ImportedNotes.Skipped;
+import dev.nlsql.catalog.internal.importer.semantic.LogicalModel;
 import dev.nlsql.catalog.internal.notes.AuthoredNotes;
 import dev.nlsql.catalog.internal.notes.AuthoredNotes.Term;
 import dev.nlsql.catalog.internal.notes.ColumnNotes;
-import dev.nlsql.catalog.internal.notes.ImportedNotes;
-import dev.nlsql.catalog.internal.notes.ImportedNotes.Skipped;
 import dev.nlsql.catalog.internal.notes.TableNotes;
+import dev.nlsql.catalog.internal.notes.yaml.CatalogEntry;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Collections;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -28,6 +30,9 @@ public final class NotesBuilder {
     public final Map<String, AuthoredNotes.Metric> metrics = new LinkedHashMap<>();
     public final Map<String, AuthoredNotes.Example> examples = new LinkedHashMap<>();
     public final List<Path> sqlFiles = new ArrayList<>();
+    public final List<CatalogEntry> entries = new ArrayList<>();
+    public final List<LogicalModel> models = new ArrayList<>();
+    public final List<Pair> pairs = new ArrayList<>();
     public final Columns shared = new Columns();
     private final Map<String, Term> glossary = new LinkedHashMap<>();
     private final Map<String, TableBuilder> tables = new LinkedHashMap<>();
@@ -35,6 +40,7 @@ public final class NotesBuilder {
     public static final class TableBuilder {
         public final String name;
         public final Set<String> rules = new LinkedHashSet<>();
+        public final Set<String> synonyms = new LinkedHashSet<>();
         public final Columns columns = new Columns();
         public String description = "";
         public String kind = "";
@@ -47,7 +53,12 @@ public final class NotesBuilder {
         private TableNotes notes() {
             String text = emptyToNull(description);
             return new TableNotes(
-                    text, emptyToNull(kind), emptyToNull(useWhen), List.of(), List.copyOf(rules), columns.notes());
+                    text,
+                    emptyToNull(kind),
+                    emptyToNull(useWhen),
+                    List.copyOf(synonyms),
+                    nonEmpty(rules),
+                    columns.notes());
         }
     }
 
@@ -123,6 +134,11 @@ public final class NotesBuilder {
         glossary.put(key(name), term);
     }
 
+    /** A value that is computed from a table's columns has no column to describe, and so is a term. */
+    public void addComputedField(String name, List<String> synonyms, String table, String sql, String description) {
+        addTerm(name, synonyms, ("In " + table + ": " + sql + "\n" + description).strip());
+    }
+
     public static List<String> union(List<String> first, List<String> second) {
         return Stream.concat(first.stream(), second.stream()).distinct().toList();
     }
@@ -133,9 +149,9 @@ public final class NotesBuilder {
         notes.values().removeIf(TableNotes.NONE::equals);
         return new ImportedNotes(
                 new AuthoredNotes(
-                        emptyToNull(String.join("\n\n", introduction).strip()),
+                        emptyToNull(String.join("\n\n", nonEmpty(introduction)).strip()),
                         null,
-                        List.copyOf(rules),
+                        nonEmpty(rules),
                         List.copyOf(glossary.values()),
                         shared.notes(),
                         Collections.unmodifiableMap(notes),
@@ -143,40 +159,32 @@ public final class NotesBuilder {
                         List.copyOf(joins),
                         List.copyOf(examples.values()),
                         null),
-                skipped.list(),
-                List.copyOf(sqlFiles));
+                List.copyOf(entries),
+                List.copyOf(models),
+                List.copyOf(pairs),
+                List.copyOf(sqlFiles),
+                skipped.list());
+    }
+
+    private static List<String> nonEmpty(Collection<String> texts) {
+        return texts.stream().filter(text -> !text.isEmpty()).toList();
     }
 
     /** Collects what an import leaves out, as one line for each kind and reason, however many entries that covers. */
     public static final class SkippedEntries {
-        private static final int MAX_NAMES = 5;
+        public static final String NO_PLACE = "nlsql has no place for them.";
 
-        private final Map<Skipped, Set<String>> names = new LinkedHashMap<>();
-        private final Set<String> namedInFull = new HashSet<>();
+        private final Map<List<String>, Set<String>> names = new LinkedHashMap<>();
 
         public void add(String kind, String name, String reason) {
-            names.computeIfAbsent(new Skipped(kind, reason), absent -> new LinkedHashSet<>())
+            names.computeIfAbsent(List.of(kind, reason), absent -> new LinkedHashSet<>())
                     .add(name);
         }
 
-        /** For a kind whose line names every entry, since the user must look into each. */
-        public void addInFull(String kind, String name, String reason) {
-            add(kind, name, reason);
-            namedInFull.add(kind);
-        }
-
-        List<Skipped> list() {
+        public List<Skipped> list() {
             List<Skipped> lines = new ArrayList<>();
-            names.forEach((kind, all) -> {
-                String listed = namedInFull.contains(kind.entry()) ? String.join(", ", all) : listNames(all);
-                lines.add(new Skipped(kind.entry() + ": " + listed, kind.reason()));
-            });
+            names.forEach((line, all) -> lines.add(new Skipped(line.get(0), List.copyOf(all), line.get(1))));
             return List.copyOf(lines);
-        }
-
-        private static String listNames(Set<String> names) {
-            String named = String.join(", ", names.stream().limit(MAX_NAMES).toList());
-            return names.size() > MAX_NAMES ? named + " and " + (names.size() - MAX_NAMES) + " more" : named;
         }
     }
 }

@@ -66,6 +66,10 @@ public record AuthoredNotes(
     public static final AuthoredNotes EMPTY = new AuthoredNotes(
             null, null, List.of(), List.of(), Map.of(), Map.of(), List.of(), List.of(), List.of(), null);
 
+    public static AuthoredNotes of(List<Metric> metrics, List<Join> joins) {
+        return new AuthoredNotes(null, null, List.of(), List.of(), Map.of(), Map.of(), metrics, joins, List.of(), null);
+    }
+
     /** Returns the {@code sample: false} entries, and nothing else. */
     public AuthoredNotes samplingOptOuts() {
         Map<String, TableNotes> optOuts = new LinkedHashMap<>();
@@ -127,6 +131,14 @@ public record AuthoredNotes(
                 @Nullable String formula,
                 List<String> tables) {
             this(name, synonyms, description, formula, tables, null, null, null, null, null);
+        }
+
+        public Metric withMeaning(@Nullable String text, List<String> otherNames) {
+            return new Metric(name, otherNames, text, formula, tables, filter, time, cumulative, periodAgg, offset);
+        }
+
+        public Metric withoutFormula() {
+            return new Metric(name, synonyms, description, null, tables);
         }
     }
 

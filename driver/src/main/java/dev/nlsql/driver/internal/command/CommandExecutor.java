@@ -154,7 +154,9 @@ public final class CommandExecutor {
             case CHECK_CATALOG -> engine.catalog(execution).checkCatalog(owner::warn);
             case LEARN -> engine.catalog(execution).learn();
             case DRAFT -> engine.catalog(execution).draft();
-            case IMPORT -> engine.catalog(execution).importFrom(text);
+            case IMPORT -> engine.catalog(execution).importFrom(text, false);
+            case IMPORT_VERIFIED -> engine.catalog(execution).importFrom(text, true);
+            case EXPORT_OSSIE -> engine.catalog(execution).exportOssie(text);
             case EXPORT -> engine.catalog(execution).exportTo(text);
             case SHOW_HISTORY -> engine.status(execution).showHistory();
             case SHOW_STATS -> engine.status(execution).showStats();

@@ -45,13 +45,16 @@ public enum CommandKind {
     REFRESH("NLSQL REFRESH", Operand.NONE, "Scans and samples the warehouse again, and waits for it."),
     WARM_UP("NLSQL WARM UP", Operand.NONE, "Scans, samples and loads a local model ahead of the first question."),
     CHECK_CATALOG("NLSQL CHECK CATALOG", Operand.NONE, "Lists what people wrote that no longer fits the warehouse."),
-    IMPORT("NLSQL IMPORT", Operand.TEXT, "Adds to the catalog from a folder, a store's JDBC URL, OpenChatBI or dbt."),
     LEARN(
             "NLSQL LEARN",
             Operand.NONE,
             "Learns joins, and proposes metrics and rules, from views and statement statistics."),
     DRAFT("NLSQL DRAFT", Operand.NONE, "Has the model describe the tables that have no description."),
+    IMPORT("NLSQL IMPORT", Operand.TEXT, "Adds to the catalog from another catalog, a semantic model, pairs or SQL."),
+    IMPORT_VERIFIED(
+            "NLSQL IMPORT VERIFIED", Operand.TEXT, "The same, but saves pairs of question and SQL as verified."),
     EXPORT("NLSQL EXPORT", Operand.TEXT, "Writes the catalog, with every table in scope, to a folder or a store."),
+    EXPORT_OSSIE("NLSQL EXPORT OSSIE", Operand.TEXT, "Writes the catalog to a file as an Apache Ossie model."),
     HELP("NLSQL HELP", Operand.NONE, "Lists these statements.");
 
     /** What follows the keywords. */
@@ -114,8 +117,20 @@ public enum CommandKind {
     /** Only a read-only statement may be nested, paged, or run to find its columns. */
     public boolean isReadOnly() {
         return switch (this) {
-            case TEACH, APPROVE, REJECT, FORGET, REMEMBER, RESTORE, REFRESH, WARM_UP, LEARN, DRAFT, IMPORT, EXPORT ->
-                false;
+            case TEACH,
+                    APPROVE,
+                    REJECT,
+                    FORGET,
+                    REMEMBER,
+                    RESTORE,
+                    REFRESH,
+                    WARM_UP,
+                    LEARN,
+                    DRAFT,
+                    IMPORT,
+                    IMPORT_VERIFIED,
+                    EXPORT,
+                    EXPORT_OSSIE -> false;
             default -> true;
         };
     }

@@ -1,5 +1,6 @@
 package dev.nlsql.engine.internal.knowledge;
 
+import dev.nlsql.catalog.internal.notes.AuthoredNotes;
 import dev.nlsql.catalog.internal.sampling.ColumnProfiles;
 import dev.nlsql.catalog.internal.schema.TableName;
 import dev.nlsql.engine.internal.check.SqlChecker;
@@ -109,6 +110,20 @@ public final class SnapshotProvider implements AutoCloseable {
                 () -> awaitJoins(noted, startSampling(view, viewer, noted, execution), execution);
         return new Snapshot(
                 viewer, view.session(), noted.resolution, noted.withLastJoins(), ColumnProfiles.NONE, sampled, latest);
+    }
+
+    /** For trying notes before they are stored. It has neither the catalog's own nor any inferred join. */
+    public Snapshot snapshotWithOnly(AuthoredNotes notes, Execution execution) throws SQLException {
+        SessionView view = readView(execution);
+        ScannedSchema.WithNotes noted = view.scanned().withNotes(notes, checker, execution);
+        return new Snapshot(
+                identify(view, execution),
+                view.session(),
+                noted.resolution,
+                noted.withLastJoins(),
+                ColumnProfiles.NONE,
+                () -> ColumnProfiles.NONE,
+                null);
     }
 
     private ColumnProfiles awaitProfiles(SamplingScheduler sampling, Execution execution) throws SQLException {

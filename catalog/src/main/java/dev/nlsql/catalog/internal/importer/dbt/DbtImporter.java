@@ -9,7 +9,6 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.nlsql.catalog.internal.importer.NotesBuilder;
 import dev.nlsql.catalog.internal.importer.dbt.DbtRelations.Relation;
 import dev.nlsql.catalog.internal.notes.AuthoredNotes.Join;
-import dev.nlsql.catalog.internal.notes.ImportedNotes;
 import java.util.List;
 import java.util.Optional;
 
@@ -17,25 +16,25 @@ import java.util.Optional;
 public final class DbtImporter {
     private static final String NOT_DESCRIPTIVE = "They say nothing of what the data means.";
 
-    private final NotesBuilder notes = new NotesBuilder();
+    private final NotesBuilder notes;
     private final DbtRelations relations;
 
-    private DbtImporter(DbtManifest manifest) {
+    private DbtImporter(DbtManifest manifest, NotesBuilder notes) {
+        this.notes = notes;
         this.relations = new DbtRelations(manifest, notes);
     }
 
-    public static ImportedNotes read(DbtManifest manifest) {
-        DbtImporter dbt = new DbtImporter(manifest);
+    public static void read(DbtManifest manifest, NotesBuilder notes) {
+        DbtImporter dbt = new DbtImporter(manifest, notes);
         dbt.relations.all().forEach(dbt::describe);
         manifest.section("nodes").values().forEach(dbt::importNode);
-        DbtSemanticModels semantics = new DbtSemanticModels(manifest, dbt.relations, dbt.notes);
-        new DbtMetrics(manifest, semantics).addTo(dbt.notes);
+        DbtSemanticModels semantics = new DbtSemanticModels(manifest, dbt.relations, notes);
+        new DbtMetrics(manifest, dbt.relations, semantics).addTo(notes);
         for (String section : List.of("exposures", "saved_queries", "unit_tests", "functions")) {
             for (JsonNode entry : manifest.section(section).values()) {
-                dbt.notes.skipped.add(section.replace('_', ' '), text(entry, "name"), "nlsql has no such entries.");
+                notes.skipped.add(section.replace('_', ' '), text(entry, "name"), "nlsql has no such entries.");
             }
         }
-        return dbt.notes.build();
     }
 
     private void describe(Relation relation) {
@@ -91,31 +90,36 @@ public final class DbtImporter {
                 .or(() -> relations.resolveReference(text(arguments, "model"), test));
         Optional<String> column =
                 DbtRelations.asColumnName(firstNonEmpty(text(test, "column_name"), text(arguments, "column_name")));
+        // A test's own name runs its table's and column's together, so that one outside the scope would not be seen.
+        String name = kind
+                + owner.map(relation -> " of " + relation.table().name).orElse("")
+                + column.map(each -> "." + each).orElse("");
         if (owner.isEmpty() || column.isEmpty()) {
-            notes.skipped.add("tests", text(test, "name"), "They are not on a column of a table in the warehouse.");
+            notes.skipped.add("tests", name, "They are not on a column of a table in the warehouse.");
         } else if (kind.equals("relationships")) {
-            importRelationship(test, arguments, owner.get().table(), column.get());
+            importRelationship(name, test, owner.get().table(), column.get());
         } else {
-            importAcceptedValues(test, arguments, owner.get().table().columns.getOrAdd(column.get()));
+            importAcceptedValues(name, test, owner.get().table().columns.getOrAdd(column.get()));
         }
     }
 
-    private void importRelationship(JsonNode test, JsonNode arguments, NotesBuilder.TableBuilder table, String column) {
+    private void importRelationship(String name, JsonNode test, NotesBuilder.TableBuilder table, String column) {
+        JsonNode arguments = test.path("test_metadata").path("kwargs");
         Optional<String> target = relations.tableOf(text(arguments, "to"), test);
         Optional<String> field = DbtRelations.asColumnName(text(arguments, "field"));
         if (target.isPresent() && field.isPresent()) {
             notes.joins.add(new Join(table.name, List.of(column), target.get(), List.of(field.get())));
         } else {
-            notes.skipped.add("tests", text(test, "name"), "They do not lead to a column of a table in the warehouse.");
+            notes.skipped.add("tests", name, "They do not lead to a column of a table in the warehouse.");
         }
     }
 
-    private void importAcceptedValues(JsonNode test, JsonNode arguments, NotesBuilder.ColumnBuilder column) {
-        List<String> values = texts(arguments, "values");
+    private void importAcceptedValues(String name, JsonNode test, NotesBuilder.ColumnBuilder column) {
+        List<String> values = texts(test.path("test_metadata").path("kwargs"), "values");
         if (!text(test.path("config"), "where").isEmpty()) {
-            notes.skipped.add("tests", text(test, "name"), "Their values hold for only some of the rows.");
+            notes.skipped.add("tests", name, "Their values hold for only some of the rows.");
         } else if (values.isEmpty() || values.stream().anyMatch(value -> value.contains("{{"))) {
-            notes.skipped.add("tests", text(test, "name"), "Their values are worked out only when dbt runs.");
+            notes.skipped.add("tests", name, "Their values are worked out only when dbt runs.");
         } else {
             column.values.addAll(values);
         }

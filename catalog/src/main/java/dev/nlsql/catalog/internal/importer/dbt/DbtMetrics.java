@@ -1,12 +1,14 @@
 package dev.nlsql.catalog.internal.importer.dbt;
 
 import static dev.nlsql.catalog.internal.importer.NotesBuilder.firstNonEmpty;
+import static dev.nlsql.catalog.internal.importer.dbt.DbtManifest.isTrue;
 import static dev.nlsql.catalog.internal.importer.dbt.DbtManifest.items;
 import static dev.nlsql.catalog.internal.importer.dbt.DbtManifest.text;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.nlsql.catalog.internal.importer.NotesBuilder;
+import dev.nlsql.catalog.internal.importer.dbt.DbtRelations.Relation;
 import dev.nlsql.catalog.internal.importer.dbt.DbtSemanticModels.SemanticModel;
 import dev.nlsql.catalog.internal.notes.Accumulation;
 import dev.nlsql.catalog.internal.notes.AuthoredNotes.Metric;
@@ -21,8 +23,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -37,11 +41,14 @@ final class DbtMetrics {
     private static final int MAX_DEPTH = 20;
     private static final int MAX_COPIES = 50;
     private static final Pattern TOKEN = Pattern.compile("'[^']*'|\\w+(?![\\w(])");
+    private static final List<String> INPUT_KEYS =
+            List.of("metrics", "metric", "numerator", "denominator", "base_metric", "conversion_metric");
     private static final String TOO_LARGE = "They are built of too many other metrics, or of themselves.";
-    private static final String MISSING = "They are built of something that the manifest does not define.";
+    private static final String MISSING = "They are built of something that the files do not define.";
 
     private final Map<String, JsonNode> metrics = new LinkedHashMap<>();
     private final Set<String> importable = new HashSet<>();
+    private final DbtRelations relations;
     private final DbtSemanticModels semantics;
 
     private record Definition(
@@ -53,6 +60,10 @@ final class DbtMetrics {
             @Nullable String periodAgg) {
         Definition(String formula) {
             this(formula, List.of(), null, null, null, null);
+        }
+
+        Definition withTables(List<String> others) {
+            return new Definition(formula, others, filter, time, cumulative, periodAgg);
         }
 
         Metric toMetric(String name, List<String> synonyms, String description, @Nullable String offset) {
@@ -82,7 +93,8 @@ final class DbtMetrics {
     /** What a simple metric aggregates. {@code aggregation} has the function and its parameters. */
     private record Measure(SemanticModel model, JsonNode aggregation, String expression) {}
 
-    DbtMetrics(DbtManifest manifest, DbtSemanticModels semantics) {
+    DbtMetrics(DbtManifest manifest, DbtRelations relations, DbtSemanticModels semantics) {
+        this.relations = relations;
         this.semantics = semantics;
         manifest.section("metrics").values().forEach(metric -> metrics.put(text(metric, "name"), metric));
     }
@@ -95,29 +107,36 @@ final class DbtMetrics {
             List<Metric> copies = new ArrayList<>();
             try {
                 Definition definition = define(metric, new Context(name, List.of(), false, 0, copies));
+                if (definition.cumulative() != null && definition.tables().isEmpty()) {
+                    definition = definition.withTables(tablesOf(metric));
+                }
                 notes.metrics.put(name, definition.toMetric(name, synonyms, description, null));
                 copies.forEach(copy -> notes.metrics.putIfAbsent(copy.name(), copy));
                 reportDifferences(name, metric, notes);
             } catch (UnsupportedMetricException e) {
-                notes.skipped.addInFull("formulas of metrics", name, String.valueOf(e.getMessage()));
-                String type = ("a " + text(metric, "type")).strip();
+                notes.skipped.add("formulas of metrics", name, String.valueOf(e.getMessage()));
+                String type = ("a " + DbtPackageMetrics.method(metric)).strip();
                 description = (description + "\nIt is " + type + " metric of dbt's, with no formula here.").strip();
-                Set<String> tables = new LinkedHashSet<>();
-                collectTables(metric, new LinkedHashSet<>(), tables);
-                notes.metrics.put(name, new Metric(name, synonyms, description, null, List.copyOf(tables)));
+                notes.metrics.put(name, new Metric(name, synonyms, description, null, tablesOf(metric)));
             }
         });
     }
 
     private static void reportDifferences(String name, JsonNode metric, NotesBuilder notes) {
         JsonNode parameters = metric.path("type_params");
-        if (parameters.path("join_to_timespine").asBoolean()
-                || parameters.path("measure").path("join_to_timespine").asBoolean()) {
-            notes.skipped.addInFull(
+        if (isTrue(parameters.path("join_to_timespine"))
+                || isTrue(parameters.path("measure").path("join_to_timespine"))) {
+            notes.skipped.add(
                     "join_to_timespine of metrics",
                     name,
                     "A period that has no rows is left out, and period_agg skips a day whose window has none.");
         }
+    }
+
+    private List<String> tablesOf(JsonNode metric) {
+        Set<String> tables = new LinkedHashSet<>();
+        collectTables(metric, new HashSet<>(), tables);
+        return List.copyOf(tables);
     }
 
     private void collectTables(JsonNode metric, Set<String> seen, Set<String> tables) {
@@ -125,19 +144,25 @@ final class DbtMetrics {
             return;
         }
         JsonNode parameters = metric.path("type_params");
-        measure(metric)
-                .ifPresent(measure -> tables.add(measure.model().relation().table().name));
-        items(parameters, "input_measures").stream()
-                .flatMap(input -> semantics.withMeasure(text(input, "name")).stream())
+        Stream.concat(
+                        measure(metric).map(Measure::model).stream(),
+                        Stream.of("input_measures", "conversion_type_params")
+                                .flatMap(key -> parameters.path(key).findValuesAsText("name").stream())
+                                .flatMap(name -> semantics.withMeasure(name).stream()))
                 .forEach(model -> tables.add(model.relation().table().name));
-        List<JsonNode> inputs = new ArrayList<>(items(parameters, "metrics"));
-        inputs.addAll(List.of(
-                parameters.path("numerator"),
-                parameters.path("denominator"),
-                parameters.path("cumulative_type_params").path("metric")));
-        inputs.stream()
-                .flatMap(input -> Optional.ofNullable(metrics.get(text(input, "name"))).stream())
-                .forEach(input -> collectTables(input, seen, tables));
+        if (DbtPackageMetrics.isOne(metric)) {
+            relations.modelOf(metric).ifPresent(relation -> tables.add(relation.table().name));
+        }
+        inputsOf(metric).forEach(input -> collectTables(input, seen, tables));
+    }
+
+    private List<JsonNode> inputsOf(JsonNode metric) {
+        Stream<String> names = DbtPackageMetrics.isOne(metric) && DbtPackageMetrics.isDerived(metric)
+                ? TOKEN.matcher(DbtPackageMetrics.expression(metric)).results().map(MatchResult::group)
+                : INPUT_KEYS.stream()
+                        .flatMap(key -> metric.path("type_params").findValues(key).stream())
+                        .flatMap(input -> input.findValuesAsText("name").stream());
+        return names.flatMap(name -> Stream.ofNullable(metrics.get(name))).toList();
     }
 
     private Definition define(JsonNode metric, Context outer) throws UnsupportedMetricException {
@@ -146,8 +171,38 @@ final class DbtMetrics {
         }
         List<String> filters = NotesBuilder.union(outer.filters(), DbtFilters.templatesOf(metric));
         Context context = new Context(outer.name(), filters, outer.hasOffset(), outer.depth(), outer.copies());
+        Definition definition =
+                DbtPackageMetrics.isOne(metric) ? definePackageMetric(metric, context) : defineByType(metric, context);
+        if ((definition.formula() + definition.filter() + definition.time()).matches("(?s).*\\{[{%].*")) {
+            throw new UnsupportedMetricException(
+                    "They hold a template, which only dbt can render; import the manifest.");
+        }
+        return definition;
+    }
+
+    private Definition definePackageMetric(JsonNode metric, Context context) throws UnsupportedMetricException {
+        String formula = DbtPackageMetrics.formula(metric);
+        if (DbtPackageMetrics.isDerived(metric)) {
+            for (JsonNode input : inputsOf(metric)) {
+                input(input, "", context);
+            }
+            return new Definition(formula);
+        }
+        Relation relation = relations.modelOf(metric).orElseThrow(() -> new UnsupportedMetricException(MISSING));
+        String time = NotesBuilder.emptyToNull(text(metric, "timestamp"));
+        return new Definition(
+                formula, List.of(relation.table().name), allOf(DbtPackageMetrics.conditions(metric)), time, null, null);
+    }
+
+    private static @Nullable String allOf(List<String> conditions) {
+        return conditions.size() < 2
+                ? NotesBuilder.emptyToNull(String.join("", conditions))
+                : conditions.stream().collect(joining(") AND (", "(", ")"));
+    }
+
+    private Definition defineByType(JsonNode metric, Context context) throws UnsupportedMetricException {
         JsonNode parameters = metric.path("type_params");
-        return switch (text(metric, "type")) {
+        return switch (NotesBuilder.key(text(metric, "type"))) {
             case "simple" -> defineSimple(metric, context);
             case "ratio" ->
                 new Definition("1.0 * %s / NULLIF(%s, 0)"
@@ -269,16 +324,17 @@ final class DbtMetrics {
             }
             conditions.add(filters.condition(template));
         }
-        String filter = conditions.size() < 2
-                ? String.join("", conditions)
-                : conditions.stream().collect(joining(") AND (", "(", ")"));
-        String sql = aggregate(measure.aggregation(), DbtFilters.endLineComment(measure.expression()));
+        JsonNode aggregation = measure.aggregation();
+        String sql = aggregate(
+                text(aggregation, "agg"),
+                aggregation.path("agg_params"),
+                DbtFilters.endLineComment(measure.expression()));
         String fallback =
                 firstNonEmpty(text(parameters.path("measure"), "fill_nulls_with"), text(parameters, "fill_nulls_with"));
         return new Definition(
                 fallback.isEmpty() ? sql : "COALESCE(" + sql + ", " + fallback + ")",
                 List.of(measure.model().relation().table().name),
-                NotesBuilder.emptyToNull(filter),
+                allOf(conditions),
                 measure.model()
                         .element("dimensions", time)
                         .map(DbtSemanticModels::expression)
@@ -287,9 +343,8 @@ final class DbtMetrics {
                 null);
     }
 
-    private static String aggregate(JsonNode aggregation, String value) throws UnsupportedMetricException {
-        JsonNode parameters = aggregation.path("agg_params");
-        return switch (NotesBuilder.key(text(aggregation, "agg"))) {
+    static String aggregate(String function, JsonNode parameters, String value) throws UnsupportedMetricException {
+        return switch (NotesBuilder.key(function)) {
             case "sum" -> "SUM(" + value + ")";
             case "min" -> "MIN(" + value + ")";
             case "max" -> "MAX(" + value + ")";
@@ -299,7 +354,7 @@ final class DbtMetrics {
             case "sum_boolean" -> "SUM(CAST(" + value + " AS integer))";
             case "median" -> "percentile_cont(0.5) WITHIN GROUP (ORDER BY " + value + ")";
             case "percentile" -> {
-                String kind = parameters.path("use_discrete_percentile").asBoolean() ? "disc" : "cont";
+                String kind = isTrue(parameters.path("use_discrete_percentile")) ? "disc" : "cont";
                 yield "percentile_%s(%s) WITHIN GROUP (ORDER BY %s)"
                         .formatted(kind, text(parameters, "percentile"), value);
             }

@@ -20,7 +20,7 @@ import java.util.regex.Pattern;
 final class DbtRelations {
     static final Set<String> KINDS = Set.of("model", "seed", "snapshot", "source");
 
-    private static final Pattern REFERENCE =
+    static final Pattern REFERENCE =
             Pattern.compile("\\b(ref|source)\\(\\s*['\"]([^'\"]+)['\"](?:\\s*,\\s*['\"]([^'\"]+)['\"])?");
     private static final Pattern COLUMN = Pattern.compile("[\\p{L}_][\\p{L}\\p{N}_$]*|\"[^\"]+\"|`[^`]+`");
 
@@ -28,7 +28,7 @@ final class DbtRelations {
 
     record Relation(JsonNode node, String schema, String name, NotesBuilder.TableBuilder table) {
         String sql() {
-            return quote(schema) + "." + quote(name);
+            return (schema.isEmpty() ? "" : quote(schema) + ".") + quote(name);
         }
 
         private static String quote(String name) {
@@ -81,12 +81,23 @@ final class DbtRelations {
         }
         String name = call.group(3) == null ? call.group(2) : call.group(3);
         String source = call.group(1).equals("source") ? call.group(2) : "";
-        return texts(from.path("depends_on"), "nodes").stream()
-                .sorted(Comparator.comparing(text(from, "attached_node")::equals))
+        // What is made of schema files lists no dependencies, and has the names as ids.
+        String written = source.isEmpty() ? name : source + "." + name;
+        return (from.has("depends_on") ? texts(from.path("depends_on"), "nodes") : List.of(written))
+                .stream()
+                        .sorted(Comparator.comparing(text(from, "attached_node")::equals))
+                        .flatMap(id -> byId(id).stream())
+                        .filter(relation -> text(relation.node(), "name").equals(name)
+                                && text(relation.node(), "source_name").equals(source))
+                        .findFirst();
+    }
+
+    /** Finds the relation of a semantic model, or of a metric from before dbt 1.6. */
+    Optional<Relation> modelOf(JsonNode node) {
+        return texts(node.path("depends_on"), "nodes").stream()
                 .flatMap(id -> byId(id).stream())
-                .filter(relation -> text(relation.node(), "name").equals(name)
-                        && text(relation.node(), "source_name").equals(source))
-                .findFirst();
+                .findFirst()
+                .or(() -> resolveReference(text(node, "model"), node));
     }
 
     /** Finds a reference's table. A compiled manifest has {@code "database"."schema"."table"} in its place. */

@@ -3,7 +3,6 @@ package dev.nlsql.catalog.internal.importer.dbt;
 import static dev.nlsql.catalog.internal.importer.NotesBuilder.firstNonEmpty;
 import static dev.nlsql.catalog.internal.importer.dbt.DbtManifest.items;
 import static dev.nlsql.catalog.internal.importer.dbt.DbtManifest.text;
-import static dev.nlsql.catalog.internal.importer.dbt.DbtManifest.texts;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.nlsql.catalog.internal.importer.NotesBuilder;
@@ -44,9 +43,8 @@ final class DbtSemanticModels {
 
     DbtSemanticModels(DbtManifest manifest, DbtRelations relations, NotesBuilder notes) {
         for (JsonNode node : manifest.section("semantic_models").values()) {
-            texts(node.path("depends_on"), "nodes").stream()
-                    .flatMap(id -> relations.byId(id).stream())
-                    .findFirst()
+            relations
+                    .modelOf(node)
                     .ifPresentOrElse(
                             relation -> index(new SemanticModel(node, relation)),
                             () -> notes.skipped.add(
@@ -90,10 +88,12 @@ final class DbtSemanticModels {
         for (JsonNode dimension : items(model.node(), "dimensions")) {
             if (!describe(table, dimension, Role.DIMENSION)) {
                 String label = text(dimension, "label");
-                String definition =
-                        "In " + table.name + ": " + expression(dimension) + "\n" + text(dimension, "description");
-                notes.addTerm(
-                        text(dimension, "name"), label.isEmpty() ? List.of() : List.of(label), definition.strip());
+                notes.addComputedField(
+                        text(dimension, "name"),
+                        label.isEmpty() ? List.of() : List.of(label),
+                        table.name,
+                        expression(dimension),
+                        text(dimension, "description"));
             }
         }
         for (JsonNode measure : items(model.node(), "measures")) {
@@ -126,6 +126,9 @@ final class DbtSemanticModels {
 
     private void join(SemanticModel model, JsonNode entity, NotesBuilder notes) {
         String name = text(entity, "name");
+        if (identifiedBy(name).isEmpty()) {
+            notes.skipped.add("entities", name, "No semantic model here has them as its primary or a unique one.");
+        }
         for (SemanticModel target : identifiedBy(name)) {
             String from = model.relation().table().name;
             String to = target.relation().table().name;

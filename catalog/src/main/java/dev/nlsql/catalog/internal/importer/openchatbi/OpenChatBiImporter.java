@@ -8,7 +8,6 @@ import dev.nlsql.catalog.internal.importer.openchatbi.MarkdownParser.Definition;
 import dev.nlsql.catalog.internal.importer.openchatbi.MarkdownParser.Kind;
 import dev.nlsql.catalog.internal.io.CatalogException;
 import dev.nlsql.catalog.internal.notes.AuthoredNotes.Metric;
-import dev.nlsql.catalog.internal.notes.ImportedNotes;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -36,8 +35,8 @@ public record OpenChatBiImporter(ImportFolder folder, NotesBuilder notes) {
                 .anyMatch(file -> FILES.contains(NotesBuilder.key(String.valueOf(file.getFileName()))));
     }
 
-    public static ImportedNotes read(ImportFolder folder) throws CatalogException {
-        return new OpenChatBiImporter(folder, new NotesBuilder()).read();
+    public static void read(ImportFolder folder, NotesBuilder notes) throws CatalogException {
+        new OpenChatBiImporter(folder, notes).read();
     }
 
     /** What OpenChatBI calls a database qualifies a table's name, and so is a schema here. */
@@ -45,7 +44,7 @@ public record OpenChatBiImporter(ImportFolder folder, NotesBuilder notes) {
         return database.isEmpty() || table.contains(".") ? table : database + "." + table;
     }
 
-    private ImportedNotes read() throws CatalogException {
+    private void read() throws CatalogException {
         for (YamlEntry database : readYaml(TABLES)) {
             for (YamlEntry table : database.entries()) {
                 describe(notes.table(tableName(database.key(), table.key())), table);
@@ -69,7 +68,6 @@ public record OpenChatBiImporter(ImportFolder folder, NotesBuilder notes) {
                 default -> notes.skipped.add(BUSINESS, entry.key(), NO_SUCH_FIELD);
             }
         }
-        return notes.build();
     }
 
     private void describe(NotesBuilder.TableBuilder table, YamlEntry entry) throws CatalogException {

@@ -1,10 +1,9 @@
 package dev.nlsql.catalog.internal.importer.openchatbi;
 
+import dev.nlsql.catalog.internal.importer.Documents;
 import dev.nlsql.catalog.internal.importer.FileLine;
 import dev.nlsql.catalog.internal.importer.ImportFolder;
 import dev.nlsql.catalog.internal.io.CatalogException;
-import dev.nlsql.catalog.internal.notes.yaml.YamlSyntax;
-import java.io.StringReader;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -13,10 +12,6 @@ import java.util.Locale;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.yaml.snakeyaml.DumperOptions.ScalarStyle;
-import org.yaml.snakeyaml.LoaderOptions;
-import org.yaml.snakeyaml.Yaml;
-import org.yaml.snakeyaml.error.MarkedYAMLException;
-import org.yaml.snakeyaml.error.YAMLException;
 import org.yaml.snakeyaml.nodes.MappingNode;
 import org.yaml.snakeyaml.nodes.Node;
 import org.yaml.snakeyaml.nodes.NodeTuple;
@@ -29,20 +24,8 @@ record YamlEntry(FileLine location, String key, @Nullable Node value) {
 
     /** Returns the entries at the top of a file. */
     static List<YamlEntry> readFile(Path file) throws CatalogException {
-        LoaderOptions options = new LoaderOptions();
-        options.setCodePointLimit(Integer.MAX_VALUE);
-        options.setMergeOnCompose(true);
-        FileLine start = new FileLine(file, 1);
-        String text = ImportFolder.readText(file);
-        List<String> lines = text.lines().toList();
-        YamlSyntax.checkLineLengths(file.toString(), lines);
-        try {
-            return new YamlEntry(start, "the file", new Yaml(options).compose(new StringReader(text))).entries();
-        } catch (MarkedYAMLException e) {
-            throw YamlSyntax.malformed(file.toString(), e, lines);
-        } catch (YAMLException e) {
-            throw new CatalogException(file + " is not valid YAML: " + e.getMessage(), e);
-        }
+        Node root = Documents.compose(file, ImportFolder.readText(file));
+        return new YamlEntry(new FileLine(file, 1), "the file", root).entries();
     }
 
     /** Returns the key in lower case. */

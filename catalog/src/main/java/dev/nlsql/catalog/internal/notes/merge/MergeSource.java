@@ -82,6 +82,14 @@ public record MergeSource(List<Part> parts, int withheldCount) {
                 Stream.concat(parts.stream(), other.parts.stream()).toList(), withheldCount + other.withheldCount);
     }
 
+    /** Leaves out whatever is about something outside the scope, and counts it as withheld. */
+    public static MergeSource inScope(List<CatalogEntry> entries, TableLookup tables) {
+        ExportFilter filter = new ExportFilter(tables);
+        List<CatalogEntry> shown =
+                entries.stream().flatMap(entry -> filter.filter(entry).stream()).toList();
+        return new MergeSource(assignDocuments(shown), filter.withheldCount());
+    }
+
     /** Returns what a store holds that is in scope, followed by a blank entry for each table in scope. */
     public static MergeSource forExport(CatalogContents contents, TableLookup tables) {
         ExportFilter filter = new ExportFilter(tables);
@@ -145,6 +153,10 @@ public record MergeSource(List<Part> parts, int withheldCount) {
         return documents.entrySet().stream()
                 .map(document -> new Part(document.getKey(), document.getValue(), null))
                 .toList();
+    }
+
+    public List<CatalogEntry> entries() {
+        return parts.stream().flatMap(part -> part.entries().stream()).toList();
     }
 
     /** Removes the taught entries that fail a test, and counts them as withheld. */

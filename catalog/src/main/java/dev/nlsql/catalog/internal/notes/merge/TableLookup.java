@@ -35,7 +35,7 @@ public final class TableLookup {
     }
 
     /** Returns the tables that a name may mean: none if it is stale, several if it is ambiguous. */
-    List<TableName> resolve(String written) {
+    public List<TableName> resolve(String written) {
         List<String> parts = WrittenNames.parts(written);
         if (parts.isEmpty()) {
             return List.of();

@@ -86,7 +86,7 @@ public record CatalogEntry(CatalogSection section, String name, YamlValue value)
         return text(table) + " (" + String.join(", ", fields().texts(columns)) + ")";
     }
 
-    static String quote(String text) {
+    public static String quote(String text) {
         String line = text.replaceAll("[\\s\\p{Cc}]+", " ");
         boolean fits = line.codePointCount(0, line.length()) <= MAX_LABEL_LENGTH;
         return '"' + (fits ? line : line.substring(0, line.offsetByCodePoints(0, MAX_LABEL_LENGTH)) + "...") + '"';

@@ -1,5 +1,6 @@
 package dev.nlsql.catalog.internal.notes.yaml;
 
+import static dev.nlsql.catalog.internal.notes.yaml.CatalogSection.CALENDAR;
 import static dev.nlsql.catalog.internal.notes.yaml.CatalogSection.COLUMNS;
 import static dev.nlsql.catalog.internal.notes.yaml.CatalogSection.EXAMPLES;
 import static dev.nlsql.catalog.internal.notes.yaml.CatalogSection.GLOSSARY;
@@ -27,6 +28,8 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -69,6 +72,15 @@ public final class NotesBinding {
         return MAPPER.convertValue(notes, AuthoredNotes.class);
     }
 
+    /** Returns a document with these entries as JSON, which is YAML too. */
+    public static ObjectNode toDocument(List<CatalogEntry> entries) {
+        ObjectNode document = MAPPER.createObjectNode().put(CatalogFormat.VERSION_KEY, CatalogFormat.VERSION);
+        entries.stream()
+                .collect(Collectors.groupingBy(CatalogEntry::section, TreeMap::new, Collectors.toList()))
+                .forEach((section, all) -> document.set(section.key(), toTree(section.join(all))));
+        return document;
+    }
+
     /** A key with blank text is left out, and so binds to null. */
     private static JsonNode toTree(YamlValue value) {
         if (value instanceof Text text) {
@@ -91,7 +103,7 @@ public final class NotesBinding {
     public static List<CatalogEntry> toEntries(AuthoredNotes notes) {
         JsonNode tree = MAPPER.valueToTree(notes);
         List<CatalogEntry> entries = new ArrayList<>();
-        for (CatalogSection section : List.of(INTRODUCTION, INSTRUCTIONS, RULES, COLUMNS)) {
+        for (CatalogSection section : List.of(INTRODUCTION, INSTRUCTIONS, RULES, CALENDAR, COLUMNS)) {
             entries.addAll(section.split(toValue(section.shape(), section.key(), tree.path(section.key()))));
         }
         tree.path("glossary")

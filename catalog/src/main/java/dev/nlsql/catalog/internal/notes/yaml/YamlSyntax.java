@@ -17,11 +17,12 @@ import org.yaml.snakeyaml.resolver.Resolver;
 /** Parses text into YAML nodes, within limits. Nodes never become Java objects, so a scalar stays as it was written. */
 public final class YamlSyntax {
     public static final int MAX_BYTES = 16 << 20;
-    static final String NO_BREAK_SPACE = "a no-break space, as copied from a web page, stands for a space. Retype it.";
+    public static final int MAX_ALIASES = 1_000;
+    public static final String NO_BREAK_SPACE =
+            "a no-break space, as copied from a web page, stands for a space. Retype it.";
 
     private static final int MAX_LINE_LENGTH = 100_000;
     private static final int MAX_DEPTH = 20;
-    private static final int MAX_ALIASES = 1_000;
 
     /** Takes every scalar for text, which saves matching it against the patterns for numbers and dates. */
     private static final Resolver ALL_TEXT = new Resolver() {

@@ -4,11 +4,11 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.nlsql.catalog.internal.importer.ImportedNotes;
 import dev.nlsql.catalog.internal.importer.Importers;
 import dev.nlsql.catalog.internal.io.CatalogException;
 import dev.nlsql.catalog.internal.notes.AuthoredNotes;
 import dev.nlsql.catalog.internal.notes.ColumnNotes;
-import dev.nlsql.catalog.internal.notes.ImportedNotes;
 import dev.nlsql.catalog.internal.notes.TableNotes;
 import java.io.IOException;
 import java.io.RandomAccessFile;
@@ -180,7 +180,7 @@ class OpenChatBiImporterTest {
 
     /** Nothing of the file is read, so it may be one with no blocks on the disk. */
     @ParameterizedTest
-    @CsvSource({"common_columns.csv, 64", "bi.yaml, 64", "manifest.json, 1000"})
+    @CsvSource({"common_columns.csv, 100", "bi.yaml, 100", "manifest.json, 1000"})
     void refusesAFileThatIsTooLarge(String name, long megabytes) throws Exception {
         try (RandomAccessFile file = new RandomAccessFile(folder.resolve(name).toFile(), "rw")) {
             file.setLength((megabytes << 20) + 1);

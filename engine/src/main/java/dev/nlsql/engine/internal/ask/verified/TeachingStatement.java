@@ -90,6 +90,13 @@ public final class TeachingStatement {
         return new TeachingResult(outcome, question.steps(), query.sql(), detail(remarks(query, valid)));
     }
 
+    /** Returns the entry for a query that passes the checks, and saves nothing. */
+    public TaughtEntry.Verified check(Question question, String sql) throws SQLException {
+        TaughtEntry.Verified query = new TaughtEntry.Verified(question.steps(), normalize(sql), audience, authorship);
+        checker.requireValid(query);
+        return query;
+    }
+
     /** People are shown the compiled SQL. Saving that would fix "last month" and each metric's formula for ever. */
     private String sourceOf(Question question, String sql) throws SQLException {
         Optional<CheckedQuery> shown = cache.find(question, execution)

@@ -141,7 +141,7 @@ public record VerifiedQueries(
     /** {@code statement} is the keyword, such as {@code TEACH}. */
     public TeachingStatement beginStatement(String statement, Execution execution) throws SQLException {
         settings.refuseIfShared(statement);
-        if (statement.equals("TEACH") || statement.equals("REMEMBER")) {
+        if (List.of("TEACH", "REMEMBER", "IMPORT").contains(statement)) {
             snapshots.catalogRepository().createIfMissing(execution);
         }
         TaughtSqlChecker checker = freshChecker(execution);

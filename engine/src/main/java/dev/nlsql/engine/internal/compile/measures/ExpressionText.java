@@ -9,7 +9,6 @@ import dev.nlsql.engine.internal.sql.Form;
 import dev.nlsql.engine.internal.sql.Token;
 import dev.nlsql.engine.internal.warehouse.dialect.Dialect;
 import dev.nlsql.engine.internal.warehouse.dialect.TypeRules;
-import java.util.Locale;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -81,9 +80,7 @@ final class ExpressionText {
     static String division(Expr.Operator division, Function<Expr, String> rewrite, TypeRules rules) {
         Expr dividend = division.operand(0);
         Expr divisor = division.operand(1);
-        String type = rules.quotientType();
-        // Where quotients need a double, a quotient of decimals has no more digits than its operands.
-        String factor = type == null ? "" : type.toLowerCase(Locale.ROOT).startsWith("double") ? "* 1e0 " : "* 1.0 ";
+        String factor = rules.quotientFactor();
         boolean fractional = factor.equals("* 1.0 ") && (hasDecimalFactor(dividend) || hasDecimalFactor(divisor));
         boolean guarded = divisor.is(Form.NULLIF) || divisor.span().text().matches("[0.]*[1-9][\\d.]*");
         String below = rewrite.apply(divisor);

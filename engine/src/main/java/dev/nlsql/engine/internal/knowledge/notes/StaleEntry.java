@@ -6,4 +6,8 @@ public record StaleEntry(String entry, String problem) {
     public static StaleEntry quoting(String kind, String text, String problem) {
         return new StaleEntry(ResolutionLog.quoteEntry(kind, text), problem);
     }
+
+    public boolean isAboutMetric(String name) {
+        return entry.equals(ResolutionLog.quoteEntry("metric", name));
+    }
 }

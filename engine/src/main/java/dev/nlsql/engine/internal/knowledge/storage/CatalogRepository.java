@@ -2,17 +2,19 @@ package dev.nlsql.engine.internal.knowledge.storage;
 
 import com.google.common.base.Preconditions;
 import com.google.common.base.Suppliers;
+import dev.nlsql.catalog.internal.importer.ImportedNotes;
 import dev.nlsql.catalog.internal.importer.Importers;
+import dev.nlsql.catalog.internal.importer.semantic.OssieWriter;
 import dev.nlsql.catalog.internal.io.BackgroundTask;
 import dev.nlsql.catalog.internal.io.CatalogException;
 import dev.nlsql.catalog.internal.notes.AuthoredNotes;
-import dev.nlsql.catalog.internal.notes.ImportedNotes;
 import dev.nlsql.catalog.internal.notes.MinedProposal;
 import dev.nlsql.catalog.internal.notes.TaughtEntry;
 import dev.nlsql.catalog.internal.notes.merge.MergeSource;
 import dev.nlsql.catalog.internal.notes.store.CatalogStore;
 import dev.nlsql.catalog.internal.notes.store.JdbcCatalogStore;
 import dev.nlsql.catalog.internal.notes.yaml.CatalogContents;
+import dev.nlsql.engine.ErrorCode;
 import dev.nlsql.engine.internal.settings.Option;
 import dev.nlsql.engine.internal.settings.Settings;
 import dev.nlsql.engine.internal.support.Execution;
@@ -21,6 +23,7 @@ import dev.nlsql.engine.internal.warehouse.dialect.DatabaseFingerprint;
 import dev.nlsql.engine.internal.warehouse.dialect.ScopedSchema;
 import java.nio.file.Path;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -262,6 +265,22 @@ public final class CatalogRepository implements AutoCloseable {
             boolean inPlace = locations.isOwnCatalog(location);
             return write(execution, "Exporting the catalog to " + other, () -> transfer.exportTo(other, inPlace));
         }
+    }
+
+    /** Writes a file for other tools, outside the catalog. The result starts with {@code earlier}. */
+    public List<TransferRow> exportTo(
+            String location, OssieWriter writer, List<TransferRow> earlier, FileAccess access, Execution execution)
+            throws SQLException {
+        Optional<Path> file = StoreLocations.toPath(location);
+        if (file.isEmpty() || locations.isWithinOwnCatalog(location)) {
+            throw ErrorCode.CATALOG_UNUSABLE.error("Name a file outside the catalog's folder, such as model.yaml.");
+        }
+        access.requireAllowed(location, execution);
+        List<TransferRow> rows = new ArrayList<>(earlier);
+        if (StoreCalls.run(execution, "Writing " + file.get(), () -> writer.write(file.get()))) {
+            rows.add(new TransferRow("added", "Ossie model", writer.describe()));
+        }
+        return CatalogTransfer.withSummary(file.get().toString(), rows);
     }
 
     private void requireReachable(String location, FileAccess access, Execution execution) throws SQLException {

@@ -1,5 +1,6 @@
 package dev.nlsql.engine.internal.knowledge.storage;
 
+import dev.nlsql.catalog.internal.importer.Importers;
 import dev.nlsql.catalog.internal.io.CatalogException;
 import dev.nlsql.catalog.internal.notes.TaughtEntry;
 import dev.nlsql.catalog.internal.notes.merge.CatalogMerge;
@@ -39,8 +40,7 @@ record CatalogTransfer(CatalogStore own, ScopedSchema schema, Predicate<TaughtEn
     private static MergeSource readOwnFormat(CatalogStore other) throws CatalogException, InterruptedException {
         CatalogContents contents = other.read();
         if (contents.isEmpty()) {
-            throw new CatalogException("There is no catalog in " + other + ". Name a folder or file of nlsql's YAML, "
-                    + "the JDBC URL of a store, OpenChatBI's catalog folder or dbt's manifest.json.");
+            throw new CatalogException("There is no catalog in " + other + ". " + Importers.FORMATS);
         }
         return MergeSource.from(contents);
     }
@@ -67,12 +67,16 @@ record CatalogTransfer(CatalogStore own, ScopedSchema schema, Predicate<TaughtEn
             rows.add(
                     new TransferRow(outcome.kind().name().toLowerCase(Locale.ROOT), outcome.entry(), outcome.detail()));
         }
+        return withSummary(target.toString(), rows);
+    }
+
+    static List<TransferRow> withSummary(String target, List<TransferRow> rows) {
         Map<String, Long> counts =
                 rows.stream().collect(Collectors.groupingBy(TransferRow::outcome, Collectors.counting()));
         String summary = Stream.of("added", "extended", "conflict", "skipped")
                 .map(outcome -> outcome + ": " + counts.getOrDefault(outcome, 0L))
                 .collect(Collectors.joining(", "));
-        rows.add(new TransferRow("done", target.toString(), summary));
-        return rows;
+        return Stream.concat(rows.stream(), Stream.of(new TransferRow("done", target, summary)))
+                .toList();
     }
 }

@@ -1,5 +1,6 @@
 package dev.nlsql.engine.internal.knowledge.storage;
 
+import dev.nlsql.catalog.internal.importer.Importers;
 import dev.nlsql.catalog.internal.io.StoreUrl;
 import dev.nlsql.engine.ErrorCode;
 import dev.nlsql.engine.NlsqlException;
@@ -30,7 +31,7 @@ public record FileAccess(Settings settings) {
     private static final Pattern SQLITE_FILE = Pattern.compile("jdbc:sqlite:((?:[A-Za-z]:)?[^:?]+)");
 
     /** What an import reads or an export writes. A link of any other name is never opened. */
-    private static final Pattern OPENED = Pattern.compile("(?is).*\\.(ya?ml|jsonl?|ndjson|[ct]sv|sql)|\\.nlsql\\.lock");
+    private static final Pattern OPENED = Pattern.compile(Importers.OPENED_IN_FOLDER.pattern() + "|\\.nlsql\\.lock");
 
     private static final Pattern LOGIN_PARAMETER =
             Pattern.compile("(?i)(?<=[?&;])(user|[\\w.]*(password|pwd|secret|token))=[^&;]*[&;]?|(?<=//)[^/=]*@");

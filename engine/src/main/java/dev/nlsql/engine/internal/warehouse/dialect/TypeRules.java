@@ -1,5 +1,6 @@
 package dev.nlsql.engine.internal.warehouse.dialect;
 
+import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -12,4 +13,14 @@ import org.jspecify.annotations.Nullable;
  */
 public record TypeRules(@Nullable String quotientType, boolean bigSumIsDecimal, boolean dynamic) {
     public static final TypeRules EXACT_DIVISION = new TypeRules(null, false, false);
+
+    /**
+     * Returns what to put before a division's sign so that the quotient keeps its fraction. Where quotients need a double,
+     * a quotient of decimals has no more digits than its operands.
+     */
+    public String quotientFactor() {
+        return quotientType == null
+                ? ""
+                : quotientType.toLowerCase(Locale.ROOT).startsWith("double") ? "* 1e0 " : "* 1.0 ";
+    }
 }
