@@ -93,7 +93,7 @@ public final class Engine implements QueryService, AutoCloseable {
             Connection connection, WarehouseLogin opened, Settings settings, @Nullable ModelSpec model, Execution first)
             throws SQLException {
         // All that differs between warehouses is behind a Dialect, so a new warehouse is a new one in Dialects.
-        this.dialect = Dialects.choose(connection, settings);
+        this.dialect = Dialects.choose(connection, opened, settings, first);
         WarehouseLogin login = dialect.resolveLogin(connection, opened);
         this.settings = settings;
         this.warehouse = new Warehouse(connection, login, settings, dialect.readOnlyStrategy());

@@ -25,8 +25,8 @@ class WarehouseGuardIT {
         "POSTGRESQL, common",
         "SQLITE, common sqlite",
         "DUCKDB, common duckdb",
-        "MARIADB, common mariadb",
-        "MYSQL, common mariadb",
+        "MARIADB, common mariadb only-mariadb",
+        "MYSQL, common mariadb only-mysql",
         "TRINO, common trino",
         "H2, common standard"
     })

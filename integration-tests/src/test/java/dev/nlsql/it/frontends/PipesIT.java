@@ -174,7 +174,8 @@ class PipesIT {
                 Map.of("NLSQL_MODEL", "openai:x", "NLSQL_BASE_URL", model.baseUrl()),
                 "shell",
                 "--url",
-                shop.url() + login)) {
+                // The command has only MariaDB's driver, which also reaches MySQL.
+                shop.url().replace("jdbc:mysql:", "jdbc:mariadb:") + login)) {
             pipe(run, "\\conninfo\n\\d stores\nsales by city\nplot that\n\\approve\n\\sql SELECT 6 * 7 AS n;\n");
             run.expectExit(0);
             assertThat(run.out()).containsSubsequence("opened", "São Paulo | 2", "█ 1", "Saved as verified", "42");

@@ -19,7 +19,7 @@ class JoinProbesIT {
         boolean keyless = kind == TestWarehouse.TRINO;
         TestWarehouse.Database database = kind.empty();
         database.execute(JoinProbeCases.setup().stream()
-                .map(sql -> keyless ? forTrino(sql) : sql)
+                .map(sql -> keyless ? forTrino(sql) : kind == TestWarehouse.MYSQL ? forMySql(sql) : sql)
                 .toArray(String[]::new));
         try (Connection connection = database.plain();
                 JoinProbeCases cases = new JoinProbeCases(connection, home)) {
@@ -27,6 +27,11 @@ class JoinProbesIT {
                     .filter(each -> !keyless || each.sql().matches("(?s).*(sum\\(.*fct_|1 ORDER BY count).*"))
                     .map(each -> () -> cases.assertOutcome(each)));
         }
+    }
+
+    /** MySQL ignores a {@code REFERENCES} that follows a column's type. */
+    private static String forMySql(String sql) {
+        return sql.replaceAll("(\\w+) integer REFERENCES", "$1 integer, FOREIGN KEY ($1) REFERENCES");
     }
 
     /** Trino has no keys, reads no text as a date, and takes no list of a view's columns. */

@@ -167,6 +167,10 @@ public class WarehouseAnswersIT {
     void aStreamCanBeLeftUnfinished() throws SQLException {
         String vast = TestWarehouse.endless().replaceFirst("max\\(", "(");
         try (Connection connection = kind.shop().nlsql(BARE, Map.of("nlsql.maxRows", "0"))) {
+            if (kind == TestWarehouse.MYSQL) {
+                // Its hash joins would hold most of the product before they gave a row.
+                ReadOnlyRuns.execute(connection, "SET optimizer_switch = 'block_nested_loop=off'");
+            }
             try (Statement statement = connection.createStatement()) {
                 statement.setFetchSize(10);
                 assertThat(statement.executeQuery(ReadOnlyRuns.run(vast)).next())

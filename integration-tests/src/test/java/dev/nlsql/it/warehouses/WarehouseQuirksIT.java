@@ -52,7 +52,8 @@ class WarehouseQuirksIT {
     @ParameterizedTest
     @EnumSource(names = {"MARIADB", "MYSQL"})
     void mariaDbsSessionIsLeftAsItWasFound(TestWarehouse kind) throws SQLException {
-        String state = "SELECT @@tx_read_only, @@in_transaction, @@autocommit, @@sql_mode, @@sql_select_limit";
+        String state = "SELECT @@autocommit, @@sql_mode, @@sql_select_limit, "
+                + (kind == TestWarehouse.MYSQL ? "@@transaction_read_only" : "@@tx_read_only, @@in_transaction");
         try (Connection connection = kind.newShop().nlsql(BARE)) {
             for (String setUp : List.of(
                     "SET sql_mode = 'ANSI,NO_BACKSLASH_ESCAPES'",

@@ -21,6 +21,15 @@ public enum Flavor {
     SQLITE("\"`[", "?:@$#", Rule.ALWAYS_RECURSIVE),
     MYSQL("\"`", "", Rule.MYSQL_QUOTING),
     TRINO("\"`", "", Rule.RETURN_ENDS_COMMENT),
+    SNOWFLAKE(
+            "\"",
+            "",
+            Rule.POSTGRES_QUOTING,
+            Rule.BACKSLASH_ESCAPES,
+            Rule.RETURN_ENDS_COMMENT,
+            Rule.SLASH_COMMENTS,
+            Rule.ALWAYS_RECURSIVE),
+    BIGQUERY("\"`", "", Rule.GOOGLE_QUOTING, Rule.RETURN_ENDS_COMMENT),
     /** Whatever any warehouse takes for a quote or a comment is one. */
     OTHER("\"`[", "", Rule.POSTGRES_QUOTING, Rule.RETURN_ENDS_COMMENT, Rule.SLASH_COMMENTS, Rule.ALWAYS_RECURSIVE);
 
@@ -30,6 +39,10 @@ public enum Flavor {
         POSTGRES_QUOTING,
         /** A backslash escapes in strings, {@code #} starts a comment, and some comments are executed. */
         MYSQL_QUOTING,
+        /** A backslash escapes between single quotes. */
+        BACKSLASH_ESCAPES,
+        /** A backslash escapes between any quotes, three quotes make a string, and {@code #} starts a comment. */
+        GOOGLE_QUOTING,
         RETURN_ENDS_COMMENT,
         SLASH_COMMENTS,
         /** A {@code ?} can be an operator, which a prepared statement doubles. */
@@ -52,12 +65,14 @@ public enum Flavor {
 
     public static Flavor of(String product) {
         return switch (WarehouseType.forProduct(product)) {
-            case POSTGRESQL -> POSTGRES;
+            case POSTGRESQL, POSTGRESQL_COMPATIBLE, REDSHIFT -> POSTGRES;
             case DUCKDB -> DUCKDB;
             case SQLITE -> SQLITE;
             case MARIADB -> MYSQL;
             case TRINO -> TRINO;
-            case OTHER -> OTHER;
+            case SNOWFLAKE -> SNOWFLAKE;
+            case BIGQUERY -> BIGQUERY;
+            case SQLSERVER, OTHER -> OTHER;
         };
     }
 
@@ -109,7 +124,7 @@ public enum Flavor {
     /** The clause that keeps these rows of a query. */
     public String paging(RowRange range) {
         return switch (this) {
-            case POSTGRES, DUCKDB, SQLITE, MYSQL ->
+            case POSTGRES, DUCKDB, SQLITE, MYSQL, SNOWFLAKE, BIGQUERY ->
                 "LIMIT " + Math.min(range.limit(), Long.MAX_VALUE / 4) + " OFFSET " + range.offset();
             case TRINO -> "OFFSET " + range.offset() + (range.isLimited() ? " LIMIT " + range.limit() : "");
             case OTHER ->

@@ -69,7 +69,7 @@ final class PlainSqlLexer {
         char c = sql.charAt(at);
         int dollarQuote = c == '$' && flavor.has(Rule.POSTGRES_QUOTING) ? afterDollarQuote() : at;
         if (c == '\'' || flavor.nameQuotes().indexOf(c) >= 0) {
-            return token(Type.QUOTED, afterQuote(at, flavor.has(Rule.MYSQL_QUOTING) && c != '`'));
+            return token(Type.QUOTED, afterQuote(at, backslashEscapesIn(c)));
         } else if (flavor.has(Rule.POSTGRES_QUOTING) && (c == 'E' || c == 'e') && sql.startsWith("'", at + 1)) {
             return token(Type.QUOTED, afterEscapeString());
         } else if (dollarQuote > at) {
@@ -85,6 +85,12 @@ final class PlainSqlLexer {
         }
         boolean doubled = flavor.has(Rule.QUESTION_MARK_OPERATORS) && sql.startsWith("??", at);
         return token(Type.SYMBOL, at + (doubled ? 2 : 1));
+    }
+
+    private boolean backslashEscapesIn(char quote) {
+        return flavor.has(Rule.GOOGLE_QUOTING)
+                || (flavor.has(Rule.MYSQL_QUOTING) && quote != '`')
+                || (flavor.has(Rule.BACKSLASH_ESCAPES) && quote == '\'');
     }
 
     private Token token(Type type, int end) {
@@ -115,7 +121,9 @@ final class PlainSqlLexer {
     /** To MySQL, {@code 1--1} is 2. To H2 and Snowflake, {@code //} starts one. */
     private boolean seesLineComment() {
         if (!flavor.has(Rule.MYSQL_QUOTING)) {
-            return sql.startsWith("--", at) || (flavor.has(Rule.SLASH_COMMENTS) && sql.startsWith("//", at));
+            return sql.startsWith("--", at)
+                    || (flavor.has(Rule.GOOGLE_QUOTING) && sql.charAt(at) == '#')
+                    || (flavor.has(Rule.SLASH_COMMENTS) && sql.startsWith("//", at));
         }
         return sql.charAt(at) == '#'
                 || (sql.startsWith("--", at) && (at + 2 == sql.length() || sql.charAt(at + 2) <= ' '));
@@ -125,10 +133,22 @@ final class PlainSqlLexer {
         return flavor.has(Rule.MYSQL_QUOTING) && (sql.startsWith("/*!", at) || sql.startsWith("/*M!", at));
     }
 
+    private int afterTripleQuote(int open) {
+        int i = open + 3;
+        while (i < sql.length() && !sql.regionMatches(i, sql, open, 3)) {
+            i += sql.charAt(i) == '\\' ? 2 : 1;
+        }
+        return Math.min(i + 3, sql.length());
+    }
+
     private int afterQuote(int open, boolean backslashEscapes) {
         char quote = sql.charAt(open);
         if (quote == '[') {
             return after("]", open);
+        }
+        if (flavor.has(Rule.GOOGLE_QUOTING)
+                && sql.startsWith(String.valueOf(quote).repeat(3), open)) {
+            return afterTripleQuote(open);
         }
         int i = open + 1;
         while (i < sql.length()) {

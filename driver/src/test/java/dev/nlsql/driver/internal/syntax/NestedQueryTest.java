@@ -62,16 +62,17 @@ class NestedQueryTest {
 
     @ParameterizedTest
     @CsvSource(delimiterString = "=>", quoteCharacter = '~', textBlock = """
-            SELECT $$ FROM (ASK 'q') $$                 => SQLITE MYSQL TRINO
-            SELECT $a$ $$ FROM (ASK 'q') $a$            => SQLITE MYSQL TRINO
-            SELECT a$$ FROM (ASK 'q') b$$               => POSTGRES DUCKDB SQLITE MYSQL TRINO OTHER
-            SELECT ` FROM (ASK 'q') `                   => POSTGRES DUCKDB
-            SELECT a[(SELECT 1 FROM (ASK 'q'))]         => POSTGRES DUCKDB MYSQL TRINO
+            SELECT $$ FROM (ASK 'q') $$                 => SQLITE MYSQL TRINO BIGQUERY
+            SELECT $a$ $$ FROM (ASK 'q') $a$            => SQLITE MYSQL TRINO BIGQUERY
+            SELECT a$$ FROM (ASK 'q') b$$               => POSTGRES DUCKDB SQLITE MYSQL TRINO SNOWFLAKE BIGQUERY OTHER
+            SELECT ` FROM (ASK 'q') `                   => POSTGRES DUCKDB SNOWFLAKE
+            SELECT a[(SELECT 1 FROM (ASK 'q'))]         => POSTGRES DUCKDB MYSQL TRINO SNOWFLAKE BIGQUERY
             SELECT '\\' FROM (ASK ?) --'                => POSTGRES DUCKDB SQLITE TRINO OTHER
             SELECT E'\\' FROM (ASK ?) --'               => SQLITE TRINO
-            SELECT 1 # 2 FROM (ASK 'q')                 => POSTGRES DUCKDB SQLITE TRINO OTHER
+            SELECT 1 # 2 FROM (ASK 'q')                 => POSTGRES DUCKDB SQLITE TRINO SNOWFLAKE OTHER
             SELECT 1--1 FROM (ASK 'q')                  => MYSQL
-            SELECT 1 /* /* */ FROM (ASK 'q') -- */      => SQLITE MYSQL TRINO
+            SELECT 1 /* /* */ FROM (ASK 'q') -- */      => SQLITE MYSQL TRINO BIGQUERY
+            SELECT '''it's''' FROM (ASK ?)              => BIGQUERY
             """)
     void quotesAndCommentsAreEachWarehousesOwn(String sql, String finding) {
         assertThat(List.of(Flavor.values()).stream()

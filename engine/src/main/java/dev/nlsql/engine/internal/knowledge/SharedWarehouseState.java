@@ -33,6 +33,7 @@ import java.sql.SQLException;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -151,7 +152,12 @@ final class SharedWarehouseState implements AutoCloseable {
 
     /** A tenant's samples are of the schemas on its search path alone. */
     SamplingScheduler samplingScheduler(SessionView view, TenantIdentity tenant) {
-        List<String> schemas = tenant.schemas().isEmpty() ? List.of() : view.searchPath();
+        // Tenants that each have a database may have schemas of the same name.
+        Stream<String> database =
+                tenant.schemas().stream().filter(view.session().database()::equals);
+        List<String> schemas = tenant.schemas().isEmpty()
+                ? List.of()
+                : Stream.concat(view.searchPath().stream(), database).distinct().toList();
         var limits = new SamplingScheduler.TenantLimits(
                 schemas, view.session().tenant().viewsVary());
         return schedulers.getUnchecked(new SamplingKey(view.roles(), limits));

@@ -55,7 +55,7 @@ public final class SnapshotProvider implements AutoCloseable {
         this.curatorsNamedByConnection = settings.isSetByConnection(Option.CURATORS);
         this.sharesValues = settings.share().includesValues();
         this.state = SHARED.lease(
-                List.of(login, settings.dataFolder(), settings.knowledgeKey()),
+                List.of(login, dialect.name(), settings.dataFolder(), settings.knowledgeKey()),
                 () -> new SharedWarehouseState(dialect, login, settings));
         state.get().connectionOpened();
     }

@@ -154,6 +154,11 @@ record PrimaryParser(TokenCursor tokens, ExpressionParser expressions, CallParse
 
     private Expr field(Span start, Expr row) {
         Span span = tokens.peek().span();
+        boolean path = tokens.has(Trait.DOTTED_FIELDS)
+                && (row instanceof Expr.Field || row.span().text().endsWith("]"));
+        if (tokens.has(Trait.FIELDS_MAY_BE_CALLS) && !path) {
+            throw tokens.refusal("A field of a value", "it could be a call, so select a column instead");
+        }
         // As "('...').type" this is a typed literal, which the warehouse evaluates while it is still analysing.
         if (row instanceof Expr.Literal) {
             throw tokens.refusal("A field of a constant", "write CAST(... AS type)");

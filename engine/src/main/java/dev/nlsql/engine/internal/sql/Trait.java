@@ -158,6 +158,8 @@ public enum Trait {
     WHOLE_ROWS,
     /** {@code column.field} needs no parentheses. */
     DOTTED_FIELDS,
+    /** {@code (value).name} may call any function of that name, and the server cannot say whether it does. */
+    FIELDS_MAY_BE_CALLS,
     /** A double-quoted word is text if no column has that name. */
     QUOTED_TEXT,
     /** A double-quoted word is text or a name, depending on a setting. */

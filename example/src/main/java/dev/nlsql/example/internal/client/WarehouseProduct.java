@@ -15,6 +15,10 @@ public enum WarehouseProduct {
     DUCKDB("duckdb", Location.FILE),
     MARIADB("mariadb", Location.SERVER),
     TRINO("trino", Location.SERVER),
+    SNOWFLAKE("snowflake", Location.SERVER),
+    BIGQUERY("bigquery", Location.UNKNOWN),
+    SQLSERVER("sqlserver", Location.UNKNOWN),
+    REDSHIFT("redshift", Location.SERVER),
     OTHER("", Location.UNKNOWN);
 
     /** What a warehouse's URL names. */
@@ -43,7 +47,9 @@ public enum WarehouseProduct {
     }
 
     public static WarehouseProduct of(DatabaseMetaData metadata) throws SQLException {
-        return named(metadata.getDatabaseProductName());
+        WarehouseProduct product = named(metadata.getDatabaseProductName());
+        // This is the version that Redshift gives to PostgreSQL's driver.
+        return product == POSTGRESQL && metadata.getDatabaseProductVersion().startsWith("8.0.2") ? REDSHIFT : product;
     }
 
     static WarehouseProduct named(String productName) {
@@ -53,6 +59,10 @@ public enum WarehouseProduct {
             case "DuckDB" -> DUCKDB;
             case "MariaDB", "MySQL" -> MARIADB;
             case "Trino" -> TRINO;
+            case "Snowflake" -> SNOWFLAKE;
+            case "Google BigQuery" -> BIGQUERY;
+            case "Microsoft SQL Server" -> SQLSERVER;
+            case "Redshift" -> REDSHIFT;
             default -> OTHER;
         };
     }

@@ -51,10 +51,14 @@ final class ReadOnlyDiagnosis {
                 yield confirmed(session, mariaDb ? "@@tx_read_only" : "@@transaction_read_only");
             }
             case SQLITE -> unconfirmed("a compiled query that would write is refused");
-            case DUCKDB -> unconfirmed("queries run in a read-only transaction");
+            case DUCKDB, REDSHIFT -> unconfirmed("queries run in a read-only transaction");
             case TRINO ->
                 READ_ONLY.warning(GUARD_REFUSED + "Trino has no read-only mode behind it, only its grammar of a query."
                         + "\nGive the login no more than SELECT in Trino's access control.");
+            case SNOWFLAKE, BIGQUERY, SQLSERVER ->
+                READ_ONLY.warning(GUARD_REFUSED + server.getDatabaseProductName()
+                        + " has no read-only transaction behind it, only its grammar of a query."
+                        + "\nUse a login that can only read, or set nlsql.reader.user to one.");
             case OTHER ->
                 READ_ONLY.warning(GUARD_REFUSED + "On " + server.getDatabaseProductName()
                         + " there is no read-only transaction behind it: a query is only rolled back."
@@ -68,7 +72,8 @@ final class ReadOnlyDiagnosis {
             case MARIADB ->
                 privileges(session, MARIADB_WRITES, "insert into or update", "create a login with only SELECT");
             case SQLITE, DUCKDB -> LOGIN.skipped("This database has no logins: the file's permissions decide.");
-            case TRINO, OTHER -> LOGIN.skipped("This database cannot be asked whether the login may write.");
+            case TRINO, SNOWFLAKE, BIGQUERY, SQLSERVER, REDSHIFT, OTHER ->
+                LOGIN.skipped("This database cannot be asked whether the login may write.");
         };
     }
 

@@ -69,7 +69,7 @@ record WarehouseName(WarehouseLogin login) {
         return switch (WarehouseType.forUrl(login.url())) {
             case SQLITE -> embedded("sqlite");
             case DUCKDB -> embedded("duckdb");
-            case POSTGRESQL -> {
+            case POSTGRESQL, POSTGRESQL_COMPATIBLE -> {
                 String cluster = withPorts(
                         or(hosts, parameter("PGHOST")), parameter("PGPORT").orElse("5432"));
                 yield new Location(dashed(cluster + ":" + or(database, parameter("PGDBNAME", "user"))), "", null, "");
@@ -84,7 +84,7 @@ record WarehouseName(WarehouseLogin login) {
                 String schema = database.replace('/', '.');
                 yield new Location(dashed("trino:" + withPorts(hosts, port) + ":" + schema), "trino-", null, schema);
             }
-            case OTHER -> {
+            case SNOWFLAKE, BIGQUERY, SQLSERVER, REDSHIFT, OTHER -> {
                 String suffix = parameter("databaseName", "database", "db")
                         .map(":"::concat)
                         .orElse("");

@@ -1,5 +1,7 @@
 package dev.nlsql.engine.internal.verify.joins;
 
+import com.google.common.collect.Lists;
+import com.google.common.collect.Streams;
 import dev.nlsql.catalog.internal.schema.Table;
 import dev.nlsql.engine.internal.check.guard.Allowlist;
 import dev.nlsql.engine.internal.check.guard.Guard;
@@ -20,7 +22,11 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -156,7 +162,8 @@ public final class ViewExpander {
                                 schema.dialect().quote(source.table().name().schema()) + "."
                                         + named.name().span().text()))
                         : Stream.empty());
-        String sql = QueryText.edited(query.query().span(), Stream.concat(edits(query).stream(), qualified));
+        String sql = QueryText.edited(
+                query.query().span(), Streams.concat(edits(query).stream(), qualified, schemasOfViewColumns(query)));
         List<String> names = view.columnNames().stream()
                 .map(schema.dialect().language().grammar()::lookupKey)
                 .toList();
@@ -165,6 +172,24 @@ public final class ViewExpander {
                         ? sql
                         : "WITH nlsql_view(%s) AS (%s) SELECT * FROM nlsql_view"
                                 .formatted(new QueryText(query, schema).quote(view.columnNames()), sql));
+    }
+
+    /** Drops the schema from {@code schema.view.column}, as MySQL stores it, since the view becomes a subquery. */
+    private Stream<Edit> schemasOfViewColumns(Admitted query) {
+        List<Token> tokens = schema.dialect().lex(query.sql());
+        UnaryOperator<String> key = schema.dialect().language().grammar()::lookupKey;
+        Set<List<String>> prefixes = query.tables().stream()
+                .filter(ViewExpander::isView)
+                .map(view -> List.of(
+                        key.apply(view.name().schema()),
+                        ".",
+                        key.apply(view.name().name()),
+                        "."))
+                .collect(Collectors.toSet());
+        return IntStream.range(0, tokens.size() - 4)
+                .filter(i -> prefixes.contains(Lists.transform(tokens.subList(i, i + 4), Token::value)))
+                .mapToObj(i ->
+                        new Edit(tokens.get(i).span().to(tokens.get(i + 1).span()), ""));
     }
 
     private Optional<String> withoutCreate(String definition) {

@@ -27,7 +27,6 @@ import org.jspecify.annotations.Nullable;
 public abstract class Dialect {
     private final String name;
     private final SqlLanguage language;
-    private final PromptHints promptHints;
     private final ReadOnlyStrategy readOnlyStrategy;
     private final TableSampler sampler;
     private final @Nullable Resolver resolver;
@@ -46,14 +45,12 @@ public abstract class Dialect {
     protected Dialect(
             String name,
             SqlLanguage language,
-            PromptHints promptHints,
             ReadOnlyStrategy readOnlyStrategy,
             TableSampler sampler,
             @Nullable Resolver resolver,
             @Nullable GrantWriter grantWriter) {
         this.name = name;
         this.language = language;
-        this.promptHints = promptHints;
         this.readOnlyStrategy = readOnlyStrategy;
         this.sampler = sampler;
         this.resolver = resolver;
@@ -119,7 +116,7 @@ public abstract class Dialect {
     }
 
     public final PromptHints promptHints() {
-        return promptHints;
+        return language.promptHints();
     }
 
     public final ReadOnlyStrategy readOnlyStrategy() {

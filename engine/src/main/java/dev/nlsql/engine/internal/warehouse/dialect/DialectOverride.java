@@ -12,7 +12,7 @@ import java.util.stream.Stream;
 /**
  * Applies {@code nlsql.dialect}. The guard is sound only while it splits text into the tokens that the warehouse does:
  * under the wrong dialect, what it takes for a string can be SQL. So the option fills in what detection leaves open,
- * and never contradicts it.
+ * or falls back to rules that are safe there too, and never contradicts it.
  */
 final class DialectOverride {
     private DialectOverride() {}
@@ -26,7 +26,7 @@ final class DialectOverride {
         if (named == detected) {
             return named;
         }
-        if (detected != WarehouseType.OTHER) {
+        if (detected != WarehouseType.OTHER && named != fallbackFor(detected)) {
             throw ErrorCode.INVALID_OPTION.error(
                     "nlsql.dialect is " + named.optionValue() + ", but the warehouse is " + detected.optionValue()
                             + ", and its SQL cannot be checked by another's rules. Remove the option.");
@@ -36,6 +36,15 @@ final class DialectOverride {
                     + " would lift those limits. Set nlsql.dialect on the machine, and not on the connection.");
         }
         return named;
+    }
+
+    /** Where a server turns out to differ from its documentation, this still lets it be asked. */
+    private static WarehouseType fallbackFor(WarehouseType detected) {
+        return switch (detected) {
+            case POSTGRESQL -> WarehouseType.POSTGRESQL_COMPATIBLE;
+            case SNOWFLAKE, BIGQUERY, SQLSERVER, REDSHIFT -> WarehouseType.OTHER;
+            default -> detected;
+        };
     }
 
     private static NlsqlException unknownValue() {

@@ -21,6 +21,24 @@ public enum WarehouseType {
             new JdbcDriver("mariadb", "org.mariadb.jdbc.Driver", "org.mariadb.jdbc:mariadb-java-client"),
             new JdbcDriver("mysql", "com.mysql.cj.jdbc.Driver", "com.mysql:mysql-connector-j")),
     TRINO(List.of("Trino"), new JdbcDriver("trino", "io.trino.jdbc.TrinoDriver", "io.trino:trino-jdbc")),
+    SNOWFLAKE(
+            List.of("Snowflake"),
+            new JdbcDriver("snowflake", "net.snowflake.client.jdbc.SnowflakeDriver", "net.snowflake:snowflake-jdbc")),
+    BIGQUERY(
+            List.of("Google BigQuery"),
+            new JdbcDriver(
+                    "bigquery",
+                    "com.google.cloud.bigquery.jdbc.BigQueryDriver",
+                    "com.google.cloud:google-cloud-bigquery-jdbc")),
+    SQLSERVER(
+            List.of("Microsoft SQL Server"),
+            new JdbcDriver(
+                    "sqlserver", "com.microsoft.sqlserver.jdbc.SQLServerDriver", "com.microsoft.sqlserver:mssql-jdbc")),
+    REDSHIFT(
+            List.of("Redshift"),
+            new JdbcDriver("redshift", "com.amazon.redshift.Driver", "com.amazon.redshift:redshift-jdbc42")),
+    /** Its driver calls it PostgreSQL, so only a query tells the two apart. */
+    POSTGRESQL_COMPATIBLE(List.of()),
     OTHER(List.of(), new JdbcDriver("h2", "org.h2.Driver", "com.h2database:h2"));
 
     private final List<String> productNames;

@@ -4,7 +4,6 @@ import dev.nlsql.engine.internal.sql.Fault;
 import dev.nlsql.engine.internal.sql.Span;
 import dev.nlsql.engine.internal.warehouse.WarehouseLogin;
 import dev.nlsql.engine.internal.warehouse.dialect.Dialect;
-import dev.nlsql.engine.internal.warehouse.dialect.PromptHints;
 import dev.nlsql.engine.internal.warehouse.dialect.ScanCost;
 import dev.nlsql.engine.internal.warehouse.dialect.SchemaScanner;
 import dev.nlsql.engine.internal.warehouse.dialect.SqlLanguage;
@@ -41,7 +40,6 @@ public abstract class DeclaredDialect extends Dialect {
     protected DeclaredDialect(
             String name,
             SqlLanguage language,
-            PromptHints hints,
             TypeRules typeRules,
             CatalogQueries catalog,
             QueryDescriber describer,
@@ -52,7 +50,6 @@ public abstract class DeclaredDialect extends Dialect {
         super(
                 name,
                 language,
-                hints,
                 new DeclaredReadOnlyStrategy(language, protection, describer),
                 sampler,
                 /* resolver= */ null,

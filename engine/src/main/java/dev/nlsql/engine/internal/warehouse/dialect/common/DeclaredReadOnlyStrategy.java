@@ -82,6 +82,11 @@ record DeclaredReadOnlyStrategy(SqlLanguage language, WriteProtection protection
         }
 
         @Override
+        public Optional<String> withRowLimit(String sql, long rows) {
+            return rows == 0 ? describer.withoutRows(sql) : Optional.empty();
+        }
+
+        @Override
         public void interrupt(@Nullable Statement running) throws SQLException {
             Statement own = describing;
             ReadOnlyTransaction.super.interrupt(own == null ? running : own);

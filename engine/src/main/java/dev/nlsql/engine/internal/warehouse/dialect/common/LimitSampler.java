@@ -15,6 +15,7 @@ public final class LimitSampler extends PortableSampler {
     @Override
     public boolean sample(ReadOnlySession session, TableRequest request, int rows, TableAccumulator tally)
             throws SQLException {
-        return sample(session, qualifiedName(request.table().name()) + " LIMIT " + rows, request, rows, tally) < rows;
+        String from = qualifiedName(request.table().name()) + " LIMIT " + rows;
+        return sample(session, from, request, rows, tally) < rows;
     }
 }

@@ -1,5 +1,6 @@
 package dev.nlsql.engine.internal.warehouse.dialect.common;
 
+import com.google.common.collect.Iterables;
 import com.google.common.hash.Hashing;
 import dev.nlsql.catalog.internal.schema.DatabaseSchema;
 import dev.nlsql.catalog.internal.schema.TableName;
@@ -20,6 +21,7 @@ import java.time.LocalDate;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -43,7 +45,7 @@ public class MetaDataScanner implements SchemaScanner {
     private static final int REUSE_FACTOR = 50;
 
     private static final Pattern EMBEDDED = Pattern.compile("(?is)jdbc:(h2|hsqldb|derby):(?!.*//|tcp:|ssl:).*");
-    private static final Set<String> USUAL_SCHEMAS = Set.of("public", "dbo", "main", "default", "app");
+    private static final Pattern USUAL_SCHEMAS = Pattern.compile("(?i)public|dbo|main|default|app|pg_.*");
 
     private final SqlLanguage language;
     private final CatalogQueries queries;
@@ -52,7 +54,7 @@ public class MetaDataScanner implements SchemaScanner {
 
     private record Listing(List<String> viewer, String digest, Duration took, long validUntil) {}
 
-    private record Place(String database, String role, List<String> schemas, LocalDate today) {}
+    private record Place(String database, String role, List<String> searchPath, LocalDate today) {}
 
     public MetaDataScanner(SqlLanguage language, CatalogQueries queries) {
         this.language = language;
@@ -62,19 +64,18 @@ public class MetaDataScanner implements SchemaScanner {
     @Override
     public SessionState readState(ReadOnlySession session) throws SQLException {
         Place place = readPlace(session);
-        Optional<String> schema = place.schemas().stream().findFirst();
         return new SessionState(
                 place.database(),
                 place.role(),
-                schema.isPresent() ? place.schemas() : List.of("", place.database()),
+                place.searchPath(),
                 version(session, place.database(), place.role()),
                 place.today(),
-                TenantContext.of(tenantSchemas(session, place.database(), schema, place.role()), Map.of()));
+                TenantContext.of(tenantSchemas(session, place), Map.of()));
     }
 
     private Place readPlace(ReadOnlySession session) throws SQLException {
         List<Place> rows = new ArrayList<>();
-        List<String> schemas = new ArrayList<>();
+        Set<String> schemas = new LinkedHashSet<>();
         forEachRow(queries.session(), session, row -> {
             String database = row.getString("database_name");
             if (database == null) {
@@ -83,18 +84,19 @@ public class MetaDataScanner implements SchemaScanner {
             }
             String role = Objects.toString(row.getString("role_name"), "");
             Optional.ofNullable(row.getString("schema_name")).ifPresent(schemas::add);
-            rows.add(new Place(database, role, schemas, LocalDate.parse(row.getString("today"))));
+            rows.add(new Place(database, role, List.copyOf(schemas), LocalDate.parse(row.getString("today"))));
         });
-        return rows.isEmpty() ? session.call(() -> askDriver(session.connection())) : rows.get(0);
+        return rows.isEmpty() ? session.call(() -> askDriver(session.connection())) : Iterables.getLast(rows);
     }
 
     private static Place askDriver(Connection connection) throws SQLException {
         DatabaseMetaData metadata = connection.getMetaData();
+        String database = Objects.toString(connection.getCatalog(), "");
+        String schema = metadata.supportsSchemasInDataManipulation() ? connection.getSchema() : null;
         return new Place(
-                Objects.toString(connection.getCatalog(), ""),
+                database,
                 Objects.toString(metadata.getUserName(), ""),
-                Stream.ofNullable(metadata.supportsSchemasInDataManipulation() ? connection.getSchema() : null)
-                        .toList(),
+                schema == null ? List.of("", database) : List.of(schema),
                 LocalDate.now(ZoneId.systemDefault()));
     }
 
@@ -103,21 +105,20 @@ public class MetaDataScanner implements SchemaScanner {
         listing.forEachRow(new CatalogListing.Source(session, null, List.of()), reader);
     }
 
-    /** Returns the JDBC catalog if the URL does not name it, and the schema unless it is a usual one or the login's. */
-    private static List<String> tenantSchemas(
-            ReadOnlySession session, String database, Optional<String> schema, String role) throws SQLException {
+    /** Returns the JDBC catalog if the URL does not name it, and the schemas but for the usual ones and the login's. */
+    private static List<String> tenantSchemas(ReadOnlySession session, Place place) throws SQLException {
+        String database = place.database();
         String url = url(session);
         boolean named = database.isEmpty()
                 || EMBEDDED.matcher(url).matches()
                 || Pattern.compile("(?i)(?<!\\w)" + Pattern.quote(database) + "(?!\\w)")
                         .matcher(url)
                         .find();
-        return Stream.concat(
-                        named ? Stream.empty() : Stream.of(database),
-                        schema
-                                .filter(name -> !name.equalsIgnoreCase(role)
-                                        && !USUAL_SCHEMAS.contains(name.toLowerCase(Locale.ROOT)))
-                                .stream())
+        Stream<String> chosen = place.searchPath().stream()
+                .takeWhile(name -> !name.isEmpty())
+                .filter(name -> !name.equalsIgnoreCase(place.role())
+                        && !USUAL_SCHEMAS.matcher(name).matches());
+        return Stream.concat(named ? Stream.empty() : Stream.of(database), chosen)
                 .toList();
     }
 

@@ -22,9 +22,9 @@ public class PortableSampler implements TableSampler {
             "(national |n|long ?n?)?(var)?(char|character|text|string)2?( varying|_ignorecase)?|(tiny|medium)text|enum");
     private static final Pattern INTEGER =
             Pattern.compile("u?(tiny|small|medium|big|huge)?int(eger|\\d+)?( unsigned)?");
-    private static final Pattern DECIMAL =
-            Pattern.compile("(decimal|numeric|number|real|(dec)?float\\d*|double( precision)?)( unsigned)?");
-    private static final Pattern TIME = Pattern.compile("date|(small)?datetime2?|timestamp.*");
+    private static final Pattern DECIMAL = Pattern.compile(
+            "(decimal|(big)?numeric|number|(small)?money|real|(dec)?float\\d*|double( precision)?)( unsigned)?");
+    private static final Pattern TIME = Pattern.compile("date|(small)?datetime(2|offset)?|timestamp.*");
     private static final Pattern NUMBER_VALUE = Pattern.compile("-?\\d{1,60}(\\.\\d{1,60})?([eE][-+]?\\d{1,3})?");
     private static final Pattern TIME_VALUE = Pattern.compile("\\d{4}-\\d\\d-\\d\\d([ T]\\d\\d:[-+:.\\w/ ]{2,60})?");
 
@@ -53,7 +53,7 @@ public class PortableSampler implements TableSampler {
         if (type.equals("json")) {
             return ValueKind.JSON;
         }
-        return type.equals("uuid") ? ValueKind.UUID : ValueKind.OTHER;
+        return type.matches("uuid|uniqueidentifier") ? ValueKind.UUID : ValueKind.OTHER;
     }
 
     @Override
@@ -68,7 +68,8 @@ public class PortableSampler implements TableSampler {
             throws SQLException {
         List<ColumnRequest> wanted = request.columns();
         String columns = wanted.stream().map(this::selectExpression).collect(Collectors.joining(", "));
-        return TableSampler.readRows(session, "SELECT " + columns + " FROM " + from, request, rows, row -> {
+        String query = language.withOwnLimits("SELECT " + columns + " FROM " + from);
+        return TableSampler.readRows(session, query, request, rows, row -> {
             for (int i = 0; i < row.size(); i++) {
                 if (!fits(row.get(i), wanted.get(i).kind())) {
                     row.set(i, null);

@@ -16,7 +16,7 @@ public interface WriteProtection {
     /** The same, but a failed query would abort an open transaction. */
     WriteProtection AUTOCOMMIT_ONLY = connection -> {
         if (!connection.getAutoCommit()) {
-            throw cannotShareTransaction("Turn autocommit on");
+            throw cannotShareTransaction();
         }
         return () -> {};
     };
@@ -37,7 +37,7 @@ public interface WriteProtection {
             };
         }
         if (!connection.getMetaData().supportsSavepoints()) {
-            throw cannotShareTransaction("Turn autocommit on");
+            throw cannotShareTransaction();
         }
         Savepoint savepoint = connection.setSavepoint();
         return () -> connection.rollback(savepoint);
@@ -56,8 +56,8 @@ public interface WriteProtection {
         return rows;
     }
 
-    static NlsqlException cannotShareTransaction(String remedy) {
+    private static NlsqlException cannotShareTransaction() {
         return ErrorCode.TRANSACTION_UNPROTECTED.error("This database has no savepoints, so a query cannot be kept"
-                + " apart from your transaction. " + remedy + ", or set nlsql.reader.user.");
+                + " apart from your transaction. Turn autocommit on, or set nlsql.reader.user.");
     }
 }

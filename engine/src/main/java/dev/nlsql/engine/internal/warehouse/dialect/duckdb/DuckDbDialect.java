@@ -4,7 +4,6 @@ import dev.nlsql.engine.internal.sql.Fault;
 import dev.nlsql.engine.internal.sql.Span;
 import dev.nlsql.engine.internal.warehouse.WarehouseLogin;
 import dev.nlsql.engine.internal.warehouse.dialect.Dialect;
-import dev.nlsql.engine.internal.warehouse.dialect.PromptHints;
 import dev.nlsql.engine.internal.warehouse.dialect.ScanCost;
 import dev.nlsql.engine.internal.warehouse.dialect.SchemaScanner;
 import dev.nlsql.engine.internal.warehouse.dialect.SqlLanguage;
@@ -33,17 +32,10 @@ public final class DuckDbDialect extends Dialect {
             + "|Overflow in \\w+|Malformed JSON|invalid \\w+ field format|\\w+ field value out of range"
             + "|More than one row returned by a subquery|cannot take [a-z ]+|Unimplemented type for cast");
 
-    private static final PromptHints HINTS = new PromptHints(
-            "CURRENT_DATE",
-            "date_trunc('month', CURRENT_DATE) - INTERVAL 1 MONTH",
-            "Format dates with strftime(d, '%Y-%m'), and subtract them with date_diff('day', a, b)."
-                    + " Read only the tables below, never a file.");
-
     public DuckDbDialect() {
         super(
                 "DuckDB",
                 LANGUAGE,
-                HINTS,
                 new DuckDbReadOnlyStrategy(),
                 new DuckDbSampler(LANGUAGE),
                 /* resolver= */ null,

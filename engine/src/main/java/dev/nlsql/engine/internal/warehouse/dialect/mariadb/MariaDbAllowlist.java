@@ -1,7 +1,10 @@
 package dev.nlsql.engine.internal.warehouse.dialect.mariadb;
 
+import com.google.common.collect.Sets;
+import dev.nlsql.engine.internal.sql.Keywords;
 import dev.nlsql.engine.internal.warehouse.dialect.BuiltInAllowlist;
 import java.util.Map;
+import java.util.Set;
 
 /** The functions of MariaDB and MySQL that only compute from their arguments and the clock. */
 final class MariaDbAllowlist {
@@ -38,6 +41,19 @@ final class MariaDbAllowlist {
             master_gtid_wait source_pos_wait wait_for_executed_gtid_set setval lastval last_insert_id uuid_short found_rows
             row_count connection_id user current_user current_role session_user system_user database schema version
             extractvalue updatexml des_encrypt des_decrypt encrypt sys_exec sys_eval match binlog_gtid_pos""");
+
+    /** To a login that may run no stored function, MySQL says of these that it lacks the privilege. */
+    private static final Set<String> NOT_IN_MYSQL = Keywords.words("""
+            median percentile_cont percentile_disc nvl nvl2 chr lengthb natural_sort_key sformat to_char
+            add_months json_compact json_detailed json_equals json_exists json_query""");
+
+    static final BuiltInAllowlist OF_MYSQL = new BuiltInAllowlist(
+            BUILT_INS.aggregates(),
+            String.join(" ", Sets.difference(Keywords.words(BUILT_INS.functions()), NOT_IN_MYSQL))
+                    + " is_uuid json_schema_valid",
+            BUILT_INS.tableFunctions(),
+            BUILT_INS.types(),
+            BUILT_INS.unsafe());
 
     private MariaDbAllowlist() {}
 }

@@ -4,7 +4,6 @@ import dev.nlsql.engine.internal.sql.Fault;
 import dev.nlsql.engine.internal.sql.Span;
 import dev.nlsql.engine.internal.warehouse.WarehouseLogin;
 import dev.nlsql.engine.internal.warehouse.dialect.Dialect;
-import dev.nlsql.engine.internal.warehouse.dialect.PromptHints;
 import dev.nlsql.engine.internal.warehouse.dialect.ScanCost;
 import dev.nlsql.engine.internal.warehouse.dialect.SchemaScanner;
 import dev.nlsql.engine.internal.warehouse.dialect.SqlLanguage;
@@ -35,26 +34,22 @@ public final class MariaDbDialect extends Dialect {
             1016, 1017, 1021, 1024, 1026, 1030, 1034, 1037, 1041, 1114, 1135, 1194, 1195, 1203, 1205, 1206, 1226, 1296,
             1297, 1317, 1412, 1429, 1430, 1461, 1615, 1877, 1927, 1932, 1969, 3024, 4031);
 
-    private static final PromptHints HINTS = new PromptHints(
-            "CURRENT_DATE",
-            "CURRENT_DATE - INTERVAL (DAYOFMONTH(CURRENT_DATE) - 1) DAY - INTERVAL 1 MONTH",
-            "Quote names with backticks, and join strings with CONCAT. There is no date_trunc, FULL JOIN, FILTER,"
-                    + " ILIKE or NULLS LAST; group by month with DATE_FORMAT(d, '%Y-%m'). Within an ORDER BY"
-                    + " expression, repeat an aggregate instead of using its alias.");
-
     private final boolean mariaDb;
 
     public MariaDbDialect(DatabaseMetaData warehouse) throws SQLException {
+        this(warehouse.getDatabaseProductVersion().contains("MariaDB"), !warehouse.supportsMixedCaseIdentifiers());
+    }
+
+    private MariaDbDialect(boolean mariaDb, boolean lowerCaseTableNames) {
         this(
-                warehouse.getDatabaseProductVersion().contains("MariaDB"),
-                new MariaDbLanguage(!warehouse.supportsMixedCaseIdentifiers()));
+                mariaDb,
+                mariaDb ? new MariaDbLanguage(lowerCaseTableNames) : MariaDbLanguage.ofMySql(lowerCaseTableNames));
     }
 
     private MariaDbDialect(boolean mariaDb, SqlLanguage language) {
         super(
                 mariaDb ? "MariaDB" : "MySQL",
                 language,
-                HINTS,
                 new MariaDbReadOnlyStrategy(mariaDb, language),
                 new MariaDbSampler(language),
                 /* resolver= */ null,

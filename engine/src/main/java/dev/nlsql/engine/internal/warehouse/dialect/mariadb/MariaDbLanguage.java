@@ -101,11 +101,24 @@ public final class MariaDbLanguage extends SqlLanguage {
 
     /** {@code lowerCaseTableNames} is whether the server's setting of that name is other than 0. */
     public MariaDbLanguage(boolean lowerCaseTableNames) {
+        this(lowerCaseTableNames, MariaDbAllowlist.BUILT_INS, HINTS);
+    }
+
+    private MariaDbLanguage(boolean lowerCaseTableNames, BuiltInAllowlist builtIns, PromptHints hints) {
         super(
                 lowerCaseTableNames ? GRAMMAR.without(Trait.EXACT_TABLE_NAMES) : GRAMMAR,
-                MariaDbAllowlist.BUILT_INS,
+                builtIns,
                 new MariaDbDates(),
-                HINTS);
+                hints);
+    }
+
+    /** MySQL reads a query as MariaDB does, has fewer functions, and by default is strict about grouping. */
+    static SqlLanguage ofMySql(boolean lowerCaseTableNames) {
+        String stricter = " Cast to SIGNED, not integer, and group by each column that is selected and not aggregated.";
+        return new MariaDbLanguage(
+                lowerCaseTableNames,
+                MariaDbAllowlist.OF_MYSQL,
+                new PromptHints(HINTS.today(), HINTS.firstOfLastMonth(), HINTS.pitfalls() + stricter));
     }
 
     /** A word that starts with an underscore may be a character set's introducer. */

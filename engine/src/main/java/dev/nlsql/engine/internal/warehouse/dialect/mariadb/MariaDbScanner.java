@@ -85,16 +85,17 @@ final class MariaDbScanner extends MetaDataScanner {
             latest = new KnownColleagues(key, MariaDbSessionQueries.colleagues(session, database));
             known = latest;
         }
+        List<String> schemas = database.isEmpty() ? List.of() : List.of(database);
+        TenantContext tenant = mariaDb
+                ? TenantContext.of(schemas, MariaDbSessionQueries.variables(session))
+                : MySqlVariables.tenant(session, schemas);
         return new SessionState(
                 database,
                 role,
                 List.of(database),
                 version,
                 LocalDate.parse(row.getString(4)),
-                TenantContext.of(
-                                database.isEmpty() ? List.of() : List.of(database),
-                                mariaDb ? MariaDbSessionQueries.variables(session) : Map.of())
-                        .withColleagues(latest.colleagues()));
+                tenant.withColleagues(latest.colleagues()));
     }
 
     @Override

@@ -33,7 +33,7 @@ final class MariaDbSessionQueries {
 
     private MariaDbSessionQueries() {}
 
-    /** Works on MariaDB alone, since MySQL shows variables only with a grant on {@code performance_schema}. */
+    /** Works on MariaDB alone. See {@link MySqlVariables}. */
     static Map<String, String> variables(ReadOnlySession session) throws SQLException {
         return MetadataQueries.toMap(session.query(VARIABLES));
     }

@@ -2,6 +2,7 @@ package dev.nlsql.engine.internal.warehouse.dialect.postgres;
 
 import static dev.nlsql.engine.internal.sql.Keywords.words;
 
+import dev.nlsql.engine.internal.warehouse.dialect.BuiltInAllowlist;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -27,8 +28,7 @@ final class PostgresAllowlist {
             any_value array_agg avg bit_and bit_or bit_xor bool_and bool_or count every max min range_agg
             range_intersect_agg string_agg sum corr covar_pop covar_samp regr_avgx regr_avgy regr_count regr_intercept
             regr_r2 regr_slope regr_sxx regr_sxy regr_syy stddev stddev_pop stddev_samp variance var_pop var_samp mode
-            percentile_cont percentile_disc row_number rank dense_rank percent_rank cume_dist ntile lag lead
-            first_value last_value nth_value""";
+            percentile_cont percentile_disc""";
 
     private static final String NUMBERS = """
             abs cbrt ceil ceiling degrees div erf erfc exp factorial floor gamma gcd lcm lgamma ln log log10 min_scale
@@ -79,12 +79,28 @@ final class PostgresAllowlist {
 
     /** A type's name is also the name of its casts, as in {@code date(ordered_at)}. */
     static final Set<String> FUNCTIONS = Stream.of(
-                    Stream.of(AGGREGATES, NUMBERS, STRINGS, DATES, COLLECTIONS, TEXT_SEARCH, NETWORKS_AND_SHAPES)
+                    Stream.of(
+                                    AGGREGATES,
+                                    BuiltInAllowlist.WINDOWS,
+                                    NUMBERS,
+                                    STRINGS,
+                                    DATES,
+                                    COLLECTIONS,
+                                    TEXT_SEARCH,
+                                    NETWORKS_AND_SHAPES)
                             .flatMap(group -> words(group).stream()),
                     words(JSON).stream().flatMap(name -> Stream.of("json_" + name, "jsonb_" + name)),
                     TYPES.stream())
             .flatMap(names -> names)
             .collect(Collectors.toUnmodifiableSet());
+
+    /** For a server that cannot say which routine a name means. */
+    static final BuiltInAllowlist BY_NAME_ALONE = new BuiltInAllowlist(
+            AGGREGATES + " json_agg jsonb_agg json_object_agg jsonb_object_agg",
+            String.join(" ", FUNCTIONS),
+            Map.of("generate_series", "generate_series", "unnest", "unnest"),
+            String.join(" ", TYPES),
+            "pg_sleep set_config current_setting nextval setval query_to_xml ts_stat pg_read_file dblink");
 
     /** Extensions that come with the server, whose compiled functions are pure unless they are declared volatile. */
     private static final Set<String> EXTENSIONS = words("""

@@ -4,7 +4,6 @@ import dev.nlsql.engine.internal.sql.Fault;
 import dev.nlsql.engine.internal.sql.Span;
 import dev.nlsql.engine.internal.warehouse.WarehouseLogin;
 import dev.nlsql.engine.internal.warehouse.dialect.Dialect;
-import dev.nlsql.engine.internal.warehouse.dialect.PromptHints;
 import dev.nlsql.engine.internal.warehouse.dialect.ScanCost;
 import dev.nlsql.engine.internal.warehouse.dialect.SchemaScanner;
 import dev.nlsql.engine.internal.warehouse.dialect.TypeRules;
@@ -34,17 +33,10 @@ public final class PostgresDialect extends Dialect {
     /** This is raised behind a pooler that shares the server's sessions among clients, and is not the query's fault. */
     private static final String STATEMENT_EXISTS = "42P05";
 
-    private static final PromptHints HINTS = new PromptHints(
-            "CURRENT_DATE",
-            "date_trunc('month', CURRENT_DATE) - INTERVAL '1 month'",
-            "Dividing integers drops the fraction, and round(x, 2) needs a numeric, so cast first."
-                    + " An output's alias cannot be used in WHERE or HAVING.");
-
     public PostgresDialect() {
         super(
                 "PostgreSQL",
                 new PostgresLanguage(),
-                HINTS,
                 new PostgresReadOnlyStrategy(),
                 new PostgresSampler(),
                 ParseTreeResolver::resolve,

@@ -13,24 +13,16 @@ import dev.nlsql.engine.internal.warehouse.dialect.SqlLiterals;
 import java.sql.JDBCType;
 import java.util.HexFormat;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** PostgreSQL's SQL. */
 public final class PostgresLanguage extends SqlLanguage {
-    static final Grammar GRAMMAR = Grammar.BASE
-            .withStrings("' b' x' n' u&'", Escapes.DOUBLED)
-            .withStrings("e'", Escapes.DOUBLED_OR_BACKSLASH)
+    private static final Grammar SHARED = Grammar.BASE
             .withNames("\"", Escapes.DOUBLED)
             .with(
-                    Trait.RETURN_ENDS_COMMENT,
-                    Trait.DOLLAR_QUOTES,
-                    Trait.CONTINUED_STRINGS,
                     Trait.DOLLARS_IN_NAMES,
                     Trait.AGGREGATE_FILTER,
-                    Trait.NON_ASCII_NAMES,
-                    Trait.TRUNCATED_NAMES,
                     Trait.VARIADIC_ARGUMENTS,
                     Trait.TRIM_CALLS_BTRIM,
                     Trait.RESERVED_ALIASES,
@@ -39,11 +31,8 @@ public final class PostgresLanguage extends SqlLanguage {
                     Trait.TABLE_INHERITANCE,
                     Trait.STANDARD_INTERVAL_UNITS,
                     Trait.PAIRWISE_UNION_TYPES,
-                    Trait.NESTED_COMMENTS,
-                    Trait.OPERATOR_RUNS,
                     Trait.TYPED_CONSTANTS,
                     Trait.ARRAYS,
-                    Trait.SERVER_RESOLVES,
                     Trait.WHOLE_ROWS)
             .withReserved("""
                     all analyse analyze and any array as asc asymmetric both case cast check collate column constraint
@@ -62,6 +51,24 @@ public final class PostgresLanguage extends SqlLanguage {
             .withAdvice("top", "Write LIMIT n at the end.")
             .withAdvice("qualify", "Filter on a window function in an outer query.");
 
+    static final Grammar GRAMMAR = SHARED.withStrings("' b' x' n' u&'", Escapes.DOUBLED)
+            .withStrings("e'", Escapes.DOUBLED_OR_BACKSLASH)
+            .with(
+                    Trait.RETURN_ENDS_COMMENT,
+                    Trait.DOLLAR_QUOTES,
+                    Trait.CONTINUED_STRINGS,
+                    Trait.NON_ASCII_NAMES,
+                    Trait.TRUNCATED_NAMES,
+                    Trait.NESTED_COMMENTS,
+                    Trait.OPERATOR_RUNS,
+                    Trait.SERVER_RESOLVES);
+
+    /** Leaves out what other servers lex in their own way, and what is safe only where the server resolves it. */
+    private static final Grammar WITHOUT_RESOLVER = SHARED.withStrings("'", Escapes.DOUBLED_AND_MAYBE_BACKSLASH)
+            .withOperators("+ - * / % ^ || = <> != < <= > >= & | ~ ~* !~ !~* -> ->> #> #>> @> <@ &&")
+            .with(Trait.FIELDS_MAY_BE_CALLS)
+            .withUnlistedTables(BuiltInAllowlist.UNLISTED_TABLES);
+
     private static final PromptHints HINTS = new PromptHints(
             "CURRENT_DATE",
             "date_trunc('month', CURRENT_DATE) - INTERVAL '1 month'",
@@ -69,13 +76,25 @@ public final class PostgresLanguage extends SqlLanguage {
                     + " An output's alias cannot be used in WHERE or HAVING.");
 
     public PostgresLanguage() {
-        super(GRAMMAR, new BuiltInAllowlist("", "", Map.of(), "", ""), new PostgresDates(), HINTS);
+        this(GRAMMAR);
+    }
+
+    private PostgresLanguage(Grammar grammar) {
+        super(grammar, PostgresAllowlist.BY_NAME_ALONE, new PostgresDates(), HINTS);
+    }
+
+    /** For a server that only resembles PostgreSQL, where the guard has to go by names. */
+    public static SqlLanguage withoutResolver() {
+        return new PostgresLanguage(WITHOUT_RESOLVER);
     }
 
     @Override
     public String literal(@Nullable Object value) {
         if (value instanceof byte[] bytes) {
             return "decode('" + HexFormat.of().formatHex(bytes) + "', 'hex')";
+        }
+        if (value instanceof String text && text.contains("\\") && !grammar().has(Trait.SERVER_RESOLVES)) {
+            return "(" + SqlLiterals.standard(text).replace("\\", "' || chr(92) || '") + ")";
         }
         // An escape string means the same whether or not standard_conforming_strings is on.
         return value instanceof String text && text.contains("\\")
@@ -100,10 +119,12 @@ public final class PostgresLanguage extends SqlLanguage {
         };
     }
 
-    /** The scanner finds the built-in ones too, and judges each by the allowlist. */
+    /** PostgreSQL's own scanner finds the built-in ones too, and judges each by the allowlist. */
     @Override
     public Routines routines(List<Routine> found, List<String> searchPath) {
-        return new Routines(found, searchPath, Set.of());
+        return grammar().has(Trait.SERVER_RESOLVES)
+                ? new Routines(found, searchPath, Set.of())
+                : super.routines(found, searchPath);
     }
 
     /** pgjdbc takes a {@code ?} in an operator for a parameter unless it is doubled. */

@@ -35,6 +35,7 @@ public final class RedshiftLanguage extends SqlLanguage {
                     Trait.BY_ALL,
                     Trait.QUALIFY,
                     Trait.DOTTED_FIELDS,
+                    Trait.FIELDS_MAY_BE_CALLS,
                     Trait.UNLISTED_SCHEMAS,
                     Trait.ALIASES_IN_ORDER,
                     Trait.ALIASES_IN_GROUPS,

@@ -4,7 +4,6 @@ import dev.nlsql.engine.internal.sql.Fault;
 import dev.nlsql.engine.internal.sql.Span;
 import dev.nlsql.engine.internal.warehouse.WarehouseLogin;
 import dev.nlsql.engine.internal.warehouse.dialect.Dialect;
-import dev.nlsql.engine.internal.warehouse.dialect.PromptHints;
 import dev.nlsql.engine.internal.warehouse.dialect.ScanCost;
 import dev.nlsql.engine.internal.warehouse.dialect.SchemaScanner;
 import dev.nlsql.engine.internal.warehouse.dialect.SqlLanguage;
@@ -38,18 +37,10 @@ public final class SqliteDialect extends Dialect {
     private static final int MISMATCH = 20;
     private static final int AUTH = 23;
 
-    private static final PromptHints HINTS = new PromptHints(
-            "date('now', 'localtime')",
-            "date('now', 'localtime', 'start of month', '-1 month')",
-            "There is no date type, INTERVAL, EXTRACT, date_trunc or ILIKE: use date(), strftime(), julianday() and"
-                    + " LIKE, and mind how each column stores its dates. Dividing integers drops the fraction."
-                    + " Put strings in single quotes.");
-
     public SqliteDialect() {
         super(
                 "SQLite",
                 LANGUAGE,
-                HINTS,
                 new SqliteTransaction.Strategy(),
                 new SqliteSampler(LANGUAGE),
                 /* resolver= */ null,

@@ -1,6 +1,5 @@
 package dev.nlsql.engine.internal.warehouse.dialect.standard;
 
-import dev.nlsql.engine.internal.warehouse.dialect.PromptHints;
 import dev.nlsql.engine.internal.warehouse.dialect.ScanCost;
 import dev.nlsql.engine.internal.warehouse.dialect.SqlLanguage;
 import dev.nlsql.engine.internal.warehouse.dialect.TypeRules;
@@ -17,7 +16,7 @@ import java.util.regex.Pattern;
 
 /** Any database that has no dialect of its own. It relies on JDBC alone, and says what that leaves unprotected. */
 public final class StandardDialect extends DeclaredDialect {
-    /** Any other may be a cloud service. SQL Server is not here, since Synapse goes by its name and bills by the byte. */
+    /** Any other may be a cloud service. */
     private static final Pattern UNMETERED_PRODUCTS =
             Pattern.compile("(?i)H2\\b|HSQL|Apache Derby|Firebird|Oracle|DB2|Informix|HDB|Vertica|EXASolution");
 
@@ -26,12 +25,6 @@ public final class StandardDialect extends DeclaredDialect {
 
     private static final VendorErrors ERRORS =
             new VendorErrors(VendorErrors.NONE, VendorErrors.NONE, VendorErrors.NONE, "(?s); SQL statement:.*");
-
-    private static final PromptHints HINTS = new PromptHints(
-            "CURRENT_DATE",
-            "CURRENT_DATE - (EXTRACT(DAY FROM CURRENT_DATE) - 1) * INTERVAL '1' DAY - INTERVAL '1' MONTH",
-            "Use no vendor's functions or syntax: write CAST, EXTRACT, CASE and FETCH FIRST n ROWS ONLY."
-                    + " Dividing integers may drop the fraction.");
 
     private final boolean hasTransactions;
 
@@ -47,7 +40,6 @@ public final class StandardDialect extends DeclaredDialect {
         super(
                 product,
                 language,
-                HINTS,
                 TRUNCATING_PRODUCTS.matcher(product).find()
                         ? new TypeRules("DOUBLE PRECISION", /* bigSumIsDecimal= */ true, /* dynamic= */ false)
                         : TypeRules.EXACT_DIVISION,

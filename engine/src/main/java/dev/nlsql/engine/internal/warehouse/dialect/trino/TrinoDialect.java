@@ -4,7 +4,6 @@ import dev.nlsql.engine.internal.sql.Fault;
 import dev.nlsql.engine.internal.sql.Span;
 import dev.nlsql.engine.internal.warehouse.WarehouseLogin;
 import dev.nlsql.engine.internal.warehouse.dialect.Dialect;
-import dev.nlsql.engine.internal.warehouse.dialect.PromptHints;
 import dev.nlsql.engine.internal.warehouse.dialect.ScanCost;
 import dev.nlsql.engine.internal.warehouse.dialect.SchemaScanner;
 import dev.nlsql.engine.internal.warehouse.dialect.SqlLanguage;
@@ -48,18 +47,10 @@ public final class TrinoDialect extends Dialect {
     /** Too long a text, too much memory in a function, and too many stages or grouping sets. */
     private static final Set<Integer> LIMIT_ERRORS = Set.of(35, 37, 40, 70);
 
-    private static final PromptHints HINTS = new PromptHints(
-            "CURRENT_DATE",
-            "date_trunc('month', CURRENT_DATE) - INTERVAL '1' MONTH",
-            "Text is never converted for you: write DATE '2020-01-31' and CAST(x AS type), not ::. There is no ILIKE,"
-                    + " and GROUP BY takes no alias. Dividing integers drops the fraction. Subtract dates with"
-                    + " date_diff('day', a, b).");
-
     public TrinoDialect() {
         super(
                 "Trino",
                 LANGUAGE,
-                HINTS,
                 new TrinoReadOnlyStrategy(LANGUAGE),
                 new LimitSampler(LANGUAGE),
                 /* resolver= */ null,
