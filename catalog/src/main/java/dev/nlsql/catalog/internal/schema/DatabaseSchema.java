@@ -1,5 +1,6 @@
 package dev.nlsql.catalog.internal.schema;
 
+import org.jspecify.annotations.Nullable;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -12,12 +13,11 @@ import java.util.stream.Collectors;
 public final class DatabaseSchema {
     private final List<Table> tables;
     private final Map<TableName, Table> byName = new HashMap<>();
-    private final JoinPaths joins;
+    private volatile @Nullable JoinPaths joins;
 
     public DatabaseSchema(List<Table> tables) {
         this.tables = List.copyOf(tables);
         tables.forEach(table -> byName.put(table.name(), table));
-        this.joins = new JoinPaths(tables);
     }
 
     /**
@@ -55,8 +55,14 @@ public final class DatabaseSchema {
                         .isPresent();
     }
 
+    /** The graph is built at first use, since most schemas are never asked for it. */
     public JoinPaths joins() {
-        return joins;
+        JoinPaths built = joins;
+        if (built == null) {
+            built = new JoinPaths(tables);
+            joins = built;
+        }
+        return built;
     }
 
     public List<Table> tables() {

@@ -1,5 +1,6 @@
 package dev.nlsql.catalog.internal.schema;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -33,10 +34,10 @@ public record Keys(List<String> primary, List<List<String>> unique, List<Foreign
 
     /** Returns the keys that use only the given columns, and whose targets pass the test. */
     Keys restrictedTo(List<String> columns, Predicate<ForeignKey> target) {
-        List<List<String>> keptUnique =
-                unique.stream().filter(columns::containsAll).toList();
-        Stream<ForeignKey> kept =
-                foreign.stream().filter(key -> columns.containsAll(key.columns()) && target.test(key));
-        return new Keys(columns.containsAll(primary) ? primary : List.of(), keptUnique, kept.toList());
+        List<List<String>> keptUnique = new ArrayList<>(unique);
+        keptUnique.removeIf(key -> !columns.containsAll(key));
+        List<ForeignKey> keptForeign = new ArrayList<>(foreign);
+        keptForeign.removeIf(key -> !columns.containsAll(key.columns()) || !target.test(key));
+        return new Keys(columns.containsAll(primary) ? primary : List.of(), keptUnique, keptForeign);
     }
 }

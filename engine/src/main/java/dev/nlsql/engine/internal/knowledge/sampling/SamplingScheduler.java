@@ -158,6 +158,7 @@ public final class SamplingScheduler implements AutoCloseable {
 
     /** Follows {@link #track}. It waits for the rounds that have been asked for, each of which has its budget. */
     public void awaitRounds(Execution execution) throws SQLException {
+        startup.releaseWorker();
         for (SamplingJob job : unfinished()) {
             job.awaitWithProgress(execution);
         }
@@ -244,6 +245,7 @@ public final class SamplingScheduler implements AutoCloseable {
     public synchronized Runnable pause() {
         List<SamplingJob> jobs = unfinished();
         jobs.forEach(SamplingJob::cancel);
+        startup.releaseWorker();
         return () -> jobs.forEach(job -> job.awaitEnd(MAX_STOP_WAIT));
     }
 
@@ -288,7 +290,13 @@ public final class SamplingScheduler implements AutoCloseable {
         nextRound = Instant.MAX;
         startup.markWorkerStarted();
         queued.add(job);
-        worker.execute(() -> run(job, null));
+        if (all) {
+            startup.releaseWorker();
+        }
+        worker.execute(() -> {
+            startup.delayWorker();
+            run(job, null);
+        });
         return job;
     }
 

@@ -16,10 +16,12 @@ import java.util.concurrent.CountDownLatch;
  * them, and the first round. Once one statement has waited for a step in vain, no other does. Thread-safe.
  */
 final class SamplingStartup {
+    private static final Duration MAX_START_DELAY = Duration.ofSeconds(2);
     private static final Duration MAX_LOAD_WAIT = Duration.ofSeconds(2);
     private static final Duration MAX_FIRST_ROUND_WAIT = Duration.ofSeconds(5);
 
     private final PublishedSamples published;
+    private final CountDownLatch released = new CountDownLatch(1);
     private final CountDownLatch profilesLoaded = new CountDownLatch(1);
     private final CountDownLatch allLoaded = new CountDownLatch(1);
     private final CountDownLatch firstRound = new CountDownLatch(1);
@@ -33,6 +35,19 @@ final class SamplingStartup {
 
     void markWorkerStarted() {
         workerStarted = true;
+    }
+
+    /**
+     * Holds the worker back until someone waits for it, or a moment has passed. Its first steps take seconds of processor
+     * time on a large warehouse, which a question that needs no samples would have to share.
+     */
+    void delayWorker() {
+        boolean unused = Uninterruptibles.awaitUninterruptibly(released, MAX_START_DELAY);
+        releaseWorker();
+    }
+
+    void releaseWorker() {
+        released.countDown();
     }
 
     void markProfilesLoaded() {
@@ -63,6 +78,7 @@ final class SamplingStartup {
     }
 
     private void await(CountDownLatch step, Duration maxWait, Execution execution) throws NlsqlException {
+        releaseWorker();
         long start = System.nanoTime();
         while (workerStarted && !Uninterruptibles.awaitUninterruptibly(step, SamplingJob.POLL_INTERVAL)) {
             execution.checkpoint();

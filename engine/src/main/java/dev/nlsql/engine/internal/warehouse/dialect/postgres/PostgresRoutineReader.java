@@ -1,5 +1,7 @@
 package dev.nlsql.engine.internal.warehouse.dialect.postgres;
 
+import com.google.common.cache.Cache;
+import com.google.common.cache.CacheBuilder;
 import static dev.nlsql.engine.internal.warehouse.dialect.postgres.PostgresQueries.sql;
 import static dev.nlsql.engine.internal.warehouse.dialect.postgres.PostgresQueries.stringList;
 
@@ -15,16 +17,37 @@ import java.util.Set;
 
 /** Reads the functions, operators, types and casts, and judges how far each can be trusted. */
 final class PostgresRoutineReader {
+    private static final int MAX_CACHED_DATABASES = 8;
+
+    /** By the database and the microsecond at which its server started. They are the same for every login. */
+    private static final Cache<String, List<Routine>> BUILT_IN = CacheBuilder.newBuilder()
+            .concurrencyLevel(1)
+            .maximumSize(MAX_CACHED_DATABASES)
+            .build();
+
     private PostgresRoutineReader() {}
 
-    /** Reads the thousands that come with the server, which no change to a table or a user's function affects. */
-    static List<Routine> readBuiltIn(ReadOnlySession session) throws SQLException {
+    /** Returns the thousands that come with the server, which no change to a table or a user's function affects. */
+    static List<Routine> builtIn(ReadOnlySession session) throws SQLException {
+        ResultSet row = session.query(
+                "SELECT concat_ws(' ', extract(epoch FROM pg_postmaster_start_time()), version(), current_database())");
+        row.next();
+        String key = row.getString(1);
+        List<Routine> routines = BUILT_IN.getIfPresent(key);
+        if (routines == null) {
+            routines = readBuiltIn(session);
+            BUILT_IN.put(key, routines);
+        }
+        return routines;
+    }
+
+    private static List<Routine> readBuiltIn(ReadOnlySession session) throws SQLException {
         List<Routine> routines = read(session, true);
         for (String name : PostgresAllowlist.SYNTAX) {
             Trust trust = PostgresAllowlist.FUNCTIONS.contains(name) ? Trust.SAFE : Trust.BUILT_IN;
             routines.add(Routine.of(Kind.FUNCTION, "pg_catalog", name, trust, name.endsWith("agg"), List.of()));
         }
-        return routines;
+        return List.copyOf(routines);
     }
 
     static List<Routine> readUserDefined(ReadOnlySession session) throws SQLException {

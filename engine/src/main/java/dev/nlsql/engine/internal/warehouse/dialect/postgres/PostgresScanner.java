@@ -42,7 +42,7 @@ final class PostgresScanner implements SchemaScanner {
 
     private record CachedVersion(List<Object> key, SessionState state, TenantFilters filters) {}
 
-    private record CachedScan(List<Object> key, PostgresTables tables, List<Routine> builtIn) {}
+    private record CachedScan(List<Object> key, PostgresTables tables) {}
 
     /** Runs a query of our own. */
     private interface Server {
@@ -184,12 +184,10 @@ final class PostgresScanner implements SchemaScanner {
         List<Object> key = List.of(
                 state.database(), state.searchPath(), state.schemaVersion().shared());
         CachedScan latest = cachedScan;
-        CachedScan earlier = latest != null && latest.key().equals(key) ? latest : null;
-        PostgresTables tables =
-                new PostgresTables(session, state.searchPath(), earlier == null ? null : earlier.tables());
-        List<Routine> builtIn = earlier == null ? PostgresRoutineReader.readBuiltIn(session) : earlier.builtIn();
-        cachedScan = new CachedScan(key, tables, builtIn);
-        List<Routine> routines = new ArrayList<>(builtIn);
+        PostgresTables earlier = latest != null && latest.key().equals(key) ? latest.tables() : null;
+        PostgresTables tables = new PostgresTables(session, state.searchPath(), earlier);
+        cachedScan = new CachedScan(key, tables);
+        List<Routine> routines = new ArrayList<>(PostgresRoutineReader.builtIn(session));
         routines.addAll(PostgresRoutineReader.readUserDefined(session));
         return new Scan(tables.catalog(), new Routines(routines, state.searchPath(), tables.customTypes()));
     }

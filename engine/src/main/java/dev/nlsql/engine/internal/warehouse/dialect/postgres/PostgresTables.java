@@ -2,6 +2,7 @@ package dev.nlsql.engine.internal.warehouse.dialect.postgres;
 
 import static dev.nlsql.engine.internal.warehouse.dialect.postgres.PostgresQueries.sql;
 import static dev.nlsql.engine.internal.warehouse.dialect.postgres.PostgresQueries.stringList;
+import static java.util.Objects.requireNonNull;
 
 import dev.nlsql.catalog.internal.schema.Column;
 import dev.nlsql.catalog.internal.schema.DatabaseSchema;
@@ -44,10 +45,14 @@ final class PostgresTables {
         }
         /** {@code numbers} are separated by commas. */
         List<String> names(String numbers) {
-            return Stream.of(numbers.split(",", -1))
-                    .flatMap(number -> Stream.ofNullable(columns.byNumber().get(Integer.valueOf(number))))
-                    .map(Column::name)
-                    .toList();
+            List<String> names = new ArrayList<>();
+            for (String number : numbers.split(",", -1)) {
+                Column column = columns.byNumber().get(Integer.valueOf(number));
+                if (column != null) {
+                    names.add(column.name());
+                }
+            }
+            return List.copyOf(names);
         }
     }
 
@@ -101,10 +106,6 @@ final class PostgresTables {
     private void readColumns(ResultSet row, List<String> searchPath) throws SQLException {
         Map<String, String> types = new HashMap<>();
         while (row.next()) {
-            TableParts table = tables.get(row.getLong("table_id"));
-            if (table == null) {
-                continue;
-            }
             String type = types.computeIfAbsent(row.getString("type"), name -> withoutPathSchema(name, searchPath));
             Column column = new Column(
                     row.getString("name"),
@@ -113,9 +114,14 @@ final class PostgresTables {
                     row.getString("comment"),
                     stringList(row, "labels"),
                     row.getBoolean("readable"));
-            table.columns().byNumber().put(row.getInt("number"), column);
-            if (row.getBoolean("custom")) {
-                table.columns().customTypes().add(type);
+            int number = row.getInt("number");
+            boolean custom = row.getBoolean("custom");
+            for (String id : stringList(row, "table_ids")) {
+                Columns columns = requireNonNull(tables.get(Long.valueOf(id))).columns();
+                columns.byNumber().put(number, column);
+                if (custom) {
+                    columns.customTypes().add(type);
+                }
             }
         }
     }
