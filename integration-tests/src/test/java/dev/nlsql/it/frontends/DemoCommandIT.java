@@ -9,6 +9,8 @@ import dev.nlsql.it.support.ScriptedModel;
 import java.io.File;
 import java.io.IOException;
 import java.net.URLEncoder;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.ResultSet;
@@ -19,15 +21,18 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class DemoCommandIT {
     @AutoClose
     private final ScriptedModel model = new ScriptedModel();
 
     @Test
-    void answersAQuestionAndLeavesNothing() throws Exception {
+    void answersAQuestionWithoutTheXzProgramAndLeavesNothing(@TempDir Path programs) throws Exception {
         model.reply("SELECT name FROM cities WHERE country = 'Brazil' ORDER BY id");
-        try (CommandRun run = demo("demo", "Which cities are in Brazil?")) {
+        Files.createSymbolicLink(programs.resolve("xz"), Path.of("/usr/bin/false"));
+        String path = programs + File.pathSeparator + System.getenv("PATH");
+        try (CommandRun run = demoOnPath(path, "demo", "Which cities are in Brazil?")) {
             run.expectExit(0);
             assertThat(run.out()).containsSubsequence("SELECT name FROM cities", "São Paulo\nBrasília\n(2 rows)");
             assertThat(run.err()).contains(" s] Starting PostgreSQL\n").doesNotContain("\033", "No model");
@@ -95,7 +100,12 @@ class DemoCommandIT {
     }
 
     private CommandRun demo(String... arguments) throws IOException {
-        return CommandRun.nlsql(Map.of("NLSQL_MODEL", "openai:scripted", "NLSQL_BASE_URL", model.baseUrl()), arguments);
+        return demoOnPath(System.getenv("PATH"), arguments);
+    }
+
+    private CommandRun demoOnPath(String path, String... arguments) throws IOException {
+        return CommandRun.nlsql(
+                Map.of("NLSQL_MODEL", "openai:scripted", "NLSQL_BASE_URL", model.baseUrl(), "PATH", path), arguments);
     }
 
     private static boolean isEmptyFolder(String leftover) {

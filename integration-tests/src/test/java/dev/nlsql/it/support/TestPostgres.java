@@ -133,6 +133,9 @@ public final class TestPostgres {
                     Statement statement = connection.createStatement()) {
                 // The tests log in thousands of times, and by default each login hashes its password 4,096 times.
                 statement.execute("ALTER SYSTEM SET scram_iterations = 1");
+                // It would visit each of the tests' many databases every minute, and no test may count on its timing.
+                statement.execute("ALTER SYSTEM SET autovacuum = off");
+                statement.execute("ALTER SYSTEM SET full_page_writes = off");
                 statement.execute("SELECT pg_reload_conf(); SET scram_iterations = 1");
                 statement.execute("ALTER ROLE CURRENT_USER PASSWORD " + statement.enquoteLiteral(server.password()));
             }

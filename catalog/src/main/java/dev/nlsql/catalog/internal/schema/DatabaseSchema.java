@@ -1,6 +1,5 @@
 package dev.nlsql.catalog.internal.schema;
 
-import org.jspecify.annotations.Nullable;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -8,6 +7,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** A warehouse's tables, columns and keys at one moment. It is immutable, so any thread may read it. */
 public final class DatabaseSchema {

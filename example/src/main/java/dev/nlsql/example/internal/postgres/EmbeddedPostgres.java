@@ -8,12 +8,15 @@ import java.io.BufferedInputStream;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.OutputStream;
 import java.io.UncheckedIOException;
+import java.lang.ProcessBuilder.Redirect;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.URL;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.security.SecureRandom;
 import java.util.ArrayList;
 import java.util.HexFormat;
@@ -166,9 +169,28 @@ public final class EmbeddedPostgres implements AutoCloseable {
 
     /** The build puts one archive of PostgreSQL's programs on the class path: that of the machine it runs on. */
     private static void writeTar(Path target) throws IOException {
-        try (InputStream tar =
-                new XZInputStream(new BufferedInputStream(archive().openStream()))) {
-            Files.copy(tar, target);
+        URL archive = archive();
+        if (!tryXzProgram(archive, target)) {
+            try (InputStream tar = new XZInputStream(new BufferedInputStream(archive.openStream()))) {
+                Files.copy(tar, target, StandardCopyOption.REPLACE_EXISTING);
+            }
+        }
+    }
+
+    /** The program takes a third of the library's time, but not every system has it. */
+    private static boolean tryXzProgram(URL archive, Path target) {
+        try {
+            Process xz = new ProcessBuilder("xz", "--decompress")
+                    .redirectOutput(target.toFile())
+                    .redirectError(Redirect.DISCARD)
+                    .start();
+            try (OutputStream in = xz.getOutputStream();
+                    InputStream packed = archive.openStream()) {
+                packed.transferTo(in);
+            }
+            return xz.onExit().join().exitValue() == 0;
+        } catch (IOException absentOrFailed) {
+            return false;
         }
     }
 

@@ -1,10 +1,10 @@
 package dev.nlsql.engine.internal.warehouse.dialect.postgres;
 
-import com.google.common.cache.Cache;
-import com.google.common.cache.CacheBuilder;
 import static dev.nlsql.engine.internal.warehouse.dialect.postgres.PostgresQueries.sql;
 import static dev.nlsql.engine.internal.warehouse.dialect.postgres.PostgresQueries.stringList;
 
+import com.google.common.cache.Cache;
+import com.google.common.cache.CacheBuilder;
 import dev.nlsql.engine.internal.warehouse.dialect.Routine;
 import dev.nlsql.engine.internal.warehouse.dialect.Routine.Kind;
 import dev.nlsql.engine.internal.warehouse.dialect.Routine.Trust;
