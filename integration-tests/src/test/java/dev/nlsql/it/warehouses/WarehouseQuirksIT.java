@@ -69,14 +69,37 @@ class WarehouseQuirksIT {
     }
 
     @Test
+    void aFullTextTableThatIsWhollyInScopeCanBeSearched() throws SQLException {
+        Database database = TestWarehouse.SQLITE.empty();
+        database.execute(
+                "CREATE VIRTUAL TABLE docs USING fts5(title, body)",
+                "INSERT INTO docs VALUES ('a', 'tea'), ('b', 'coffee')");
+        try (Connection connection = database.nlsql(BARE, Map.of())) {
+            for (String sql : List.of(
+                    "SELECT title FROM docs WHERE docs MATCH 'coffee' ORDER BY rank",
+                    "SELECT d.title FROM docs d WHERE d.body MATCH 'cof*' ORDER BY bm25(docs)",
+                    "SELECT title FROM (SELECT * FROM docs) WHERE body = 'coffee'")) {
+                assertThat(rows(connection, ReadOnlyRuns.run(sql))).containsExactly("b");
+            }
+        }
+    }
+
+    @Test
     void aFullTextTableCannotBeSearchedForAHiddenColumn() throws SQLException {
         Database database = TestWarehouse.SQLITE.empty();
-        database.execute("CREATE VIRTUAL TABLE docs USING fts5(title, note)", "INSERT INTO docs VALUES ('t', 'fired')");
+        database.execute(
+                "CREATE VIRTUAL TABLE docs USING fts5(title, note)",
+                "INSERT INTO docs VALUES ('t', 'fired')",
+                "CREATE VIEW titles AS SELECT title FROM docs");
         try (Connection connection = database.nlsql(BARE, Map.of("nlsql.exclude", "*.docs.note"))) {
             assertThat(rows(connection, ReadOnlyRuns.run("SELECT docs.title FROM docs")))
                     .containsExactly("t");
             for (String sql : List.of(
                     "SELECT title FROM docs WHERE \"docs\" = 'note:f*'",
+                    "SELECT title FROM docs WHERE docs MATCH 'fired'",
+                    "SELECT title FROM docs WHERE title MATCH 'note:fired'",
+                    "SELECT title FROM titles WHERE title MATCH 'note:fired'",
+                    "SELECT highlight(docs, 1, '', '') FROM docs",
                     "SELECT title, 1 AS docs FROM docs WHERE docs = 'note:f*'")) {
                 assertFails("42501", () -> rows(connection, ReadOnlyRuns.run(sql)));
             }

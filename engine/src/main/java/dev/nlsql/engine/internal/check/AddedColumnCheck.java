@@ -1,7 +1,5 @@
 package dev.nlsql.engine.internal.check;
 
-import dev.nlsql.catalog.internal.schema.Column;
-import dev.nlsql.catalog.internal.schema.DatabaseSchema;
 import dev.nlsql.catalog.internal.schema.Table;
 import dev.nlsql.engine.ErrorCode;
 import dev.nlsql.engine.internal.check.guard.Guard.Admitted;
@@ -17,7 +15,6 @@ import dev.nlsql.engine.internal.warehouse.readonly.ReadOnlySession;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /**
  * Keeps a {@code *} or a whole row from reading a column outside the scope that its table gained after the check.
@@ -31,20 +28,13 @@ public final class AddedColumnCheck {
 
     /** Returns what must hold when the query runs: nothing if the scope names no column or the query has no star. */
     public static List<Precondition> preconditions(Admitted query, ScopedSchema schema) {
-        if (!scopeNamesColumns(schema) || !mayReadWholeRows(query, schema.dialect())) {
+        if (!schema.namesColumns() || !mayReadWholeRows(query, schema.dialect())) {
             return List.of();
         }
         return query.tables().stream()
                 .filter(table -> !schema.hidesColumnsOf(table) && !SchemaTables.anyAmong(List.of(table)))
                 .<Precondition>map(table -> session -> requireNoHiddenColumnAdded(table, schema, session))
                 .toList();
-    }
-
-    private static boolean scopeNamesColumns(ScopedSchema schema) {
-        return Stream.concat(
-                        schema.scope().excludes().stream(),
-                        schema.scope().includes().stream().flatMap(List::stream))
-                .anyMatch(glob -> glob.indexOf('.') != glob.lastIndexOf('.'));
     }
 
     private static boolean mayReadWholeRows(Admitted query, Dialect dialect) {
@@ -57,25 +47,11 @@ public final class AddedColumnCheck {
 
     private static void requireNoHiddenColumnAdded(Table table, ScopedSchema schema, ReadOnlySession session)
             throws SQLException {
-        List<Column> added = currentColumns(table, schema, session).stream()
+        if (currentColumns(table, schema, session).stream()
                 .filter(name -> table.columnNames().stream().noneMatch(name::equalsIgnoreCase))
-                .map(name -> new Column(name, "", true, null, List.of(), true))
-                .toList();
-        if (added.isEmpty()) {
-            return;
-        }
-        DatabaseSchema widened = new DatabaseSchema(schema.whole().tables().stream()
-                .map(other -> other.name().equals(table.name()) ? widened(other, added) : other)
-                .toList());
-        Optional<Table> visible = schema.scope().apply(widened).findTable(table.name());
-        if (visible.isEmpty() || !visible.get().columns().containsAll(added)) {
+                .anyMatch(name -> schema.wouldHide(table, name))) {
             throw new SchemaChangedException(schema.toSql(table.name()));
         }
-    }
-
-    private static Table widened(Table table, List<Column> added) {
-        return table.withColumnsAndKeys(
-                Stream.concat(table.columns().stream(), added.stream()).toList(), table.keys());
     }
 
     private static List<String> currentColumns(Table table, ScopedSchema schema, ReadOnlySession session)

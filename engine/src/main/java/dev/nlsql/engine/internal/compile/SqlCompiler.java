@@ -24,8 +24,9 @@ import java.util.Optional;
  * trusted: the result is checked like any other SQL.
  */
 public final class SqlCompiler {
-    /** Each may leave work for those after it. Periods come last, since they need the types of columns. */
-    private static final List<CompilerPass> PASSES = List.of(new MeasurePass(), new JoinPass(), new PeriodPass());
+    /** Each may leave work for those after it. Periods come after joins, since they need the types of columns. */
+    private static final List<CompilerPass> PASSES =
+            List.of(new MeasurePass(), new JoinPass(), new PeriodPass(), new DialectPass());
 
     private SqlCompiler() {}
 

@@ -131,7 +131,7 @@ final class JoinCheck {
             return Uniqueness.REPEATS;
         }
         Optional<Boolean> repeats = prober.hasRow(
-                "SELECT 1" + fromRows(side) + " GROUP BY " + columns(side) + " HAVING count(*) > 1 " + limit(1));
+                "SELECT 1" + fromRows(side) + " GROUP BY " + columns(side) + " HAVING count(*) > 1 LIMIT 1");
         if (repeats.orElse(false)) {
             return Uniqueness.REPEATS;
         }
@@ -142,7 +142,7 @@ final class JoinCheck {
     }
 
     private boolean hasRows(Side side) throws SQLException {
-        return prober.hasRow("SELECT 1" + fromRows(side) + " " + limit(1)).orElse(false);
+        return prober.hasRow("SELECT 1" + fromRows(side) + " LIMIT 1").orElse(false);
     }
 
     private String countMatches(Side source, Side target) {
@@ -156,7 +156,7 @@ final class JoinCheck {
                         columns(source),
                         columns(source),
                         fromRows(source),
-                        limit(SAMPLE_ROWS),
+                        "LIMIT " + SAMPLE_ROWS,
                         schema.toSql(target.table()),
                         condition);
     }
@@ -169,10 +169,6 @@ final class JoinCheck {
 
     private String columns(Side side) {
         return side.columns().stream().map(this::quote).collect(Collectors.joining(", "));
-    }
-
-    private String limit(int rows) {
-        return schema.dialect().language().limit(rows);
     }
 
     private String quote(String name) {

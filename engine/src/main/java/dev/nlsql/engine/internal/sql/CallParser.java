@@ -16,13 +16,9 @@ record CallParser(TokenCursor tokens, ExpressionParser expressions) {
 
     boolean atCall() {
         Token first = tokens.peek();
-        int ahead = 1;
-        while (tokens.peek(ahead).is(".") && tokens.peek(ahead + 1).isName()) {
-            ahead += 2;
-        }
         boolean reserved =
                 first.kind() == Kind.WORD && tokens.grammar().reserved().contains(first.value());
-        return tokens.peek(ahead).is("(") && first.isName() && !reserved;
+        return tokens.peek(tokens.distancePastName()).is("(") && first.isName() && !reserved;
     }
 
     Expr call() {
@@ -38,7 +34,11 @@ record CallParser(TokenCursor tokens, ExpressionParser expressions) {
         boolean distinct = !tokens.accept("all") && tokens.accept("distinct");
         List<Expr> arguments = arguments(name);
         nullTreatment();
-        List<Sort> order = new ArrayList<>(expressions.orderBy());
+        List<Sort> order = new ArrayList<>();
+        if (tokens.has(Trait.HAVING_IN_CALLS) && (tokens.accept("having", "max") || tokens.accept("having", "min"))) {
+            order.add(new Sort(expressions.expression(), false, null));
+        }
+        order.addAll(expressions.orderBy());
         if (tokens.has(Trait.GROUP_CONCAT_CLAUSES) && tokens.accept("separator")) {
             arguments.add(expressions.primary());
         }
@@ -69,7 +69,8 @@ record CallParser(TokenCursor tokens, ExpressionParser expressions) {
     private List<Expr> arguments(Name function) {
         List<Expr> arguments = new ArrayList<>();
         if (tokens.at(")")
-                || ((tokens.has(Trait.SERVER_RESOLVES) || function.last().equals("count")) && tokens.accept("*"))) {
+                || ((tokens.has(Trait.SERVER_RESOLVES) || function.last().matches("count(_big)?"))
+                        && tokens.accept("*"))) {
             return arguments;
         }
         do {

@@ -57,6 +57,10 @@ record ConversionParser(TokenCursor tokens, ExpressionParser expressions) {
         } else {
             tokens.expect(convert ? "," : "as");
             types = TypeParser.types(tokens);
+            // A pattern or a culture to read the text by.
+            if (tokens.peek(1).kind() == Kind.STRING && tokens.acceptAny("format", "using")) {
+                tokens.next();
+            }
         }
         tokens.expect(")");
         return TypeParser.cast(value, types, tokens.since(start));

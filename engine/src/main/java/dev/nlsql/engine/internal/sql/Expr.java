@@ -69,10 +69,19 @@ public sealed interface Expr {
     /** A column, or a whole row by its table's name. */
     record Reference(Name name, Span span) implements Expr {}
 
-    /** {@code *} or {@code table.*}, without the columns named by {@code EXCLUDE}. */
-    record Star(@Nullable Name table, List<String> excluded, Span span) implements Expr {
+    /** {@code *} or {@code table.*}, without the {@code excluded} columns, and with other values for some. */
+    record Star(@Nullable Name table, List<String> excluded, List<Query.Item> replaced, Span span) implements Expr {
         public Star(@Nullable Name table, Span span) {
-            this(table, List.of(), span);
+            this(table, List.of(), List.of(), span);
+        }
+
+        public boolean isPlain() {
+            return excluded.isEmpty() && replaced.isEmpty();
+        }
+
+        @Override
+        public List<Expr> operands() {
+            return replaced.stream().map(Query.Item::value).toList();
         }
     }
 

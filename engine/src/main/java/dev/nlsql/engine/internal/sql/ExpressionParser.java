@@ -232,6 +232,11 @@ final class ExpressionParser {
                 operands.add(term());
                 return Expr.Call.plain(Name.of("overlaps", keyword.span()), operands, tokens.since(start));
             }
+            case "match" -> {
+                operands.add(term());
+                Expr match = new Expr.Operator(Name.of("match", keyword.span()), operands, tokens.since(start));
+                return negated ? new Construct(Form.NOT, false, List.of(match), match.span()) : match;
+            }
             case "in" -> operands.addAll(inOperands());
             case "between" -> {
                 tokens.acceptAny("symmetric", "asymmetric");
@@ -250,7 +255,7 @@ final class ExpressionParser {
             }
         }
         Form form = switch (keyword.value()) {
-            case "glob", "regexp", "rlike", "match" -> Form.SIMILAR;
+            case "glob", "regexp", "rlike" -> Form.SIMILAR;
             default -> Form.valueOf(keyword.value().toUpperCase(Locale.ROOT));
         };
         return new Construct(form, negated, operands, tokens.since(start));

@@ -3,19 +3,18 @@ package dev.nlsql.engine.internal.sql;
 import dev.nlsql.engine.internal.sql.From.Alias;
 import dev.nlsql.engine.internal.sql.From.Join;
 import dev.nlsql.engine.internal.sql.From.JoinType;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
-import java.util.Set;
 import java.util.function.Supplier;
 
-/** Parses the items of a {@code FROM} clause. */
-record FromParser(TokenCursor tokens, ExpressionParser expressions, Supplier<Query> subquery) {
-    private static final Set<String> JOINS = Keywords.words("join inner left right full cross natural");
-
-    /** These words are not reserved in every dialect, but are never an alias without {@code AS}. */
-    private static final Set<String> AFTER_ITEM =
-            Keywords.words("join inner left right full cross natural limit offset fetch window tablesample");
+/** Parses a {@code FROM} clause and its joins. */
+record FromParser(TokenCursor tokens, ExpressionParser expressions, Supplier<Query> subquery, SourceParser sources) {
+    /** Parses a {@code SELECT}, at whose end the names of its sources mean nothing any more. */
+    Query inScope(Supplier<Query> select) {
+        int outer = sources.names().size();
+        Query query = select.get();
+        sources.names().subList(outer, sources.names().size()).clear();
+        return query;
+    }
 
     List<From> clause() {
         return tokens.has(Trait.FROM_DUAL) && tokens.accept("dual") ? List.of() : tokens.list(this::item);
@@ -25,23 +24,11 @@ record FromParser(TokenCursor tokens, ExpressionParser expressions, Supplier<Que
         return tokens.nested(() -> {
             Span start = tokens.peek().span();
             From item = single(false);
-            while (atJoin() || atLateralJoin()) {
-                item = atLateralJoin() ? lateralJoin(start, item) : join(start, item);
+            while (sources.atJoin()) {
+                item = sources.atLateralJoin() ? lateralJoin(start, item) : join(start, item);
             }
             return item;
         });
-    }
-
-    private boolean atJoin() {
-        return tokens.atAny(JOINS)
-                || (tokens.at(",") && tokens.has(Trait.COMMA_IS_JOIN))
-                || (tokens.at("asof") && tokens.has(Trait.ASOF_JOINS))
-                || (tokens.has(Trait.SEMI_JOINS) && (tokens.at("semi", "join") || tokens.at("anti", "join")));
-    }
-
-    private boolean atLateralJoin() {
-        return (tokens.has(Trait.LATERAL_VIEWS) && tokens.at("lateral", "view"))
-                || (tokens.has(Trait.APPLY_JOINS) && (tokens.at("cross", "apply") || tokens.at("outer", "apply")));
     }
 
     private From lateralJoin(Span start, From left) {
@@ -64,6 +51,9 @@ record FromParser(TokenCursor tokens, ExpressionParser expressions, Supplier<Que
     }
 
     private From join(Span start, From left) {
+        if (tokens.has(Trait.MATCH_CONDITIONS) && tokens.accept("asof", "join")) {
+            return matchingJoin(start, left);
+        }
         boolean natural = tokens.accept("natural");
         JoinType type = tokens.accept(",") ? JoinType.INNER : joinType();
         boolean required = !natural && type != JoinType.CROSS && !tokens.has(Trait.LOOSE_JOINS);
@@ -84,6 +74,16 @@ record FromParser(TokenCursor tokens, ExpressionParser expressions, Supplier<Que
             type = JoinType.INNER;
         }
         return new Join(type, natural, left, right, on, using, usingAlias, Alias.NONE, tokens.since(start));
+    }
+
+    private From matchingJoin(Span start, From left) {
+        From right = single(false);
+        tokens.expect("match_condition");
+        Expr on = tokens.parenthesised(expressions::expression);
+        if (tokens.accept("on")) {
+            on = new Expr.Construct(Form.AND, false, List.of(on, expressions.expression()), tokens.since(on.span()));
+        }
+        return new Join(JoinType.LEFT, false, left, right, on, List.of(), null, Alias.NONE, tokens.since(start));
     }
 
     private Name column() {
@@ -113,47 +113,9 @@ record FromParser(TokenCursor tokens, ExpressionParser expressions, Supplier<Que
         Span start = tokens.peek().span();
         boolean lateral = tokens.accept("lateral") || applied;
         if (tokens.atSubquery()) {
-            return new From.Derived(lateral, subquery.get(), alias(), tokens.since(start));
+            return sources.declared(new From.Derived(lateral, subquery.get(), sources.alias(), tokens.since(start)));
         }
-        if (tokens.at("(")) {
-            return parenthesisedJoin(start);
-        }
-        if (tokens.accept("rows", "from")) {
-            return functions(start, tokens.parenthesised(() -> tokens.list(expressions::primary)));
-        }
-        if (tokens.has(Trait.TABLE_CALLS) && tokens.accept("table")) {
-            return functions(start, List.of(tokens.parenthesised(expressions::primary)));
-        }
-        if (expressions.atCall()) {
-            return functions(start, List.of(expressions.primary()));
-        }
-        if (tokens.has(Trait.FILE_TABLES) && tokens.peek().kind() == Token.Kind.STRING) {
-            throw tokens.refusal("The file", "read the tables in scope");
-        }
-        boolean only = tokens.has(Trait.TABLE_INHERITANCE) && tokens.accept("only");
-        Name name = only && tokens.at("(") ? tokens.parenthesised(this::table) : table();
-        if (tokens.has(Trait.TABLE_INHERITANCE)) {
-            tokens.accept("*");
-        }
-        List<Expr> sample = new ArrayList<>(tokens.has(Trait.SIZED_SAMPLES) ? sample() : List.of());
-        Alias alias = alias();
-        if (tokens.has(Trait.TABLE_OPTIONS) && !alias.columns().isEmpty()) {
-            throw Fault.notAllowed("A list in parentheses after the table", start, "leave it out");
-        }
-        sample.addAll(sample());
-        if (tokens.has(Trait.TABLE_HINTS) && tokens.accept("with", "(")) {
-            if (!tokens.acceptAny("nolock", "readuncommitted", "readcommitted", "noexpand") || !tokens.accept(")")) {
-                throw tokens.refusal("The table hint", "leave it out");
-            }
-        }
-        return new From.Named(name, alias, sample, tokens.since(start));
-    }
-
-    private Name table() {
-        if (!tokens.atIdentifier()) {
-            throw tokens.unexpected("a name");
-        }
-        return tokens.name();
+        return tokens.at("(") ? parenthesisedJoin(start) : sources.declared(sources.source(start));
     }
 
     private From parenthesisedJoin(Span start) {
@@ -164,73 +126,7 @@ record FromParser(TokenCursor tokens, ExpressionParser expressions, Supplier<Que
             }
             throw Fault.invalid("Syntax error at " + start.position() + ": only a join or a query takes parentheses.");
         }
-        Alias alias = alias();
+        Alias alias = sources.alias();
         return alias.name() == null ? join : join.withAlias(alias, tokens.since(start));
-    }
-
-    private From functions(Span start, List<Expr> calls) {
-        boolean ordinality = tokens.accept("with", "ordinality");
-        Alias alias = alias();
-        if (tokens.has(Trait.ELEMENT_ALIASES)) {
-            List<String> columns = new ArrayList<>(List.of(Objects.requireNonNullElse(alias.name(), "unnest")));
-            if (tokens.accept("with", "offset")) {
-                columns.add(Objects.requireNonNullElse(alias().name(), "offset"));
-            }
-            alias = new Alias(alias.name(), columns, List.of());
-        }
-        return new From.Functions(calls, ordinality, alias, tokens.since(start));
-    }
-
-    private List<Expr> sample() {
-        boolean sized = tokens.has(Trait.SIZED_SAMPLES);
-        if (!tokens.accept("tablesample")
-                && !(atSample() && (tokens.accept("using", "sample") || tokens.accept("sample")))) {
-            return List.of();
-        }
-        List<Expr> sample = new ArrayList<>(List.of(sized ? sampleSize() : expressions.primary()));
-        if (tokens.accept("repeatable") || (sized && tokens.accept("seed"))) {
-            sample.add(tokens.parenthesised(expressions::expression));
-        }
-        return sample;
-    }
-
-    private boolean atSample() {
-        return tokens.has(Trait.SIZED_SAMPLES)
-                && (tokens.at("using", "sample") || (tokens.at("sample") && !tokens.atIdentifier()));
-    }
-
-    private Expr sampleSize() {
-        tokens.acceptAny("bernoulli", "system", "reservoir", "row", "block");
-        boolean enclosed = tokens.accept("(");
-        Expr size = tokens.number();
-        tokens.acceptAny("%", "percent", "rows");
-        if (enclosed) {
-            tokens.expect(")");
-        }
-        return size;
-    }
-
-    private Alias alias() {
-        if (!tokens.accept("as")
-                && (!tokens.atIdentifier()
-                        || tokens.atAny(AFTER_ITEM)
-                        || atJoin()
-                        || atLateralJoin()
-                        || tokens.atEndOfList())) {
-            return Alias.NONE;
-        }
-        String name = tokens.at("(") ? null : tokens.identifier();
-        List<String> columns = new ArrayList<>();
-        List<Name> types = new ArrayList<>();
-        if (tokens.accept("(")) {
-            do {
-                columns.add(tokens.identifier());
-                if (tokens.peek().isName()) {
-                    types.addAll(TypeParser.types(tokens));
-                }
-            } while (tokens.accept(","));
-            tokens.expect(")");
-        }
-        return new Alias(name, columns, types);
     }
 }

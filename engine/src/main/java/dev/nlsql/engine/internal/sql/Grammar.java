@@ -12,6 +12,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
@@ -39,6 +40,7 @@ public final class Grammar {
     private final Map<String, Integer> datePartArguments = new HashMap<>();
     private final Map<String, String> forbidden = new LinkedHashMap<>();
     private final Map<String, String> advice = new HashMap<>();
+    private final Map<String, String> synonyms = new HashMap<>();
     private Predicate<String> unlistedTables = name -> false;
 
     private Grammar() {}
@@ -58,6 +60,7 @@ public final class Grammar {
         copy.datePartArguments.putAll(datePartArguments);
         copy.forbidden.putAll(forbidden);
         copy.advice.putAll(advice);
+        copy.synonyms.putAll(synonyms);
         copy.unlistedTables = unlistedTables;
         change.accept(copy);
         return copy;
@@ -132,9 +135,14 @@ public final class Grammar {
         return changed(copy -> Keywords.words(words).forEach(word -> copy.forbidden.put(word, reason)));
     }
 
-    /** Adds a sentence to each syntax error that comes at one of these words or symbols, or right after it. */
+    /** Adds a sentence for a syntax error at one of these words or right after it, and for a call of that name. */
     public Grammar withAdvice(String words, String sentence) {
         return changed(copy -> Keywords.words(words).forEach(word -> copy.advice.put(word, sentence)));
+    }
+
+    /** Adds this warehouse's name for a function that most others have under the usual one. */
+    public Grammar withSynonym(String usual, String own) {
+        return changed(copy -> copy.synonyms.put(usual, own));
     }
 
     /** Adds a pattern for the lookup keys of tables that may exist though no scan lists them. No CTE may have one. */
@@ -164,6 +172,14 @@ public final class Grammar {
                         && form.escapes() != Escapes.NONE
                         && form.escapes() != Escapes.DOUBLED
                         && (form.escapes() != Escapes.DOUBLED_AND_MAYBE_BACKSLASH || lineComments.contains("#")));
+    }
+
+    public Optional<String> synonymOf(String function) {
+        return Optional.ofNullable(synonyms.get(function));
+    }
+
+    public Optional<String> adviceOn(String word) {
+        return Optional.ofNullable(advice.get(word));
     }
 
     public boolean isUnlistedTable(String key) {
@@ -232,9 +248,5 @@ public final class Grammar {
 
     Map<String, String> forbidden() {
         return forbidden;
-    }
-
-    Map<String, String> advice() {
-        return advice;
     }
 }

@@ -6,6 +6,7 @@ import com.google.common.base.Ascii;
 import dev.nlsql.engine.internal.sql.Token.Kind;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -17,6 +18,7 @@ public final class Lexer {
     private static final int MAX_NAME_BYTES = 63;
     private static final int MAX_OPERATOR_LENGTH = 3;
     private static final String OPERATOR_CHARACTERS = "~!@#^&|`?%+-*/<>=";
+    private static final Map<String, String> USUAL_SPELLINGS = Map.of("!=", "<>", "==", "=", "!<", ">=", "!>", "<=");
     private static final Pattern NUMBER = Pattern.compile("(?:\\d++\\.?\\d*+|\\.\\d++)(?:[eE][-+]?\\d++)?");
     private static final Pattern NUMBER_OR_HEX = Pattern.compile("0x\\p{XDigit}++|" + NUMBER.pattern());
 
@@ -59,6 +61,11 @@ public final class Lexer {
             }
         }
         add(Kind.END, "");
+        if (grammar.has(Trait.SEMICOLON_BEFORE_WITH)
+                && tokens.get(0).is(";")
+                && tokens.get(1).is("with")) {
+            tokens.remove(0);
+        }
         if (grammar.has(Trait.REWRITTEN_SPACES)) {
             UnicodeSpaceCheck.check(tokens, text.sql);
         }
@@ -181,8 +188,10 @@ public final class Lexer {
     }
 
     private void addOperator(String symbol) {
-        boolean equals = symbol.equals("==") && grammar.operators().contains("==");
-        add(symbol.equals("=>") ? Kind.PUNCTUATION : Kind.OPERATOR, symbol.equals("!=") ? "<>" : equals ? "=" : symbol);
+        String usual = grammar.operators().contains(symbol) || symbol.equals("!=")
+                ? USUAL_SPELLINGS.getOrDefault(symbol, symbol)
+                : symbol;
+        add(symbol.equals("=>") ? Kind.PUNCTUATION : Kind.OPERATOR, usual);
     }
 
     private Fault backtick(int open) {

@@ -27,7 +27,9 @@ public final class Parser {
     private Parser(TokenCursor tokens) {
         this.tokens = tokens;
         this.expressions = new ExpressionParser(tokens, this::subquery);
-        this.selects = new SelectParser(tokens, expressions, new FromParser(tokens, expressions, this::subquery));
+        SourceParser sources = new SourceParser(tokens, expressions, new ArrayList<>());
+        this.selects =
+                new SelectParser(tokens, expressions, new FromParser(tokens, expressions, this::subquery, sources));
     }
 
     /** Returns the tree of a single query, or throws a {@link Fault} if the tokens hold anything else. */
@@ -106,8 +108,6 @@ public final class Parser {
             if (offset == null && tokens.accept("offset")) {
                 offset = expressions.expression();
                 tokens.acceptAny("row", "rows");
-            } else if (limit == null && tokens.at("limit") && tokens.has(Trait.NO_LIMIT) && tokens.has(Trait.TOP)) {
-                throw tokens.unexpected("the end of the query");
             } else if (limit == null && tokens.accept("limit")) {
                 limit = tokens.accept("all") ? null : expressions.expression();
                 if (offset == null && tokens.has(Trait.LIMIT_COMMA) && tokens.accept(",")) {
@@ -123,7 +123,13 @@ public final class Parser {
                     tokens.expect("only");
                 }
             } else if (tokens.at("for")) {
-                throw tokens.refusal("The FOR clause", "a query may not lock rows");
+                boolean formats = tokens.peek(1).is("xml") || tokens.peek(1).is("json");
+                throw tokens.refusal(
+                        "The FOR clause",
+                        formats ? "select plain rows, and join values with STRING_AGG" : "a query may not lock rows");
+            } else if (tokens.has(Trait.HINTS) && tokens.accept("option", "(", "maxrecursion")) {
+                tokens.number();
+                tokens.expect(")");
             } else {
                 return new Query(
                         with.isEmpty() ? inner.with() : with,
@@ -187,29 +193,33 @@ public final class Parser {
     private Query setOperation(Supplier<Query> operand, String... keywords) {
         Span start = tokens.peek().span();
         Query left = operand.get();
-        SetOperator operator = setOperator(keywords);
-        while (operator != null) {
+        Combiner next = combiner(keywords);
+        while (next != null) {
             List<Query> operands = new ArrayList<>(List.of(left));
-            SetOperator current = operator;
+            Combiner current = next;
             Span span = start;
-            while (operator == current) {
+            while (current.equals(next)) {
                 operands.add(operand.get());
                 span = tokens.since(start);
-                operator = setOperator(keywords);
+                next = combiner(keywords);
             }
-            left = Query.of(new SetOperation(current, operands), span);
+            left = Query.of(new SetOperation(current.operator, current.byName, operands), span);
         }
         return left;
     }
 
-    private @Nullable SetOperator setOperator(String... keywords) {
+    private record Combiner(SetOperator operator, boolean byName) {}
+
+    private @Nullable Combiner combiner(String... keywords) {
         String word = tokens.at("minus") ? "except" : tokens.peek().value();
         if ((tokens.at("minus") && !tokens.atOperator(0, "minus")) || !tokens.acceptAny(keywords)) {
             return null;
         }
         boolean all = !tokens.accept("distinct") && tokens.accept("all");
         SetOperator operator = SetOperator.valueOf(word.toUpperCase(Locale.ROOT));
-        return all && operator == SetOperator.UNION ? SetOperator.UNION_ALL : operator;
+        return new Combiner(
+                all && operator == SetOperator.UNION ? SetOperator.UNION_ALL : operator,
+                tokens.has(Trait.UNION_BY_NAME) && tokens.accept("by", "name"));
     }
 
     private Query operand() {

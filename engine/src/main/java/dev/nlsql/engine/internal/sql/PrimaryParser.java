@@ -60,6 +60,11 @@ record PrimaryParser(TokenCursor tokens, ExpressionParser expressions, CallParse
         if (tokens.has(Trait.LIST_LITERALS) && tokens.at("[")) {
             return elements(start);
         }
+        if (tokens.has(Trait.ANGLED_TYPES) && (tokens.at("array", "<") || tokens.at("struct", "<"))) {
+            List<Name> types = TypeParser.types(tokens);
+            Expr members = tokens.at("[") ? elements(start) : construct(Form.ROW, arguments(), start);
+            return TypeParser.cast(members, types, tokens.since(start));
+        }
         if (tokens.at("{")) {
             return struct(start);
         }
@@ -134,8 +139,29 @@ record PrimaryParser(TokenCursor tokens, ExpressionParser expressions, CallParse
         Supplier<Expr> element = () ->
                 tokens.at("[") ? tokens.nested(() -> elements(tokens.peek().span())) : expressions.expression();
         List<Expr> elements = tokens.at("]") ? List.of() : tokens.list(element);
+        if (elements.size() == 1 && tokens.has(Trait.LIST_COMPREHENSIONS) && tokens.accept("for")) {
+            return comprehension(start, elements.get(0));
+        }
         tokens.expect("]");
         return construct(Form.ARRAY, elements, start);
+    }
+
+    /** The warehouse reads it as a call with a lambda, and so does the guard. */
+    private Expr comprehension(Span start, Expr value) {
+        Span at = tokens.peek().span();
+        Expr variable = new Expr.Reference(Name.of(tokens.identifier(), at), at);
+        tokens.expect("in");
+        Expr list = expressions.expression();
+        if (tokens.accept("if")) {
+            list = withLambda("list_filter", list, variable, expressions.expression(), at);
+        }
+        tokens.expect("]");
+        return withLambda("list_apply", list, variable, value, start);
+    }
+
+    private Expr withLambda(String function, Expr list, Expr variable, Expr body, Span start) {
+        Expr lambda = new Construct(Form.LAMBDA, false, List.of(variable, body), body.span());
+        return Expr.Call.plain(Name.of(function, start), List.of(list, lambda), tokens.since(start));
     }
 
     private Expr struct(Span start) {
@@ -162,6 +188,9 @@ record PrimaryParser(TokenCursor tokens, ExpressionParser expressions, CallParse
         // As "('...').type" this is a typed literal, which the warehouse evaluates while it is still analysing.
         if (row instanceof Expr.Literal) {
             throw tokens.refusal("A field of a constant", "write CAST(... AS type)");
+        }
+        if (tokens.peek(1).is("(")) {
+            throw Fault.invalid("Syntax error at " + span.position() + ": write a call as f(x), not as x.f().");
         }
         return new Expr.Field(row, tokens.accept("*") ? null : Name.of(tokens.label(), span), tokens.since(start));
     }

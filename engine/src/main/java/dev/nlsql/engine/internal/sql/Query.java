@@ -48,8 +48,8 @@ public record Query(
 
     public record Values(List<List<Expr>> rows) implements Body {}
 
-    /** Two or more queries under the same set operator. */
-    public record SetOperation(SetOperator operator, List<Query> operands) implements Body {}
+    /** Two or more queries under the same set operator. Their columns meet by position, or else {@code byName}. */
+    public record SetOperation(SetOperator operator, boolean byName, List<Query> operands) implements Body {}
 
     /** Only {@code UNION} keeps its {@code ALL}, since no later step needs it for the others. */
     public enum SetOperator {

@@ -1,6 +1,9 @@
 package dev.nlsql.engine.internal.sql;
 
 import dev.nlsql.engine.internal.sql.Token.Kind;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /**
  * One form of string or quoted name.
@@ -8,6 +11,8 @@ import dev.nlsql.engine.internal.sql.Token.Kind;
  * @param open what starts it, with any letters before the quote, in either case
  */
 public record Quotes(Kind kind, String open, String close, Escapes escapes) {
+    private static final Pattern PLAIN_STRING = Pattern.compile("[nN]?'((?:[^'\\\\]++|'')*+)'|\"([^\"\\\\]*+)\"");
+
     /** What keeps a closing quote from ending the text. */
     public enum Escapes {
         /** Nothing does. */
@@ -21,6 +26,19 @@ public record Quotes(Kind kind, String open, String close, Escapes escapes) {
         DOUBLED_AND_MAYBE_BACKSLASH,
         /** The rules are not known, so the text may hold neither a backslash nor a doubled quote. */
         UNKNOWN
+    }
+
+    /**
+     * Returns the text of a string constant that means the same wherever it is a string: {@code 'a''b'}, {@code N'a'} or
+     * {@code "a"}. What a backslash means depends on the warehouse and its settings, so one with a backslash is empty.
+     */
+    public static Optional<String> plainText(String written) {
+        Matcher string = PLAIN_STRING.matcher(written);
+        if (!string.matches() || written.matches("(?s)'{3}[^'].*'{3}")) {
+            return Optional.empty();
+        }
+        return Optional.of(
+                string.group(1) == null ? string.group(2) : string.group(1).replace("''", "'"));
     }
 
     /** Writes a name between these quotes. */

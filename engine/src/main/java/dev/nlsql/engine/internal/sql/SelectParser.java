@@ -11,11 +11,18 @@ import org.jspecify.annotations.Nullable;
 record SelectParser(TokenCursor tokens, ExpressionParser expressions, FromParser sources) {
 
     Query select() {
+        return sources.inScope(this::clauses);
+    }
+
+    private Query clauses() {
         Span start = tokens.peek().span();
         List<From> from = tokens.accept("from") ? sources.clause() : List.of();
         boolean listed = tokens.accept("select");
         List<Expr> distinctOn = tokens.accept("distinct", "on") ? tokens.parenthesised(expressions::list) : List.of();
         boolean distinct = !tokens.accept("all") && tokens.accept("distinct");
+        if (tokens.has(Trait.STRUCT_CALLS)) {
+            tokens.accept("as", "struct");
+        }
         Expr top = tokens.has(Trait.TOP) && tokens.accept("top") ? topCount() : null;
         boolean ties = top != null && tokens.accept("with", "ties");
         distinct |= top != null && tokens.accept("distinct");
@@ -62,19 +69,39 @@ record SelectParser(TokenCursor tokens, ExpressionParser expressions, FromParser
     }
 
     private Item item() {
-        if (tokens.has(Trait.ASSIGNED_ALIASES) && tokens.peek(1).is("=")) {
+        if ((tokens.peek(1).is("=") && tokens.has(Trait.ASSIGNED_ALIASES) && (tokens.atIdentifier() || atStringAlias()))
+                || (tokens.peek(1).is(":") && tokens.has(Trait.PREFIX_ALIASES))) {
             String alias = aliasName();
             tokens.next();
             return new Item(expressions.expression(), alias);
         }
         Expr value = tokens.at("*") ? new Expr.Star(null, tokens.next().span()) : expressions.expression();
-        if (value instanceof Expr.Star star && acceptExclusion()) {
-            List<String> excluded = tokens.at("(")
+        if (value instanceof Expr.Star plain) {
+            Expr.Star star = modified(plain);
+            return new Item(star, star.table() == null || !star.isPlain() ? null : alias());
+        }
+        return new Item(value, alias());
+    }
+
+    private Expr.Star modified(Expr.Star star) {
+        List<String> excluded = List.of();
+        if (acceptExclusion()) {
+            excluded = tokens.at("(")
                     ? tokens.parenthesised(() -> tokens.list(tokens::identifier))
                     : List.of(tokens.identifier());
-            return new Item(new Expr.Star(star.table(), excluded, tokens.since(star.span())), null);
         }
-        return new Item(value, value instanceof Expr.Star star && star.table() == null ? null : alias());
+        List<Item> replaced = tokens.has(Trait.STAR_REPLACE) && tokens.accept("replace")
+                ? tokens.parenthesised(() -> tokens.list(this::replacement))
+                : List.of();
+        return excluded.isEmpty() && replaced.isEmpty()
+                ? star
+                : new Expr.Star(star.table(), excluded, replaced, tokens.since(star.span()));
+    }
+
+    private Item replacement() {
+        Expr value = expressions.expression();
+        tokens.expect("as");
+        return new Item(value, tokens.identifier());
     }
 
     private boolean acceptExclusion() {

@@ -59,6 +59,15 @@ final class TokenCursor {
         return peek(ahead).is("(") ? closing[index + ahead] + 1 - index : ahead;
     }
 
+    /** Returns the distance to the token after the dotted name that comes next. */
+    int distancePastName() {
+        int ahead = 1;
+        while (peek(ahead).is(".") && peek(ahead + 1).isName()) {
+            ahead += 2;
+        }
+        return ahead;
+    }
+
     Token next() {
         Token token = peek();
         index = Math.min(index + 1, tokens.size() - 1);
@@ -223,9 +232,9 @@ final class TokenCursor {
         String advice = wanted.equals("a name") && token.kind() == Kind.WORD
                 ? " It is a reserved word: as a name, it needs " + grammar.quoteDescription() + "."
                 : Stream.of(tokens.get(Math.max(0, index - 1)), token)
-                        .filter(near -> near.kind() != Kind.QUOTED_NAME
-                                && grammar.advice().containsKey(near.value()))
-                        .map(near -> " " + grammar.advice().get(near.value()))
+                        .filter(near -> near.kind() != Kind.QUOTED_NAME)
+                        .flatMap(near -> grammar.adviceOn(near.value()).stream())
+                        .map(sentence -> " " + sentence)
                         .findFirst()
                         .orElse("");
         return Fault.invalid("Syntax error at %s: expected %s but found %s.%s"

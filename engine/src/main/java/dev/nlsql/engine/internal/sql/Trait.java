@@ -37,6 +37,8 @@ public enum Trait {
     UPPER_CASE_NAMES,
     /** {@code 10L} and {@code 1.5BD}. */
     NUMBER_SUFFIXES,
+    /** {@code ;WITH}, a habit where statements need no semicolon after them. */
+    SEMICOLON_BEFORE_WITH,
     /** {@code 0x1F}. */
     HEX_NUMBERS,
     /** Any run of symbols is one operator, looked up by name. */
@@ -58,7 +60,9 @@ public enum Trait {
     LIST_LITERALS,
     /** Structs or objects in braces. */
     BRACE_LITERALS,
-    /** {@code STRUCT(a AS name)}. */
+    /** {@code [f(x) FOR x IN list IF condition]}. */
+    LIST_COMPREHENSIONS,
+    /** {@code STRUCT(a AS name)} and {@code SELECT AS STRUCT}. */
     STRUCT_CALLS,
     /** {@code ARRAY<STRING>} and {@code STRUCT<a INT>}. */
     ANGLED_TYPES,
@@ -80,6 +84,8 @@ public enum Trait {
     NO_LIMIT,
     /** {@code SELECT name = value}. */
     ASSIGNED_ALIASES,
+    /** {@code SELECT name: value}. */
+    PREFIX_ALIASES,
     /** A reserved word may be an alias even without {@code AS}. */
     RESERVED_ALIASES,
     EMPTY_SELECT_LISTS,
@@ -89,8 +95,8 @@ public enum Trait {
     TABLE_INHERITANCE,
     /** Parentheses after a table's alias may hold hints or a point in time, so they are no list of columns. */
     TABLE_OPTIONS,
-    /** {@code WITH (NOLOCK)}. */
-    TABLE_HINTS,
+    /** {@code WITH (NOLOCK)} and {@code OPTION (MAXRECURSION n)}. */
+    HINTS,
     /** {@code TABLE(f(x))} in {@code FROM}. */
     TABLE_CALLS,
     /** {@code TABLESAMPLE (10 PERCENT)} and {@code SAMPLE (5 ROWS)}. */
@@ -101,8 +107,18 @@ public enum Trait {
     APPLY_JOINS,
     /** {@code LATERAL VIEW explode(a) t AS x}. */
     LATERAL_VIEWS,
-    /** The alias of {@code UNNEST} names each element, whose fields are columns too. {@code WITH OFFSET} may follow. */
+    /** The alias of {@code UNNEST} names each element, which may have fields. {@code WITH OFFSET} may follow. */
     ELEMENT_ALIASES,
+    /** Those fields need no qualifier. */
+    BARE_ELEMENT_FIELDS,
+    /** {@code FROM t, t.array AS element}. */
+    ARRAY_PATHS,
+    /** {@code FROM VALUES (1), (2)}, with no parentheses around it. */
+    VALUES_IN_FROM,
+    /** {@code WITH (name type 'path')} after a function in {@code FROM}. */
+    FUNCTION_SCHEMAS,
+    /** {@code ASOF JOIN t MATCH_CONDITION (a >= b)}, which keeps the rows that have no match. */
+    MATCH_CONDITIONS,
     /** {@code x -> x + 1} as an argument. */
     LAMBDAS,
     /** {@code a -> b} as an argument may be a lambda or a JSON operator. */
@@ -129,6 +145,8 @@ public enum Trait {
     CHARACTER_SETS,
     /** {@code SEPARATOR} and {@code LIMIT} inside a call. */
     GROUP_CONCAT_CLAUSES,
+    /** {@code ANY_VALUE(a HAVING MAX b)}. */
+    HAVING_IN_CALLS,
     /** An interval's unit is one of the standard's six, so that a word such as {@code days} after it is an alias. */
     STANDARD_INTERVAL_UNITS,
     /** {@code INTERVAL 3 DAY} and {@code INTERVAL (n) DAY}. */
@@ -144,9 +162,23 @@ public enum Trait {
     STAR_EXCLUDE,
     /** {@code * EXCEPT (a)}. */
     STAR_EXCEPT,
+    /** {@code * REPLACE (value AS a)}. */
+    STAR_REPLACE,
+    /** {@code UNION BY NAME}. */
+    UNION_BY_NAME,
     /** {@code GROUP BY ALL} and {@code ORDER BY ALL}. */
     BY_ALL,
     WITH_ROLLUP,
+    /** There is no {@code GROUPING()} to tell a subtotal by. */
+    NO_GROUPING_FUNCTION,
+    /** {@code GROUP BY} takes neither an output's position nor its alias. */
+    NO_GROUPING_BY_OUTPUT,
+    /** {@code WITH} may only start the statement, and takes no {@code RECURSIVE}. */
+    OUTERMOST_WITH,
+    /** A set operator needs {@code ALL} or {@code DISTINCT}. */
+    QUANTIFIED_SET_OPERATORS,
+    /** {@code ROW_NUMBER} needs an {@code ORDER BY}. */
+    ORDERED_ROW_NUMBERS,
     QUALIFY,
     TRAILING_COMMAS,
     /** {@code VALUES 1, 2}. */
@@ -170,6 +202,8 @@ public enum Trait {
     UNLISTED_SCHEMAS,
     /** Every table has a {@code rowid}. */
     ROW_IDS,
+    /** A full-text table has a column of its own name, which searches all the others, and {@code rank}. */
+    FULL_TEXT_COLUMNS,
     /** A select list's aliases can be used within {@code ORDER BY} expressions. */
     ALIASES_IN_ORDER,
     /** Aliases can be used within {@code GROUP BY}, {@code HAVING} and windows. */

@@ -74,7 +74,7 @@ final class TypeParser {
             tokens.label();
         }
         tokens.accept("array");
-        while (tokens.accept("[")) {
+        while (!tokens.has(Trait.ANGLED_TYPES) && tokens.accept("[")) {
             if (tokens.peek().kind() == Kind.NUMBER) {
                 tokens.next();
             }

@@ -159,8 +159,7 @@ public final class ExpressionSite {
      * @param suspect the other filters with such a part are left out, since two mistakes would each hide the other's rows
      */
     public String rowWhere(String condition, boolean aggregated, Predicate<Expr> suspect) {
-        return withEnclosingQueries(probe(condition, aggregated, suspect), suspect) + " "
-                + query.dialect().language().limit(1);
+        return withEnclosingQueries(probe(condition, aggregated, suspect), suspect) + " LIMIT 1";
     }
 
     private String probe(String condition, boolean aggregated, Predicate<Expr> suspect) {

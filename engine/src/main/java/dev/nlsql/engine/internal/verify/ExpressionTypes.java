@@ -45,7 +45,7 @@ public final class ExpressionTypes {
             Pattern.compile("u?(big|huge)int|int8|int64"), InferredType.BIG_INTEGER,
             Pattern.compile("real|float\\d*|double( precision)?"), InferredType.FRACTIONAL,
             Pattern.compile("date"), InferredType.DATE,
-            Pattern.compile("timestamp[\\w ]*|datetime2?"), InferredType.TIMESTAMP,
+            Pattern.compile("timestamp[\\w ]*|(small)?datetime(2|offset)?"), InferredType.TIMESTAMP,
             Pattern.compile("text|string|n?(var)?char|character( varying)?"), InferredType.TEXT);
     private static final Pattern DATE_CONSTANT = Pattern.compile("'\\d{4}-\\d\\d-\\d\\d'");
     private static final Pattern TIME_OF_DAY = Pattern.compile("(?i)hour|min|sec|\\d:\\d|\\d ?[hms]\\b");
@@ -184,8 +184,10 @@ public final class ExpressionTypes {
         List<Expr> arguments = call.arguments();
         InferredType first = arguments.isEmpty() ? InferredType.UNKNOWN : typeOf(arguments.get(0));
         return switch (call.function()) {
-            case "count", "count_if", "row_number", "rank", "dense_rank", "approx_distinct" -> InferredType.BIG_INTEGER;
-            case "length", "char_length", "cardinality", "array_length", "date_diff", "year" -> InferredType.INTEGER;
+            case "count", "count_big", "count_if", "countif", "row_number", "rank", "dense_rank", "approx_distinct" ->
+                InferredType.BIG_INTEGER;
+            case "length", "len", "datediff", "char_length", "cardinality", "array_length", "date_diff", "year" ->
+                InferredType.INTEGER;
             case "avg", "total", "julianday" -> InferredType.FRACTIONAL;
             case "round" -> rules.dynamic() ? InferredType.FRACTIONAL : InferredType.UNKNOWN;
             case "sum" ->
@@ -193,26 +195,55 @@ public final class ExpressionTypes {
                         ? InferredType.FRACTIONAL
                         : first.isInteger() ? InferredType.BIG_INTEGER : first;
             case "abs", "lag", "lead", "first_value", "last_value", "any_value" -> first;
-            case "min", "max", "ifnull" -> common(arguments);
-            case "if", "iif" -> common(arguments.stream().skip(1).toList());
-            case "current_date", "curdate", "today", "date", "make_date", "to_date", "last_day", "last_day_of_month" ->
-                InferredType.DATE;
-            case "datetime", "to_timestamp", "from_unixtime", "convert_tz" -> InferredType.TIMESTAMP;
+            case "min", "max", "ifnull", "nvl" -> common(arguments);
+            case "isnull" -> arguments.size() == 1 ? InferredType.UNKNOWN : first;
+            case "if", "iff", "iif" -> common(arguments.stream().skip(1).toList());
+            case "current_date",
+                    "curdate",
+                    "today",
+                    "date",
+                    "make_date",
+                    "to_date",
+                    "last_day",
+                    "last_day_of_month",
+                    "eomonth",
+                    "datefromparts",
+                    "date_from_parts",
+                    "parse_date" -> InferredType.DATE;
+            case "datetime", "to_timestamp", "from_unixtime", "convert_tz", "convert_timezone" ->
+                InferredType.TIMESTAMP;
             case "timezone" ->
                 typeOf(arguments.get(arguments.size() - 1)) == InferredType.TIMESTAMP ? InferredType.TIMESTAMP : first;
-            case "date_trunc" ->
-                arguments.isEmpty()
-                                || TIME_OF_DAY
-                                        .matcher(arguments.get(0).span().text())
-                                        .find()
+            case "date_trunc", "datetrunc", "datetime_trunc", "timestamp_trunc" ->
+                // BigQuery names the unit after the time.
+                arguments.size() < 2
+                                || isTimeOfDay(arguments.get(
+                                        arguments.get(0) instanceof Expr.Literal
+                                                        || !(arguments.get(1) instanceof Expr.Literal)
+                                                ? 0
+                                                : 1))
                         ? InferredType.TIMESTAMP
                         : InferredType.DATE;
+            case "dateadd" ->
+                arguments.size() == 3 ? ofDateadd(arguments.get(0), arguments.get(2)) : InferredType.UNKNOWN;
             case "date_add", "date_sub", "adddate", "subdate" ->
                 arguments.size() == 2 && first.isTemporal()
                         ? ofShifted(arguments.get(0), arguments.get(1))
                         : InferredType.UNKNOWN;
             default -> InferredType.UNKNOWN;
         };
+    }
+
+    private InferredType ofDateadd(Expr unit, Expr time) {
+        InferredType type = typeOf(time);
+        return type == InferredType.TIMESTAMP || (type == InferredType.DATE && !isTimeOfDay(unit))
+                ? type
+                : InferredType.UNKNOWN;
+    }
+
+    private static boolean isTimeOfDay(Expr unit) {
+        return TIME_OF_DAY.matcher(unit.span().text()).find()
+                || unit.span().text().matches("(?i)'?(hh?|hrs?|mi?|n|ss?|[mun]s)'?");
     }
 
     private InferredType common(List<Expr> values) {

@@ -10,7 +10,7 @@ public interface Prober {
     /** At most so many of a probe's rows are read. */
     int MAX_ROWS = 100;
 
-    /** Empty if the probe could not be run, failed or took too long. That proves nothing. */
+    /** Empty if the probe could not be run, failed or took too long. That proves nothing. It may say {@code LIMIT} anywhere. */
     Optional<Grid> probe(String sql) throws SQLException;
 
     /** The query that defines a view, if it can be read. It may name what is outside the scope, so never show it. */

@@ -6,6 +6,8 @@ import dev.nlsql.engine.internal.check.AddedColumnCheck;
 import dev.nlsql.engine.internal.check.CheckResult;
 import dev.nlsql.engine.internal.check.SqlChecker;
 import dev.nlsql.engine.internal.check.guard.SchemaTables;
+import dev.nlsql.engine.internal.compile.DialectPass;
+import dev.nlsql.engine.internal.sql.Fault;
 import dev.nlsql.engine.internal.support.Execution;
 import dev.nlsql.engine.internal.warehouse.BoundSql;
 import dev.nlsql.engine.internal.warehouse.Warehouse;
@@ -98,7 +100,12 @@ final class WarehouseProber implements Prober {
     }
 
     private Optional<Grid> checkAndRun(String sql) throws SQLException {
-        CheckResult result = checker.check(sql, schema, execution);
+        CheckResult result;
+        try {
+            result = checker.check(DialectPass.rewriteProbe(sql, schema), schema, execution);
+        } catch (Fault refused) {
+            return Optional.empty();
+        }
         if (!(result instanceof CheckResult.Passed passed)
                 || SchemaTables.anyAmong(passed.admitted().tables())) {
             return Optional.empty();

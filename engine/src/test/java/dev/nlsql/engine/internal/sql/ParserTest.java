@@ -49,6 +49,13 @@ class ParserTest {
             WITH_ROLLUP          | SELECT a FROM t GROUP BY a WITH ROLLUP
             QUALIFY              | SELECT a FROM t WHERE b QUALIFY c
             TRAILING_COMMAS      | SELECT a, FROM t
+            TOP                  | SELECT TOP 5 a FROM t
+            APPLY_JOINS          | SELECT 1 FROM t OUTER APPLY f(a) x
+            LATERAL_VIEWS        | SELECT 1 FROM t LATERAL VIEW OUTER f(a) x AS b, c
+            SEMI_JOINS           | SELECT 1 FROM t LEFT ANTI JOIN u ON true
+            NUMBER_SUFFIXES      | SELECT 10L
+            COLON_PATHS          | SELECT a:b.c[0]
+            UNION_BY_NAME        | SELECT a UNION BY NAME SELECT b
             LIMIT_COMMA          | SELECT a FROM t LIMIT 1, 2
             """)
     void syntaxIsAcceptedOnlyWithItsTrait(Trait trait, String sql) {

@@ -4,6 +4,7 @@ import static dev.nlsql.engine.internal.check.explain.English.series;
 import static dev.nlsql.engine.internal.check.explain.English.toSeries;
 import static dev.nlsql.engine.internal.check.explain.English.withoutArticle;
 
+import com.google.common.collect.Lists;
 import dev.nlsql.engine.internal.sql.Expr;
 import dev.nlsql.engine.internal.sql.Query;
 import dev.nlsql.engine.internal.sql.Span;
@@ -23,7 +24,7 @@ record CallExplainer(ExplanationContext context, FoldedQuery query) {
     /** Each line has the names of functions with their number of arguments, and then their wording. */
     private static final Map<String, String> WORDINGS = table("""
             array_agg/1 list/1 string_agg/2 group_concat/1 group_concat/2 listagg/2 json_agg/1 jsonb_agg/1: a list of %s
-            stddev/1 stddev_samp/1 stddev_pop/1: the standard deviation of %s
+            stddev/1 stdev/1 stddev_samp/1 stddev_pop/1: the standard deviation of %s
             variance/1 var_samp/1 var_pop/1: the variance of %s
             median/1: the median of %s
             corr/2: the correlation of %s and %s
@@ -41,11 +42,11 @@ record CallExplainer(ExplanationContext context, FoldedQuery query) {
             floor/1: %s (rounded down)
             ceil/1 ceiling/1: %s (rounded up)
             abs/1: %s (without its sign)
-            ifnull/2 nvl/2: %s (or else %s)
+            ifnull/2 isnull/2 nvl/2: %s (or else %s)
             lower/1: %s in lower case
             upper/1: %s in upper case
             trim/1 btrim/1: %s (trimmed)
-            length/1 char_length/1 cardinality/1 array_length/2 jsonb_array_length/1: the length of %s
+            length/1 len/1 char_length/1 cardinality/1 array_length/2 jsonb_array_length/1: the length of %s
             left/2: the first %2$s characters of %1$s
             right/2: the last %2$s characters of %1$s
             substr/3 substring/3: %3$s characters of %1$s from position %2$s
@@ -58,12 +59,14 @@ record CallExplainer(ExplanationContext context, FoldedQuery query) {
             generate_series/3: each value from %s to %s in steps of %s
             json_extract/2 json_value/2 json_extract_scalar/2: the %2$s in %1$s
             timezone/2: %2$s in time zone %1$s
-            date/1: the day of %s
+            date/1 to_date/1: the day of %s
             year/1: the year of %s
             month/1: the month number of %s
             age/1: the time since %s
             age/2: the time from %2$s to %1$s
             datediff/2: the days from %2$s to %1$s
+            eomonth/1 last_day/1: the last day of the month of %s
+            safe_divide/2 div0/2: %s divided by %s
             julianday/1: %s in days
             to_char/2 date_format/2: %s (written as %s)
             random/0 rand/0: a random number
@@ -107,7 +110,7 @@ record CallExplainer(ExplanationContext context, FoldedQuery query) {
         String name = call.function();
         List<Expr> arguments = call.arguments();
         ExpressionExplainer values = context.values;
-        if (name.matches("extract|date_part") && arguments.size() == 2) {
+        if (name.matches("extract|date_part|datepart") && arguments.size() == 2) {
             String field = Constants.word(arguments.get(0));
             String time = values.operand(arguments.get(1));
             return "the "
@@ -115,6 +118,19 @@ record CallExplainer(ExplanationContext context, FoldedQuery query) {
                             ? "whole years"
                             : DATE_FIELDS.getOrDefault(field, English.readable(field)))
                     + " of " + time;
+        }
+        if (name.matches("datediff|date_diff|timestamp_?diff") && arguments.size() == 3) {
+            // Where the unit comes last, the later time comes first.
+            List<Expr> ordered =
+                    Moment.Unit.find(Constants.word(arguments.get(2))).isPresent()
+                                    && arguments.get(2) instanceof Expr.Literal
+                            ? Lists.reverse(arguments)
+                            : arguments;
+            Optional<Moment.Unit> unit = Moment.Unit.find(Constants.word(ordered.get(0)));
+            if (unit.isPresent()) {
+                return "the %ss from %s to %s"
+                        .formatted(unit.get().noun(), values.operand(ordered.get(1)), values.operand(ordered.get(2)));
+            }
         }
         if (name.matches("percentile_(cont|disc)")
                 && arguments.size() == 1

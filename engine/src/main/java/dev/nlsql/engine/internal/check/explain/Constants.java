@@ -1,6 +1,7 @@
 package dev.nlsql.engine.internal.check.explain;
 
 import dev.nlsql.engine.internal.sql.Expr;
+import dev.nlsql.engine.internal.sql.Quotes;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.regex.Pattern;
@@ -23,7 +24,7 @@ final class Constants {
                         && written.startsWith("'")
                         && written.endsWith("'")
                 ? Optional.of(written.substring(1, written.length() - 1).replace("''", "'"))
-                : Optional.empty();
+                : Quotes.plainText(written).filter(any -> expression instanceof Expr.Literal);
     }
 
     /** A whole number, which may be signed, quoted or written as {@code 100.0}. */

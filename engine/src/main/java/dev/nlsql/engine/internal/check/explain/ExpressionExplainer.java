@@ -103,7 +103,11 @@ record ExpressionExplainer(ExplanationContext context, FoldedQuery query) {
             String excluded = star.excluded().stream()
                     .map(name -> "the " + English.readable(name))
                     .collect(toSeries());
-            return excluded.isEmpty() ? "all details" : "all details but " + excluded;
+            String replaced = star.replaced().stream()
+                    .map(item -> explain(item.value()) + " as the " + English.readable(String.valueOf(item.alias())))
+                    .collect(toSeries());
+            return (excluded.isEmpty() ? "all details" : "all details but " + excluded)
+                    + (replaced.isEmpty() ? "" : ", with " + replaced);
         } else if (expression instanceof Expr.Subquery subquery) {
             return context.subqueries.phrase(subquery.query());
         } else if (expression instanceof Expr.Cast cast) {

@@ -49,7 +49,9 @@ final class FoldedQuery {
             if (join.type() != From.JoinType.RIGHT && join.type() != From.JoinType.FULL) {
                 findFolded(join.left());
             }
-            if (join.type() != From.JoinType.LEFT && join.type() != From.JoinType.FULL) {
+            if (join.type() != From.JoinType.LEFT
+                    && join.type() != From.JoinType.FULL
+                    && !join.type().isFilter()) {
                 findFolded(join.right());
             }
             return;

@@ -33,6 +33,10 @@ final class JoinedRows {
     private final List<Expr> conditions = new ArrayList<>();
     private final List<OuterJoin> outerJoins = new ArrayList<>();
     private final List<Link> links = new ArrayList<>();
+
+    /** The right sides of semi and anti joins, which add no rows. */
+    private final List<RowSource> tested = new ArrayList<>();
+
     private final List<Expr> filters;
     private final List<RowSource> grain;
 
@@ -41,6 +45,7 @@ final class JoinedRows {
         add(select, conditions);
         this.filters = withoutKeyMatches(conditions);
         this.grain = new ArrayList<>(sources);
+        grain.removeIf(source -> source.isAmong(tested));
         for (RowSource source : Lists.reverse(sources)) {
             List<RowSource> others =
                     grain.stream().filter(other -> !other.is(source)).toList();
@@ -68,16 +73,34 @@ final class JoinedRows {
         }
         boolean full = join.type() == From.JoinType.FULL;
         boolean rightKept = join.type() == From.JoinType.RIGHT;
-        boolean outer = full || rightKept || join.type() == From.JoinType.LEFT;
+        boolean anti = join.type() == From.JoinType.ANTI;
+        boolean outer = full || rightKept || anti || join.type() == From.JoinType.LEFT;
         List<Expr> matching = outer ? new ArrayList<>() : required;
         List<RowSource> left = add(join.left(), full || rightKept ? matching : required);
         List<RowSource> right = add(join.right(), rightKept ? required : matching);
         query.bindings().conditions(join).stream().flatMap(Expr::conjuncts).forEach(matching::add);
+        if (join.type().isFilter()) {
+            tested.addAll(right);
+        }
+        if (anti) {
+            required.add(absenceTest(matching, right));
+        }
         if (outer) {
             outerJoins.add(new OuterJoin(
                     rightKept ? right : left, rightKept ? left : right, matching, withoutKeyMatches(matching), full));
         }
         return Stream.concat(left.stream(), right.stream()).toList();
+    }
+
+    /** An anti join is said as the outer join that keeps just the rows for which it found nothing. */
+    private Expr absenceTest(List<Expr> matching, List<RowSource> right) {
+        Expr key = matching.stream()
+                .filter(condition -> right.size() == 1 && link(condition, query).isPresent())
+                .flatMap(condition -> condition.operands().stream())
+                .filter(side -> query.sourcesOf(side).anyMatch(source -> source.isAmong(right)))
+                .findFirst()
+                .orElseThrow(FoldedQuery.TooInvolvedException::new);
+        return new Expr.Construct(Form.IS_NULL, false, List.of(key), key.span());
     }
 
     private List<Expr> withoutKeyMatches(List<Expr> all) {

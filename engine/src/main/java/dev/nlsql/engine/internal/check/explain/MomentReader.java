@@ -56,10 +56,22 @@ record MomentReader(FoldedQuery query) {
         String name = call.function();
         return switch (name + "/" + operands.size()) {
             case "current_date/0", "curdate/0", "today/0" -> Optional.of(Relative.TODAY);
-            case "now/0", "current_timestamp/0", "localtimestamp/0" -> Optional.of(Relative.NOW);
-            case "date_add/2", "adddate/2", "date_sub/2", "subdate/2" ->
+            case "now/0",
+                    "current_timestamp/0",
+                    "localtimestamp/0",
+                    "current_datetime/0",
+                    "getdate/0",
+                    "sysdatetime/0" -> Optional.of(Relative.NOW);
+            case "date_add/2",
+                    "adddate/2",
+                    "date_sub/2",
+                    "subdate/2",
+                    "timestamp_add/2",
+                    "timestamp_sub/2",
+                    "datetime_add/2",
+                    "datetime_sub/2" ->
                 moment(operands.get(0)).flatMap(start -> add(start, operands.get(1), name.contains("add") ? 1 : -1));
-            case "date_add/3", "timestampadd/3" ->
+            case "date_add/3", "dateadd/3", "timestampadd/3" ->
                 moment(operands.get(2))
                         .flatMap(start ->
                                 add(start, operands.get(1).span().text() + Constants.word(operands.get(0)), 1));
@@ -145,11 +157,18 @@ record MomentReader(FoldedQuery query) {
         return switch (call.function()) {
             case "period_start" ->
                 Unit.find(Constants.word(second).replaceFirst("fiscal.", "")).map(unit -> new Truncation(first, unit));
-            case "date_trunc" -> Unit.find(Constants.word(first)).map(unit -> new Truncation(second, unit));
-            case "strftime", "to_char", "date_format" ->
+            case "date_trunc", "datetrunc", "datetime_trunc", "timestamp_trunc" ->
+                truncated(second, first).or(() -> truncated(first, second));
+            case "strftime", "to_char", "date_format", "format_date", "format_timestamp" ->
                 formatted(first, second).or(() -> formatted(second, first));
             default -> Optional.empty();
         };
+    }
+
+    private static Optional<Truncation> truncated(Expr time, Expr unit) {
+        return Unit.find(Constants.word(unit))
+                .filter(any -> !(unit instanceof Expr.Reference))
+                .map(found -> new Truncation(time, found));
     }
 
     private static Optional<Truncation> formatted(Expr time, Expr format) {
@@ -163,7 +182,8 @@ record MomentReader(FoldedQuery query) {
             return Optional.empty();
         }
         List<Expr> arguments = call.arguments();
-        String name = call.isCall("extract", "date_part") ? Constants.word(arguments.get(0)) : call.function();
+        String name =
+                call.isCall("extract", "date_part", "datepart") ? Constants.word(arguments.get(0)) : call.function();
         return name.equals(field.noun()) ? Optional.of(arguments.get(arguments.size() - 1)) : Optional.empty();
     }
 }

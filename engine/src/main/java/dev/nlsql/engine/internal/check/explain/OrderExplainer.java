@@ -59,7 +59,7 @@ record OrderExplainer(ExplanationContext context, FoldedQuery query) {
         List<String> sorted = order.stream()
                 .map(sort -> sorted(words.apply(sort), values.apply(sort.key()), sort))
                 .toList();
-        String count = limit == null ? "" : Constants.is(limit, 1) ? "one" : context.explain(limit);
+        String count = limit == null ? "" : count(limit);
         String ties = whole.ties() ? ", and any that tie with the last" : "";
         Optional<String> extreme = order.isEmpty() || !words.apply(order.get(0)).startsWith("the ")
                 ? Optional.empty()
@@ -86,5 +86,12 @@ record OrderExplainer(ExplanationContext context, FoldedQuery query) {
                             : "keeping the " + (offset == null ? "first " : "next ") + count + ties);
         }
         return clauses;
+    }
+
+    private String count(Expr limit) {
+        if (limit.isOperator("%") && limit.operands().size() == 1) {
+            return context.explain(limit.operand(0)) + " percent";
+        }
+        return Constants.is(limit, 1) ? "one" : context.explain(limit);
     }
 }

@@ -2,6 +2,7 @@ package dev.nlsql.engine.internal.check.guard;
 
 import dev.nlsql.engine.internal.sql.Fault;
 import dev.nlsql.engine.internal.sql.Name;
+import dev.nlsql.engine.internal.sql.Span;
 import dev.nlsql.engine.internal.support.Spelling;
 import dev.nlsql.engine.internal.warehouse.dialect.Routine;
 import dev.nlsql.engine.internal.warehouse.dialect.Routine.Kind;
@@ -14,6 +15,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
+import org.apache.commons.lang3.StringUtils;
 
 /** The routines that a query may reach: the dialect's safe ones, and those the user names, with or without a schema. */
 public record Allowlist(List<String> functions, List<String> extensions) {
@@ -36,7 +38,7 @@ public record Allowlist(List<String> functions, List<String> extensions) {
             if (use.syntax() != RoutineUse.Syntax.FIELD && allowed.isEmpty() && !allowedByName) {
                 throw candidates.isEmpty()
                         ? unknown(use, schema)
-                        : refusal(candidates.get(0), use.name().describe());
+                        : withColumnHint(refusal(candidates.get(0), use.name().describe()), use, schema);
             }
             reachesExtensionTypes |= !allowed.isEmpty()
                     && allowed.stream()
@@ -90,14 +92,36 @@ public record Allowlist(List<String> functions, List<String> extensions) {
             default -> Kind.FUNCTION;
         };
         String dialect = schema.dialect().name();
-        String advice = Spelling.findLikely(use.name().last(), schema.routines().safeNames(kind))
-                .filter(likely -> kind != Kind.OPERATOR)
-                .map(likely -> "did you mean \"" + likely + "\"?")
+        String advice = schema.dialect()
+                .language()
+                .grammar()
+                .adviceOn(use.name().last())
+                .filter(any -> kind == Kind.FUNCTION)
+                .map(StringUtils::uncapitalize)
+                .or(() -> Spelling.findLikely(
+                                use.name().last(), schema.routines().safeNames(kind))
+                        .filter(likely -> kind != Kind.OPERATOR)
+                        .map(likely -> "did you mean \"" + likely + "\"?"))
                 .orElse("write it in " + dialect + "'s own way.");
         // Only a warehouse that can resolve a query lists all its routines.
         String known = schema.dialect().canResolve() ? "" : " that is known to be safe";
         return Fault.invalid("%s has no %s %s%s; %s"
                 .formatted(dialect, noun(kind), use.name().describe(), known, advice));
+    }
+
+    /** A word such as {@code user} is a call even without parentheses, where a column of that name is often meant. */
+    private static Fault withColumnHint(Fault refusal, RoutineUse use, ScopedSchema schema) {
+        Span word = use.name().span();
+        return word.sql().substring(word.end()).stripLeading().startsWith("(")
+                ? refusal
+                : schema.visible().tables().stream()
+                        .flatMap(table -> table.columnNames().stream())
+                        .filter(word.text()::equalsIgnoreCase)
+                        .findFirst()
+                        .filter(any -> use.syntax() == RoutineUse.Syntax.CALL)
+                        .map(column -> refusal.withMessage(refusal.getMessage() + " If the column is meant, write "
+                                + schema.dialect().quote(column) + ", with the quotes."))
+                        .orElse(refusal);
     }
 
     private static Fault refusal(Routine routine, String which) {

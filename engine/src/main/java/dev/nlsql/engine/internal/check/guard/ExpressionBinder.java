@@ -31,8 +31,6 @@ final class ExpressionBinder {
     /** Bounds the columns that one query may read in all, since each star can multiply them. */
     private static final int MAX_COLUMN_READS = 200_000;
 
-    private static final Set<String> ROW_IDS = Set.of("rowid", "oid", "_rowid_");
-
     /** These look like calls, and only PostgreSQL is certain to read them as syntax and not as a user's function. */
     private static final Set<Form> CALL_FORMS = EnumSet.of(Form.COALESCE, Form.NULLIF, Form.GREATEST, Form.LEAST);
 
@@ -40,6 +38,7 @@ final class ExpressionBinder {
     private final Bindings bindings;
     private final DepthLimit depth;
     private final NameFaults faults;
+    private final UnlistedColumns unlisted;
     private final Routines routines;
     private final Grammar grammar;
     private int reads;
@@ -52,6 +51,7 @@ final class ExpressionBinder {
         this.routines = schema.routines();
         this.grammar = schema.dialect().language().grammar();
         this.faults = new NameFaults(schema, grammar);
+        this.unlisted = new UnlistedColumns(schema, grammar);
     }
 
     void bind(Expr expression, Namespace namespace, VisibleCtes ctes) {
@@ -81,6 +81,9 @@ final class ExpressionBinder {
                 queries.bind(subquery.query(), namespace, ctes);
             } else {
                 recordRoutines(expression);
+                if (expression.isOperator("match")) {
+                    unlisted.requireSearchable(expression.operand(0), namespace);
+                }
                 for (Expr operand : expression.operands()) {
                     if (!acceptQuotedText(operand, expression, namespace, outputs)) {
                         bind(operand, namespace, ctes, outputs);
@@ -235,29 +238,37 @@ final class ExpressionBinder {
             }
             return requireSingle(name, found);
         }
-        if (isRowId(name)) {
-            return List.of();
-        }
+
         Optional<Range> row = namespace.range(name).filter(any -> grammar.has(Trait.WHOLE_ROWS));
         if (row.isPresent()) {
             return requireAllVisible(row.get().fields(), name.span());
         }
-        return postpone(() -> faults.unknownColumn(name, namespace.fields(), namespace, outputs));
+        return findUnlisted(name.last(), namespace)
+                .orElseGet(() -> postpone(() -> faults.unknownColumn(name, namespace.fields(), namespace, outputs)));
     }
 
-    private static boolean startsAtColumn(Name name, Namespace namespace) {
+    private Optional<List<Field>> findUnlisted(String name, Namespace namespace) {
+        return unlisted.find(name, namespace.allRanges().toList())
+                .filter(read -> read.isEmpty() || grammar.has(Trait.BARE_ELEMENT_FIELDS));
+    }
+
+    private boolean startsAtColumn(Name name, Namespace namespace) {
+        String first = name.parts().get(0);
         return name.parts().size() > 2
-                || !namespace.columns(name.parts().get(0)).isEmpty();
-    }
-
-    private boolean isRowId(Name name) {
-        return grammar.has(Trait.ROW_IDS) && ROW_IDS.contains(name.last());
+                || !namespace.columns(first).isEmpty()
+                || findUnlisted(first, namespace)
+                        .filter(read -> !read.isEmpty())
+                        .isPresent();
     }
 
     private List<Field> resolveQualified(Name name, Range range, Namespace namespace) {
         List<Field> found = Namespace.named(range.fields(), name.last());
-        if (!grammar.has(Trait.SERVER_RESOLVES) && (!found.isEmpty() || isRowId(name))) {
-            return found.isEmpty() ? found : requireSingle(name, found);
+        if (!grammar.has(Trait.SERVER_RESOLVES) && !found.isEmpty()) {
+            return requireSingle(name, found);
+        }
+        Optional<List<Field>> other = unlisted.find(name.last(), List.of(range));
+        if (other.isPresent()) {
+            return other.get();
         }
         Name member = Name.of(name.last(), name.lastSpan());
         if (found.isEmpty() && !bindings.hasUnknownColumns && isCall(member, range)) {

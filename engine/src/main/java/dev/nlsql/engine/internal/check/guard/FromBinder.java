@@ -58,6 +58,7 @@ record FromBinder(
                     throw Fault.refused(
                             "A subquery in the TABLESAMPLE at " + item.span().position() + " is not allowed.");
                 }
+                tables().refusePath(named.name(), lateral);
                 return bindNamed(named, ctes);
             } else if (item instanceof From.Derived derived) {
                 boolean seesLeft = derived.lateral() || grammar.has(Trait.ALWAYS_LATERAL);
@@ -91,8 +92,8 @@ record FromBinder(
 
     private Namespace addTable(From.Named item, Table whole, Table visible) {
         Set<String> inScope = Set.copyOf(visible.columnNames());
-        return addSource(
-                item, item.name().last(), visible, null, whole.columnNames(), column -> !inScope.contains(column));
+        List<String> columns = schema.hidesColumnsOf(visible) ? whole.columnNames() : visible.columnNames();
+        return addSource(item, item.name().last(), visible, null, columns, column -> !inScope.contains(column));
     }
 
     /** Binds the table in scope that a qualifier means by its name, or by a key's, as {@code ship_city} may. */
@@ -120,6 +121,19 @@ record FromBinder(
                         "Only a function may stand at " + expression.span().position() + "; use a SELECT.");
             }
             String function = call.name().last();
+            if (call.arguments().size() == 1
+                    && call.operand(0) instanceof Expr.Reference path
+                    && path.span().equals(call.span())) {
+                tables().requireStoredArray(path.name(), lateral);
+            }
+            if (schema.routines().find(Routine.Kind.FUNCTION, call.name()).isEmpty()
+                    && schema.visible()
+                            .findOnSearchPath(function, schema.searchPath())
+                            .isPresent()) {
+                throw Fault.invalid(
+                        "The table " + call.name().describe() + " takes no arguments here; filter it in WHERE"
+                                + (grammar.has(Trait.FULL_TEXT_COLUMNS) ? ", where MATCH searches full text." : "."));
+            }
             List<String> own = schema.routines().columnsOf(call.name());
             // DuckDB's histogram() is an aggregate, and here a macro that reads any table.
             if (own.isEmpty() && !grammar.has(Trait.SERVER_RESOLVES) && isSafe(call.name())) {

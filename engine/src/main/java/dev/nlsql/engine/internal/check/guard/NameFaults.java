@@ -54,6 +54,9 @@ record NameFaults(ScopedSchema schema, Grammar grammar) {
         List<String> names = Stream.concat(ctes.stream(), tables.stream().map(TableName::name))
                 .toList();
         String start = "Unknown table " + name.describe();
+        if (name.parts().contains("information_schema") || name.last().matches("sqlite_(master|schema)")) {
+            return Fault.invalid(start + ". To ask about the schema, use nlsql_tables and nlsql_columns.");
+        }
         Optional<String> likely = Spelling.findLikely(name.last(), names);
         if (likely.isEmpty()) {
             return Fault.invalid(

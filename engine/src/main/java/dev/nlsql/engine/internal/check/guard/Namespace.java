@@ -33,7 +33,15 @@ record Namespace(
     }
 
     /** A table name or alias. Only a table that has no alias has a schema. */
-    record Range(String name, @Nullable String schema, List<Field> fields) {}
+    record Range(String name, @Nullable String schema, List<Field> fields) {
+        /** Returns what its first column comes from. */
+        Stream<RowSource> sources() {
+            return fields.stream()
+                    .limit(1)
+                    .flatMap(field -> field.origins().stream())
+                    .map(SourceColumn::source);
+        }
+    }
 
     /** Returns a new, empty level inside this one. */
     Namespace inner() {

@@ -129,7 +129,10 @@ final class QueryBinder {
             IntStream.rangeClosed(1, values.rows().get(0).size()).forEach(i -> columns.add("column" + i));
         } else if (query.body() instanceof Query.SetOperation combination) {
             combination.operands().forEach(operand -> bind(operand, around, ctes));
-            columns.addAll(bindings.outputNames(combination.operands().get(0)));
+            columns.addAll(
+                    combination.byName()
+                            ? new UnionByName(bindings).align(combination)
+                            : bindings.outputNames(combination.operands().get(0)));
         }
         bindings.outputNames.put(query, columns);
         List<Field> fields =

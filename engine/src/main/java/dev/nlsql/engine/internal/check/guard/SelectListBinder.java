@@ -23,12 +23,17 @@ record SelectListBinder(ExpressionBinder expressions, Bindings bindings, Routine
         List<String> names = new ArrayList<>();
         List<Expr> values = new ArrayList<>();
         for (Query.Item item : select.items()) {
-            Expr value = asStar(item.value(), namespace);
+            Expr value = normalised(item.value(), namespace);
             if (value instanceof Expr.Star star) {
+                star.operands().forEach(replacement -> expressions.bind(replacement, namespace, ctes));
                 for (Field field : expressions.expandStar(star, namespace)) {
                     if (!star.excluded().contains(field.name())) {
                         names.add(field.name());
-                        values.add(expressions.reference(field, star.span()));
+                        values.add(star.replaced().stream()
+                                .filter(replacement -> field.name().equals(replacement.alias()))
+                                .map(Query.Item::value)
+                                .findFirst()
+                                .orElseGet(() -> expressions.reference(field, star.span())));
                     }
                 }
             } else {
@@ -45,8 +50,16 @@ record SelectListBinder(ExpressionBinder expressions, Bindings bindings, Routine
         return names;
     }
 
-    /** {@code (t).*} is {@code t.*}, unless a column is called {@code t}. */
-    private static Expr asStar(Expr value, Namespace namespace) {
+    /** {@code (t).*} is {@code t.*}, unless a column is called {@code t}. In that case {@code t.*} may be its fields. */
+    private Expr normalised(Expr value, Namespace namespace) {
+        if (value instanceof Expr.Star star
+                && star.table() != null
+                && star.isPlain()
+                && grammar.has(Trait.DOTTED_FIELDS)
+                && namespace.range(star.table()).isEmpty()
+                && !namespace.columns(star.table().last()).isEmpty()) {
+            return new Expr.Field(new Expr.Reference(star.table(), star.table().span()), null, star.span());
+        }
         return value instanceof Expr.Field field
                         && field.field() == null
                         && field.row() instanceof Expr.Reference row

@@ -118,4 +118,42 @@ record TableResolver(ScopedSchema schema, Grammar grammar) {
                     "The name " + cte.describe() + " could mean something outside the scope; rename the CTE.");
         }
     }
+
+    /** A path such as {@code c.tags} would be a table if a schema had that name, also one that no scan lists. */
+    void requireStoredArray(Name path, Namespace lateral) {
+        String start = path.parts().get(0);
+        boolean stored = startOfPath(path, lateral)
+                .filter(range -> range.sources().anyMatch(source -> source.table() != null))
+                .filter(range ->
+                        !Namespace.named(range.fields(), path.parts().get(1)).isEmpty())
+                .isPresent();
+        if (!stored
+                || start.equals("information_schema")
+                || grammar.isUnlistedTable(start)
+                || start.equals(grammar.lookupKey(schema.database()))
+                || schema.whole().tables().stream()
+                        .anyMatch(table ->
+                                grammar.lookupKey(table.name().schema()).equals(start))) {
+            throw ambiguousPath(path);
+        }
+    }
+
+    /** Refuses a table's name that starts with an alias, since it would be read as a path from that. */
+    void refusePath(Name name, Namespace lateral) {
+        if (grammar.has(Trait.ARRAY_PATHS)
+                && name.qualifier() != null
+                && startOfPath(name, lateral).isPresent()) {
+            throw ambiguousPath(name);
+        }
+    }
+
+    private static Optional<Namespace.Range> startOfPath(Name path, Namespace lateral) {
+        return lateral.range(Name.of(path.parts().get(0), path.span()));
+    }
+
+    private static Fault ambiguousPath(Name path) {
+        return Fault.refused(
+                "The name " + path.describe() + " is not allowed: it could mean a table or an array. For a"
+                        + " table, rename the alias that it starts with; for an array, start at a table's own column, or write UNNEST.");
+    }
 }

@@ -98,7 +98,14 @@ public final class BlockReader {
                         .map(operand -> readQuery(operand, host, context))
                         .toList();
                 return computed(
-                        outputs.get(0).stream().map(field -> sourceColumns.isHidden(field) ? "" : field.name()));
+                        combination.byName()
+                                ? outputs.stream()
+                                        .flatMap(List::stream)
+                                        .filter(field -> !sourceColumns.isHidden(field))
+                                        .map(Field::name)
+                                        .distinct()
+                                : outputs.get(0).stream()
+                                        .map(field -> sourceColumns.isHidden(field) ? "" : field.name()));
             }
             List<List<Expr>> rows = ((Query.Values) query.body()).rows();
             rows.forEach(row -> row.forEach(value -> readSubqueries(value, context)));
@@ -226,6 +233,7 @@ public final class BlockReader {
                     || (expression instanceof Expr.Reference column
                             && !parameters.contains(column.name().parts().get(0)))) {
                 level.block().uses.add(new Use(expression, level, clause, inAggregate));
+                expression.operands().forEach(operand -> readExpression(operand, context, clause));
             } else if (expression.is(Form.LAMBDA) && !isJsonArrow(expression)) {
                 List<Expr> operands = expression.operands();
                 Set<String> more = new HashSet<>(parameters);

@@ -90,7 +90,8 @@ record UnqualifiedNames(Map<QueryBlock, JoinPlanner> plans, ScopedSchema schema,
         int all =
                 block.sources.stream().mapToInt(source -> source.fields.size()).sum();
         boolean whole = star.excluded().isEmpty() && block.fields.size() == all;
-        if (block.sources.stream().anyMatch(source -> source.name.isEmpty())
+        if (!star.replaced().isEmpty()
+                || block.sources.stream().anyMatch(source -> source.name.isEmpty())
                 || (!whole && !block.fields.stream().allMatch(this::canBeListed))) {
             throw Fault.invalid("The * at " + star.span().position()
                     + " would take in the tables that FROM leaves out; name the columns instead.");

@@ -15,7 +15,7 @@ import java.util.Set;
 /** Finds what the tree does not record: where a block's clauses start and end. */
 final class ClauseSpans {
     private static final Set<String> AFTER_HAVING =
-            Keywords.words("window qualify order limit offset fetch union intersect except ;");
+            Keywords.words("window qualify order limit offset fetch union intersect except minus ;");
 
     private final List<Token> tokens;
     private final MeasureBlock block;

@@ -41,7 +41,7 @@ final class CombinedGrains implements GroupedClauses.Columns {
         this.keys = keys;
         this.ctes = ctes;
         this.namer = SqlNamer.forColumns(context);
-        if (keys.hasSets() && context.grammar().has(Trait.WITH_ROLLUP)) {
+        if (keys.hasSets() && context.grammar().has(Trait.NO_GROUPING_FUNCTION)) {
             throw Fault.invalid(
                     "This warehouse cannot tell subtotals from NULL groups, so ROLLUP works only for metrics"
                             + " of one table. Select the totals in a second query, after UNION ALL.");

@@ -89,12 +89,14 @@ final class GroupedClauses {
         Edit edit = new Edit(value.span(), sql);
         String name = "";
         if (context.isMeasure(value)) {
-            name = context.dialect().quote(context.metric(value).name());
+            name = context.dialect().language().quoteAlias(context.metric(value).name());
         } else if (value instanceof Expr.Reference column) {
             name = column.name().lastSpan().text();
         } else if (value instanceof Expr.Call call
                 && !sql.contains(call.name().span().text() + "(")) {
-            name = context.dialect().quote(Shorthand.periodUnit(call).orElse(call.function()));
+            name = context.dialect()
+                    .language()
+                    .quoteAlias(Shorthand.periodUnit(call).orElse(call.function()));
         }
         return item.alias() != null || name.isEmpty() || ExpressionText.isColumnCalled(sql, name)
                 ? List.of(edit)

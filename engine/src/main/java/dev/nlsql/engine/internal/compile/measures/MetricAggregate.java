@@ -37,7 +37,7 @@ record MetricAggregate(
     }
 
     boolean isCount() {
-        return call.isCall("count", "count_if", "countif", "approx_distinct", "approx_count_distinct");
+        return call.isCall("count", "count_big", "count_if", "countif", "approx_distinct", "approx_count_distinct");
     }
 
     /** Whether it is the same however often a row is repeated. */

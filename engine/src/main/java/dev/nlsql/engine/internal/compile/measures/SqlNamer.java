@@ -33,6 +33,6 @@ final class SqlNamer {
         for (int number = 2; reserved.test(name) || !taken.add(name); number++) {
             name = stem + "_" + number;
         }
-        return context.dialect().quote(name);
+        return context.dialect().language().quoteAlias(name);
     }
 }

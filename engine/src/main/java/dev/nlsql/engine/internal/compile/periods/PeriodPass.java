@@ -117,7 +117,7 @@ public final class PeriodPass implements CompilerPass {
                                     item.alias() == null && item.value().span().equals(call.span()))
                     && call.span().withParentheses().equals(call.span());
             return unnamed && !sql.hasWord(name) && addedNames.add(name)
-                    ? " AS " + schema.dialect().quote(name)
+                    ? " AS " + schema.dialect().language().quoteAlias(name)
                     : "";
         }
 

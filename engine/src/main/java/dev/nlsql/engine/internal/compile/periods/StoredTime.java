@@ -31,7 +31,7 @@ sealed interface StoredTime {
     record Temporal(boolean zoned) implements StoredTime {
         @Override
         public String firstValue(LocalDate day, SqlLanguage language) {
-            return language.literal(day);
+            return language.comparableDay(day);
         }
 
         @Override
@@ -70,7 +70,8 @@ sealed interface StoredTime {
             return dates.fromUnixTime(
                     unit == EpochUnit.SECONDS
                             ? value
-                            : "(%1$s - %1$s %% %2$d) / %2$d".formatted(value, unit.perSecond()));
+                            : "(%s - %s) / %d"
+                                    .formatted(value, dates.remainder(value, unit.perSecond()), unit.perSecond()));
         }
     }
 

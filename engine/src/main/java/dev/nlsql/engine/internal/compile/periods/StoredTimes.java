@@ -26,7 +26,7 @@ import java.util.stream.Stream;
 final class StoredTimes {
     private static final Pattern TEMPORAL = Pattern.compile("date|datetime.*|smalldatetime|timestamp.*");
     private static final Pattern NUMERIC = Pattern.compile(
-            "u?(tiny|small|medium|big|huge)?int(eger|\\d+)?\\b.*|(numeric|decimal|real|float|double|year).*");
+            "u?(tiny|small|medium|big|huge)?int(eger|\\d+)?\\b.*|(number|(big)?numeric|decimal|real|float|double|year).*");
     private static final Pattern TEXT = Pattern.compile(".*(char|text|string|clob).*|");
     private static final Pattern LAYOUT = Pattern.compile("YYYY[-/]?MM([-/]?DD)?|(MM/DD/|DD/MM/|DD\\.MM\\.)YYYY");
     private static final Map<String, Pattern> NUMBER_LAYOUTS = Map.of(
@@ -75,7 +75,9 @@ final class StoredTimes {
             });
         }
         boolean passesOn = value instanceof Expr.Call call
-                ? call.name().last().matches("min|max|ifnull|any_value|lag|lead|(first|last)_value|greatest|least")
+                ? call.name()
+                        .last()
+                        .matches("min|max|ifnull|isnull|nvl|any_value|lag|lead|(first|last)_value|greatest|least")
                 : Stream.of(Form.COALESCE, Form.NULLIF, Form.GREATEST, Form.LEAST)
                         .anyMatch(value::is);
         return value.operands().stream().findFirst().filter(first -> passesOn).flatMap(this::origin);
@@ -96,7 +98,7 @@ final class StoredTimes {
         boolean numeric = NUMERIC.matcher(type).matches();
         if (!dynamic && !numeric && !TEXT.matcher(type).matches()) {
             // Any other type may be a domain over dates, and the warehouse rejects it if it is not.
-            return new StoredTime.Temporal(type.endsWith(" with time zone"));
+            return new StoredTime.Temporal(type.matches(".* with time zone|timestamp_?tz.*"));
         }
         Optional<ColumnProfile> profile = compilation.findProfile(table.name(), column.name());
         boolean text =

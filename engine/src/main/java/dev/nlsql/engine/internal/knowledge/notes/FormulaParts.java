@@ -6,6 +6,7 @@ import dev.nlsql.engine.internal.sql.Edit;
 import dev.nlsql.engine.internal.sql.Expr;
 import dev.nlsql.engine.internal.sql.Fault;
 import dev.nlsql.engine.internal.sql.Query;
+import dev.nlsql.engine.internal.sql.Quotes;
 import dev.nlsql.engine.internal.sql.Span;
 import java.util.Comparator;
 import java.util.List;
@@ -42,13 +43,23 @@ record FormulaParts(String formula, Map<Span, Metric> parts, boolean isProse) {
                     formula,
                     candidate.span().start() - MetricChecker.FORMULA_OFFSET,
                     candidate.span().end() - MetricChecker.FORMULA_OFFSET);
-            if (name instanceof Expr.Reference reference
-                    && reference.name().qualifier() == null
-                    && parts.keySet().stream().noneMatch(outer -> outer.contains(place))) {
-                metricNamed.apply(reference.name().last()).ifPresent(part -> parts.put(place, part));
+            if (parts.keySet().stream().noneMatch(outer -> outer.contains(place))) {
+                asName(name).flatMap(metricNamed).ifPresent(part -> parts.put(place, part));
             }
         }
         return new FormulaParts(formula, parts, false);
+    }
+
+    /** A catalog names a metric in double quotes also for a warehouse that would read them as text. */
+    private static Optional<String> asName(Expr expression) {
+        String written = expression.span().text();
+        if (expression instanceof Expr.Reference reference) {
+            return Optional.of(reference.name().last())
+                    .filter(any -> reference.name().qualifier() == null);
+        }
+        return expression instanceof Expr.Literal && written.startsWith("\"")
+                ? Quotes.plainText(written)
+                : Optional.empty();
     }
 
     /** Returns the formula with other text in the place of each part. */

@@ -51,8 +51,8 @@ final class FormulaTables {
     }
 
     private static String unquote(String name) {
-        String quote = name.substring(0, 1);
-        return "\"`".contains(quote) ? name.substring(1, name.length() - 1).replace(quote + quote, quote) : name;
+        String quote = name.substring(name.length() - 1);
+        return "\"`]".contains(quote) ? name.substring(1, name.length() - 1).replace(quote + quote, quote) : name;
     }
 
     /** Whether a login that sees more would guess other tables, so that the metric would differ between logins. */

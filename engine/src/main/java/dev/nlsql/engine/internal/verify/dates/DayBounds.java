@@ -30,10 +30,12 @@ final class DayBounds {
 
     /** The ways to write the last day of a period: by name, or as the day before another. */
     private static final Pattern DAY_BEFORE = Pattern.compile(
-            "(?is)last_day.*|.*(-\\s*(interval\\s*)?'?|sub\\w*\\(.*,\\s*interval\\s*'?)1'?\\s*(days?)?'?\\)*(::\\w+|\\s+as\\s+date\\))?");
+            "(?is)(last_day|eomonth).*|dateadd\\(\\W*d\\w*\\W+-1,.*|"
+                    + ".*(-\\s*(interval\\s*)?'?|sub\\w*\\(.*,\\s*interval\\s*'?)1'?\\s*(days?)?'?\\)*(::\\w+|\\s+as\\s+date\\))?");
 
     private static final Pattern TODAY =
-            Pattern.compile("(?i)current_date(\\(\\))?|curdate\\(\\)|today\\(\\)|date\\('now'(,\\s*'localtime')?\\)");
+            Pattern.compile("(?i)current_date(\\(\\))?|curdate\\(\\)|cast\\(getdate\\(\\) as date\\)|"
+                    + "today\\(\\)|date\\('now'(,\\s*'localtime')?\\)");
     private static final Pattern CALENDAR = Pattern.compile("(?i)month|year|week|quarter|last_day");
 
     /** Such a column holds the day on which the next period begins. */

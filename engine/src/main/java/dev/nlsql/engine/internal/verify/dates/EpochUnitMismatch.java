@@ -52,11 +52,8 @@ public final class EpochUnitMismatch implements Detector {
         String name = stored.name();
         Optional<EpochUnit> actual = query.findProfile(stored).flatMap(EpochUnit::ofRange);
         if (actual.isEmpty()) {
-            Optional<Grid> sample = prober.probe("SELECT %1$s FROM %2$s WHERE %1$s IS NOT NULL %3$s"
-                    .formatted(
-                            query.dialect().quote(name),
-                            query.schema().toSql(stored.tableName()),
-                            query.dialect().language().limit(Prober.MAX_ROWS)));
+            Optional<Grid> sample = prober.probe("SELECT %1$s FROM %2$s WHERE %1$s IS NOT NULL LIMIT %3$s"
+                    .formatted(query.dialect().quote(name), query.schema().toSql(stored.tableName()), Prober.MAX_ROWS));
             if (sample.isEmpty()) {
                 return new Finding.Unsettled(new Evidence(
                         Mistake.EPOCH_UNIT,

@@ -27,11 +27,11 @@ public final class UnreadDates implements Detector {
     private static Finding settle(Expansion.IsoTextAssumed assumed, QueryUnderReview query, Prober prober)
             throws SQLException {
         String probe =
-                "SELECT 1 FROM (SELECT %1$s AS held FROM %2$s WHERE %1$s <> '' %3$s) t WHERE held NOT LIKE '____-__-__%%'"
+                "SELECT 1 FROM (SELECT %1$s AS held FROM %2$s WHERE %1$s <> '' LIMIT %3$s) t WHERE held NOT LIKE '____-__-__%%'"
                         .formatted(
                                 query.dialect().quote(assumed.column()),
                                 query.schema().toSql(assumed.table()),
-                                query.dialect().language().limit(VALUES_READ));
+                                VALUES_READ);
         Optional<Boolean> found = prober.hasRow(probe);
         Evidence evidence = new Evidence(
                 Mistake.UNREAD_DATES,

@@ -195,15 +195,14 @@ record FilterCheck(List<Condition> filter, Aggregation aggregation, List<Conditi
     private Optional<Boolean> hasRow(
             Table table, List<Condition> first, List<Condition> second, boolean meets, Prober prober)
             throws SQLException {
-        return prober.hasRow("SELECT 1 FROM %s WHERE %sCASE WHEN %s THEN 1 ELSE 0 END = %d %s"
+        return prober.hasRow("SELECT 1 FROM %s WHERE %sCASE WHEN %s THEN 1 ELSE 0 END = %d LIMIT 1"
                 .formatted(
                         use.query().schema().toSql(table.name()),
                         first.stream()
                                 .map(condition -> condition.sql() + " AND ")
                                 .collect(joining()),
                         second.stream().map(Condition::sql).collect(joining(" AND ")),
-                        meets ? 1 : 0,
-                        use.query().dialect().language().limit(1)));
+                        meets ? 1 : 0));
     }
 
     /** Whether it lists fewer of a column's values than the filter allows, with no word of that in the question. */

@@ -75,8 +75,8 @@ record ValueProbes(MetricUse use, Prober prober) {
     }
 
     private boolean hasNoRow(String from, String condition) throws SQLException {
-        String limit = use.query().dialect().language().limit(1);
-        return !prober.hasRow("SELECT 1 FROM %s WHERE %s %s".formatted(from, condition, limit))
+
+        return !prober.hasRow("SELECT 1 FROM %s WHERE %s LIMIT 1".formatted(from, condition))
                 .orElse(true);
     }
 }

@@ -95,14 +95,13 @@ final class DroppedValues {
                                         && key.columns().equals(List.of(stored.name())))
                                 .map(key -> key.targetColumns().get(0))
                                 .findFirst())
-                .map(column -> "SELECT 1 FROM %s WHERE %s = %s AND %s = %s %s"
+                .map(column -> "SELECT 1 FROM %s WHERE %s = %s AND %s = %s LIMIT 1"
                         .formatted(
                                 query.schema().toSql(match.table()),
                                 dialect.quote(match.column()),
                                 dialect.language().literal(match.value()),
                                 dialect.quote(column),
-                                code.span().text(),
-                                dialect.language().limit(1)));
+                                code.span().text()));
     }
 
     /** The search is too slow for every question, so it gets only the names that the query lacks. */

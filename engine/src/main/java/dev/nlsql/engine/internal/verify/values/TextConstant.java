@@ -1,6 +1,7 @@
 package dev.nlsql.engine.internal.verify.values;
 
 import dev.nlsql.engine.internal.sql.Expr;
+import dev.nlsql.engine.internal.sql.Quotes;
 import dev.nlsql.engine.internal.sql.Span;
 import dev.nlsql.engine.internal.verify.QueryUnderReview;
 import java.util.Optional;
@@ -29,7 +30,7 @@ record TextConstant(String text, Span span, String sql) {
                         .filter(quoted -> quoted.span().equals(span))
                         .map(quoted -> quoted.replacement())
                         .findFirst();
-        return written.filter(sql -> sql.startsWith("'") && !sql.contains("\\") && !sql.contains("\n"))
-                .map(sql -> new TextConstant(sql.substring(1, sql.length() - 1).replace("''", "'"), span, sql));
+        return written.filter(sql -> !sql.contains("\n"))
+                .flatMap(sql -> Quotes.plainText(sql).map(text -> new TextConstant(text, span, sql)));
     }
 }

@@ -52,6 +52,11 @@ public abstract class DateSyntax {
         return "(" + String.join(" || ", texts) + ")";
     }
 
+    /** What is left of a division, as a term of a sum. */
+    public String remainder(String number, long divisor) {
+        return number + " % " + divisor;
+    }
+
     /** The digits of an integer. */
     public String toText(String number) {
         return "CAST(" + number + " AS VARCHAR(20))";

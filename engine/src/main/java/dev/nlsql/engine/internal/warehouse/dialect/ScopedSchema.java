@@ -1,15 +1,18 @@
 package dev.nlsql.engine.internal.warehouse.dialect;
 
+import dev.nlsql.catalog.internal.schema.Column;
 import dev.nlsql.catalog.internal.schema.DatabaseSchema;
 import dev.nlsql.catalog.internal.schema.JoinPaths;
 import dev.nlsql.catalog.internal.schema.Relationship;
 import dev.nlsql.catalog.internal.schema.Scope;
 import dev.nlsql.catalog.internal.schema.Table;
 import dev.nlsql.catalog.internal.schema.TableName;
+import dev.nlsql.engine.internal.sql.Trait;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * A warehouse's schema as one role and search path see it, and the part of it that is in scope.
@@ -58,7 +61,43 @@ public record ScopedSchema(
     /** Whether a table in scope has columns that are not. */
     public boolean hidesColumnsOf(Table table) {
         return whole.findTable(table.name()).orElse(table).columns().size()
-                > table.columns().size();
+                > table.columns().size() + searchColumns(table).size();
+    }
+
+    /** The columns of a full-text table that a star leaves out. They tell nothing that its others do not. */
+    public List<String> searchColumns(Table table) {
+        if (!dialect.language().grammar().has(Trait.FULL_TEXT_COLUMNS)) {
+            return List.of();
+        }
+        List<String> unreadable = whole.findTable(table.name()).orElse(table).columns().stream()
+                .filter(column -> !column.readable())
+                .map(Column::name)
+                .toList();
+        return unreadable.contains(table.name().name()) ? unreadable : List.of();
+    }
+
+    /** Whether a column of this name would be outside the scope, if the table had one. */
+    public boolean wouldHide(Table table, String column) {
+        Column added = new Column(column, "", true, null, List.of(), true);
+        DatabaseSchema widened = new DatabaseSchema(whole.tables().stream()
+                .map(other -> other.name().equals(table.name())
+                        ? other.withColumnsAndKeys(
+                                Stream.concat(other.columns().stream(), Stream.of(added))
+                                        .toList(),
+                                other.keys())
+                        : other)
+                .toList());
+        return scope.apply(widened)
+                .findTable(table.name())
+                .filter(found -> found.columns().contains(added))
+                .isEmpty();
+    }
+
+    /** Whether the scope has a pattern for columns, and not only for whole tables. */
+    public boolean namesColumns() {
+        return Stream.concat(
+                        scope.excludes().stream(), scope.includes().stream().flatMap(List::stream))
+                .anyMatch(glob -> glob.indexOf('.') != glob.lastIndexOf('.'));
     }
 
     /** Whether the table, or any of its columns, is outside the scope. */

@@ -7,6 +7,7 @@ import dev.nlsql.engine.internal.sql.LimitRewriter;
 import dev.nlsql.engine.internal.sql.Token;
 import dev.nlsql.engine.internal.sql.Trait;
 import java.sql.JDBCType;
+import java.time.LocalDate;
 import java.util.List;
 import java.util.Locale;
 import java.util.regex.Pattern;
@@ -58,6 +59,16 @@ public abstract class SqlLanguage {
         return plain ? name : grammar.quoted(name);
     }
 
+    /** Spells a name that nlsql gives to something, so that a query can also write it without quotes if it is a word. */
+    public final String quoteAlias(String name) {
+        String upper = name.toUpperCase(Locale.ROOT);
+        return grammar.has(Trait.UPPER_CASE_NAMES)
+                        && WORD.matcher(name).matches()
+                        && quote(upper).equals(upper)
+                ? name
+                : quote(name);
+    }
+
     /** Rewrites a query that has no parameters so that a {@link java.sql.PreparedStatement} finds none in it. */
     public String escapeForPreparedStatement(String sql) {
         return sql;
@@ -69,8 +80,13 @@ public abstract class SqlLanguage {
      */
     public abstract String literal(@Nullable Object value);
 
-    /** Writes the clause that ends a query after so many rows. Prefer {@link #withOwnLimits}. */
-    public String limit(int rows) {
+    /** Writes a day so that it compares with a date and with any kind of timestamp. */
+    public String comparableDay(LocalDate day) {
+        return literal(day);
+    }
+
+    /** Writes the clause that ends a query which is yet to be compiled. There a {@code LIMIT} may become {@code TOP}. */
+    public final String limit(int rows) {
         return grammar.has(Trait.NO_LIMIT) && !grammar.has(Trait.TOP)
                 ? "FETCH FIRST " + rows + " ROWS ONLY"
                 : "LIMIT " + rows;

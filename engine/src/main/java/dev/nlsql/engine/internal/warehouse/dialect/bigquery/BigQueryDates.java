@@ -29,6 +29,11 @@ final class BigQueryDates extends DateSyntax {
     }
 
     @Override
+    public String remainder(String number, long divisor) {
+        return "MOD(" + number + ", " + divisor + ")";
+    }
+
+    @Override
     public String toText(String number) {
         return "CAST(" + number + " AS STRING)";
     }

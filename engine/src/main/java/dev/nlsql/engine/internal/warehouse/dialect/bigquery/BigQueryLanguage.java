@@ -9,6 +9,7 @@ import dev.nlsql.engine.internal.warehouse.dialect.SqlLiterals;
 import dev.nlsql.engine.internal.warehouse.dialect.ValuesQuery;
 import java.math.BigDecimal;
 import java.sql.JDBCType;
+import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.util.HexFormat;
 import java.util.List;
@@ -42,11 +43,17 @@ public final class BigQueryLanguage extends SqlLanguage {
                     Trait.TABLE_OPTIONS,
                     Trait.SIZED_SAMPLES,
                     Trait.ELEMENT_ALIASES,
+                    Trait.BARE_ELEMENT_FIELDS,
+                    Trait.ARRAY_PATHS,
+                    Trait.HAVING_IN_CALLS,
                     Trait.GROUP_CONCAT_CLAUSES,
                     Trait.INTERVAL_EXPRESSIONS,
                     Trait.STAR_EXCEPT,
+                    Trait.STAR_REPLACE,
+                    Trait.UNION_BY_NAME,
                     Trait.BY_ALL,
                     Trait.QUALIFY,
+                    Trait.QUANTIFIED_SET_OPERATORS,
                     Trait.TRAILING_COMMAS,
                     Trait.WHOLE_ROWS,
                     Trait.DOTTED_FIELDS,
@@ -112,6 +119,12 @@ public final class BigQueryLanguage extends SqlLanguage {
             return "TIMESTAMP '" + SqlLiterals.dateTimeText(value) + "+00'";
         }
         return SqlLiterals.isNonFinite(value) ? "CAST('" + value + "' AS FLOAT64)" : SqlLiterals.standard(value);
+    }
+
+    /** A {@code DATE} does not compare with a {@code TIMESTAMP}, and a string constant takes the other side's type. */
+    @Override
+    public String comparableDay(LocalDate day) {
+        return "'" + day + "'";
     }
 
     @Override

@@ -46,6 +46,10 @@ public final class DuckDbLanguage extends SqlLanguage {
                     Trait.POSTFIX_NOT_NULL,
                     Trait.FROM_FIRST,
                     Trait.STAR_EXCLUDE,
+                    Trait.STAR_REPLACE,
+                    Trait.UNION_BY_NAME,
+                    Trait.PREFIX_ALIASES,
+                    Trait.LIST_COMPREHENSIONS,
                     Trait.ASOF_JOINS,
                     Trait.BY_ALL,
                     Trait.QUALIFY,
@@ -79,6 +83,9 @@ public final class DuckDbLanguage extends SqlLanguage {
             .withForbidden("describe show", "to ask about the schema, use nlsql_tables and nlsql_columns")
             .withForbidden("#", "name the column instead of its position")
             .withForbidden("?", "a query takes no parameters; write the value")
+            .withAdvice("columns", "Name each column.")
+            .withAdvice("%", "LIMIT takes a number of rows; for a share, write TABLESAMPLE 10% after the table.")
+            .withAdvice("using", "To sample, write TABLESAMPLE right after the table.")
             .withUnlistedTables(BuiltInAllowlist.UNLISTED_TABLES);
 
     private static final PromptHints HINTS = new PromptHints(

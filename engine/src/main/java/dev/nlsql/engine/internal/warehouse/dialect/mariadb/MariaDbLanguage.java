@@ -38,6 +38,7 @@ public final class MariaDbLanguage extends SqlLanguage {
                     Trait.INTERVAL_EXPRESSIONS,
                     Trait.FROM_DUAL,
                     Trait.WITH_ROLLUP,
+                    Trait.NO_GROUPING_FUNCTION,
                     Trait.QUOTED_TEXT,
                     Trait.AMBIGUOUS_DOUBLE_QUOTES,
                     Trait.ALIASES_IN_ORDER,

@@ -18,7 +18,7 @@ final class RedshiftAllowlist {
             octet_length position quote_ident quote_literal regexp_count regexp_instr regexp_replace regexp_substr
             repeat replace replicate reverse right rpad rtrim sha sha1 sha2 soundex split_part strpos strtol substr
             substring textlen to_hex to_varbyte translate trim upper
-            add_months convert_timezone current_date current_time current_timestamp date_cmp date_part date_part_year
+            add_months convert_timezone current_date current_time current_timestamp date date_add date_cmp date_diff date_part date_part_year
             date_trunc dateadd datediff extract getdate interval_cmp last_day localtime localtimestamp months_between
             next_day now overlaps pgdate_part sysdate timestamp_cmp timezone to_char to_date to_number to_timestamp
             array array_concat array_flatten can_json_parse get_array_length is_array is_object is_valid_json
@@ -40,7 +40,7 @@ final class RedshiftAllowlist {
     static final BuiltInAllowlist BUILT_INS = new BuiltInAllowlist(
             AGGREGATES,
             BuiltInAllowlist.WINDOWS + FUNCTIONS,
-            Map.of("generate_series", "generate_series"),
+            Map.of("generate_series", "generate_series", "unnest", "unnest"),
             TYPES,
             UNSAFE);
 

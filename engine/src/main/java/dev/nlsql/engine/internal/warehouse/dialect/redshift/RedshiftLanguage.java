@@ -30,6 +30,8 @@ public final class RedshiftLanguage extends SqlLanguage {
                     Trait.APPROXIMATE_AGGREGATES,
                     Trait.CONVERT_TYPE_FIRST,
                     Trait.TOP,
+                    Trait.ELEMENT_ALIASES,
+                    Trait.ARRAY_PATHS,
                     Trait.DERIVED_COLUMN_NAMES,
                     Trait.STAR_EXCLUDE,
                     Trait.BY_ALL,
@@ -43,13 +45,13 @@ public final class RedshiftLanguage extends SqlLanguage {
                     Trait.ALIASES_IN_SELECT,
                     Trait.PAIRWISE_UNION_TYPES)
             .withReserved("""
-                    all analyse analyze and any as asc between both case cast check collate column connect constraint
+                    all analyse analyze and any as asc between both case cast check column connect constraint
                     create cross default deferrable desc disable distinct do else end except exclude false for foreign
                     from full grant group having ilike in initially inner intersect into is join leading like limit
                     minus natural new not notnull null nulls off offset old on only or order outer overlaps placing
                     primary qualify references select similar some start table then to top trailing true union unique
                     using when where with""")
-            .withFunctionsOnly("array isnull left right")
+            .withFunctionsOnly("array collate isnull left right")
             .withWordsToQuote("""
                     aes128 aes256 allowoverwrite authorization az64 backup binary blanksasnull bytedict bzip2
                     credentials deflate defrag delta delta32k emptyasnull enable encode encrypt encryption explicit
@@ -62,11 +64,13 @@ public final class RedshiftLanguage extends SqlLanguage {
                     current_user_id current_schema session_user user""")
             .withOperators("+ - * / % ^ || = <> != < <= > >= & | ~ ~* !~ !~* << >> minus")
             .withCasts("try_cast")
+            // SUBSTR runs only on the leader node, and so on no table.
+            .withSynonym("substr", "substring")
             .withDateParts("""
                     millennium century decade epoch year years y yr yrs quarter quarters qtr qtrs month months mon
                     mons week weeks w dayofweek dow dw weekday dayofyear doy dy yearday day days d hour hours h hr hrs
                     minute minutes m min mins second seconds s sec secs millisecond milliseconds ms msec microsecond
-                    microseconds us usec""", Map.of(0, "dateadd datediff date_part pgdate_part"))
+                    microseconds us usec""", Map.of(0, "dateadd datediff date_add date_diff date_part pgdate_part"))
             .withForbidden("#", "a query may not read a temporary table")
             .withForbidden(
                     "pivot unpivot",

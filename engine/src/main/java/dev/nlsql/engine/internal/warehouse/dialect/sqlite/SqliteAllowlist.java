@@ -17,7 +17,7 @@ final class SqliteAllowlist {
             log2 mod pi pow power radians random round sign sin sinh sqrt square tan tanh trunc
             char charindex concat concat_ws difference format glob hex instr leftstr length like lower ltrim octet_length
             padc padl padr printf proper quote regexp replace reverse rightstr rtrim soundex strfilter substr substring
-            trim unhex unicode unistr upper if ifnull iif likelihood likely typeof unlikely
+            trim unhex unicode unistr upper if ifnull iif likelihood likely typeof unlikely bm25 highlight snippet
             current_date current_time current_timestamp date datetime julianday strftime time timediff unixepoch
             json json_array json_array_length json_error_position json_extract json_insert json_object json_patch
             json_pretty json_quote json_remove json_replace json_set json_type json_valid jsonb jsonb_array
@@ -27,7 +27,7 @@ final class SqliteAllowlist {
             """
             load_extension readfile writefile edit fsdir zipfile fts3_tokenizer eval sha3_query randomblob zeroblob changes
             total_changes last_insert_rowid sqlite_offset sqlite_version sqlite_source_id sqlite_compileoption_get
-            sqlite_compileoption_used sqlite_log match highlight snippet dbstat sqlite_dbpage bytecode tables_used
+            sqlite_compileoption_used sqlite_log match dbstat sqlite_dbpage bytecode tables_used
             pragma_table_info pragma_table_xinfo pragma_table_list pragma_database_list pragma_index_list
             pragma_foreign_key_list pragma_optimize""");
 

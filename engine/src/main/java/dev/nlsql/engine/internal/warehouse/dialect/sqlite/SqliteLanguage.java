@@ -36,6 +36,7 @@ public final class SqliteLanguage extends SqlLanguage {
                     Trait.FLAT_SET_OPERATIONS,
                     Trait.QUOTED_TEXT,
                     Trait.ROW_IDS,
+                    Trait.FULL_TEXT_COLUMNS,
                     Trait.ALIASES_IN_ORDER,
                     Trait.ALIASES_IN_GROUPS,
                     Trait.ALIASES_IN_WHERE,
@@ -53,7 +54,7 @@ public final class SqliteLanguage extends SqlLanguage {
             // These words can be names in some places, but not in all.
             .withWordsToQuote("""
                     cast cross false full indexed inner left natural outer raise right true window with""")
-            .withOperators("+ - * / % || = == <> != < <= > >= & | ~ << >> -> ->> glob regexp")
+            .withOperators("+ - * / % || = == <> != < <= > >= & | ~ << >> -> ->> glob regexp match")
             .withForbidden("@", "a query takes no parameters; write the value")
             .withUnlistedTables(BuiltInAllowlist.UNLISTED_TABLES);
 

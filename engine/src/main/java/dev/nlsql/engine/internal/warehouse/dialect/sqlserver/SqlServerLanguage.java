@@ -39,10 +39,15 @@ public final class SqlServerLanguage extends SqlLanguage {
                     Trait.ASSIGNED_ALIASES,
                     Trait.STRING_ALIASES,
                     Trait.TABLE_OPTIONS,
-                    Trait.TABLE_HINTS,
+                    Trait.HINTS,
+                    Trait.FUNCTION_SCHEMAS,
+                    Trait.SEMICOLON_BEFORE_WITH,
                     Trait.SIZED_SAMPLES,
                     Trait.APPLY_JOINS,
                     Trait.WITH_ROLLUP,
+                    Trait.NO_GROUPING_BY_OUTPUT,
+                    Trait.OUTERMOST_WITH,
+                    Trait.ORDERED_ROW_NUMBERS,
                     Trait.UNLISTED_SCHEMAS,
                     Trait.ALWAYS_RECURSIVE)
             .withReserved("""
@@ -53,13 +58,13 @@ public final class SqlServerLanguage extends SqlLanguage {
                     like lineno national nocheck nonclustered not null of off offsets on option or order outer over
                     percent plan primary proc procedure public read references replication restrict rowcount
                     rowguidcol rule schema select some statistics table tablesample textsize then to top tran
-                    transaction trigger union unique values varying view when where with""")
+                    transaction trigger union unique using values varying view when where with""")
             .withFunctionsOnly(
                     "coalesce contains containstable convert freetext freetexttable left nullif right try_convert")
             .withWordsToQuote("false limit offset precision true window")
             .withNiladic("current_date current_timestamp current_user session_user system_user user")
-            .withOperators("+ - * / % = <> != < <= > >= & | ^ ~ ||")
-            .withCasts("try_cast")
+            .withOperators("+ - * / % = <> != < <= > >= !< !> & | ^ ~ ||")
+            .withCasts("try_cast parse try_parse")
             .withDateParts("""
                     year yy yyyy quarter qq q month mm m dayofyear dy y day dd d week wk ww iso_week isowk isoww
                     weekday dw w hour hh minute mi n second ss s millisecond ms microsecond mcs nanosecond ns tzoffset
@@ -77,7 +82,9 @@ public final class SqlServerLanguage extends SqlLanguage {
             .withForbidden(
                     "pivot unpivot",
                     "it reads columns that it does not name; write sum(CASE WHEN ... END) with GROUP BY, or UNION ALL")
-            .withAdvice("limit", "Write SELECT TOP n.")
+            .withSynonym("substr", "substring")
+            .withSynonym("length", "len")
+            .withAdvice("date_trunc extract now strftime", "Use GETDATE, DATEPART, DATEADD and DATEFROMPARTS.")
             .withAdvice("option", "Leave out the query hint.")
             .withUnlistedTables("sys[a-z]+|(sp|spt|fn|xp)_.*");
 
