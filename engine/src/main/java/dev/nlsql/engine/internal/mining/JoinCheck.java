@@ -56,7 +56,8 @@ final class JoinCheck {
     Direction check(Link link) throws SQLException {
         Direction forward = check(link.left(), link.right());
         Direction backward = check(link.right(), link.left());
-        // Where each row has one partner, the data cannot tell, so keys and names decide, and then which is the hub.
+        // Where each row has one partner, the data cannot tell, and either way gives the same rows. Keys and names
+ // decide, and then which table is the hub or has more to say.
         int order = Comparator.comparing(Direction::verdict)
                 .thenComparing(one -> -one.share())
                 .thenComparing(one -> uniqueness.get(one.target()))
@@ -66,15 +67,9 @@ final class JoinCheck {
                         .primary()
                         .equals(one.target().columns()))
                 .thenComparing(one -> -partners.count(one.target()))
-                .compare(forward, backward);
-        return order == 0 && forward.verdict() == Verdict.CONFIRMED && !hasRows(forward.source())
-                ? new Direction(
-                        forward.source(),
-                        forward.target(),
-                        Verdict.UNSETTLED,
-                        1,
-                        "Nothing tells which side refers to the other.")
-                : order <= 0 ? forward : backward;
+                .thenComparing(one -> -table(one.target()).columns().size())
+.compare(forward, backward);
+        return order <= 0 ? forward : backward;
     }
 
     Direction check(Side source, Side target) throws SQLException {

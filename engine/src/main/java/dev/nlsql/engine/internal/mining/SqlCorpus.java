@@ -165,7 +165,7 @@ public final class SqlCorpus {
         if (shape.seen() < MAX_REPEATS || defined) {
             MinedStatement statement = MinedStatement.of(sql, names);
             Tally.Count count =
-                    new Tally.Count(1, shape.seen() == 0 ? 1 : 0, defined || statement.definesView(), origin);
+                    new Tally.Count(1, shape.seen() == 0 || defined ? 1 : 0, defined || statement.definesView(), origin);
             statement.observations().forEach(observation -> tally.add(observation, count));
             shape = new Shape(shape.seen() + 1, statement.outcome());
             shapes.put(key, shape);
