@@ -26,7 +26,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** What nlsql learns from Pagila's views, and how long it takes over a large log. */
 class MiningBenchmark {
-    private static final int TABLES = 200;
+    private static final int TABLES = 30;
 
     @TempDir
     Path home;

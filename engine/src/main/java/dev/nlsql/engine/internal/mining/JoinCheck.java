@@ -85,6 +85,9 @@ final class JoinCheck {
         }
         long values = (long) Grid.toDouble(counts.get(0));
         long found = (long) Grid.toDouble(counts.get(1));
+        if (values == 0 && key != Uniqueness.DECLARED && isEvidentKey(source, target) && isEmpty(target)) {
+            return new Direction(source, target, Verdict.CONFIRMED, 1, "Both are empty, and names or other joins show which is the key.");
+        }
         if (values == 0) {
             return key == Uniqueness.DECLARED
                     ? new Direction(
@@ -131,13 +134,19 @@ final class JoinCheck {
             return Uniqueness.REPEATS;
         }
         // Under row security, the rows of others may repeat what is unique among the caller's.
-        return repeats.isEmpty() || table(side).rowSecurity() || !hasRows(side)
+        return repeats.isEmpty() || table(side).rowSecurity() || isEmpty(side)
                 ? Uniqueness.UNKNOWN
                 : Uniqueness.IN_THE_DATA;
     }
 
-    private boolean hasRows(Side side) throws SQLException {
-        return prober.hasRow("SELECT 1" + fromRows(side) + " LIMIT 1").orElse(false);
+    private boolean isEmpty(Side side) throws SQLException {
+        return !prober.hasRow("SELECT 1" + fromRows(side) + " LIMIT 1").orElse(true);
+    }
+
+    /** A warehouse that has only its schema so far has no better evidence, and no answer that could be wrong. */
+    private boolean isEvidentKey(Side source, Side target) {
+        return !table(target).rowSecurity() && !namesTable(target, source)
+                && (namesTable(source, target) || (partners.count(target) > 1 && partners.count(source) == 1));
     }
 
     private String countMatches(Side source, Side target) {

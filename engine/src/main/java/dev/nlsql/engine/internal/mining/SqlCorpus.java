@@ -42,10 +42,10 @@ public final class SqlCorpus {
 
     /** The folder of a dbt project's generic tests is named after its YAML file. They look for rows that must not be. */
     private static final Pattern DBT_TEST =
-            Pattern.compile("(?s).*[/\\\\]compiled[/\\\\].*(\\.ya?ml|[/\\\\]tests)[/\\\\].*");
+            Pattern.compile("(?s).*target[/\\\\]compiled[/\\\\].*(\\.ya?ml|[/\\\\]tests)[/\\\\].*");
 
     private static final Pattern OWN_QUERY = Pattern.compile("\\bnlsql(_rows|_unused|_described)?\\b");
-    private static final Pattern DBT_MODEL = Pattern.compile("(?s).*[/\\\\]compiled[/\\\\].*");
+    private static final Pattern DBT_MODEL = Pattern.compile("(?s).*target[/\\\\]compiled[/\\\\].*");
 
     private final ScopedSchema schema;
     private final ScopeFilter scopeFilter;

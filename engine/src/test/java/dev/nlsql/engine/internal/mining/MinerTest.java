@@ -32,7 +32,8 @@ class MinerTest {
             CREATE TABLE sales (nr int, sold_to int, sent_to int, billed_to int, amount numeric, status text, void boolean, day date, rep int);
             CREATE TABLE invoices (of_sale int, buyer int);
             CREATE TABLE secrets (sale int, bribe numeric);
-            CREATE TABLE sales_old (nr int, amount numeric);
+            CREATE TABLE vans (plate text, depot int);
+            CREATE TABLE crates (van_plate text, depot int);
             INSERT INTO towns VALUES (1, 'a'), (2, 'b'), (3, 'c');
             INSERT INTO buyers VALUES (10, 'x', 1), (11, 'y', 1), (12, 'z', 2);
             INSERT INTO sales VALUES (100, 10, 1, 2, 5, 'paid', false, NULL, 1), (101, 10, 1, 2, 6, 'open', true, NULL, 9), (102, 11, 2, 2, 7, 'paid', false, NULL, 9);
@@ -92,7 +93,13 @@ class MinerTest {
     }
 
     @Test
-    void twoChildrenThatAreJoinedBothReferToTheirParent() throws Exception {
+    void withNoRowsOnlyAnEvidentKeyCounts() throws Exception {
+        Miner.Result result = mine("SELECT 1 FROM crates c JOIN vans v ON v.plate = c.van_plate; SELECT 1 FROM crates JOIN vans USING (depot)");
+        assertThat(joins(result)).containsExactly("crates.van_plate = vans.plate");
+        assertThat(proposed(result)).containsExactly("join crates.depot = vans.depot");
+    }
+
+    @Test void twoChildrenThatAreJoinedBothReferToTheirParent() throws Exception {
         assertThat(
                         joins(
                                 mine(

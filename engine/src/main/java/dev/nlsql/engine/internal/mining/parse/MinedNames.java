@@ -33,7 +33,9 @@ public final class MinedNames {
     /** Numbers that convert units or make percentages. */
     private static final Pattern FACTOR = Pattern.compile("(10*|12|24|52|60|365|1024|3600|86400|\\d)(\\.0*)?|0?\\.0*1");
 
-    private final ScopedSchema schema;
+    private static final int MAX_VERDICTS = 20_000;
+
+private final ScopedSchema schema;
     private final ResolvedNotes notes;
     private final boolean sharesValues;
     private final ShareableProfiles shareable;
@@ -42,6 +44,7 @@ public final class MinedNames {
     private final Map<TableName, Source> sources = new HashMap<>();
     private final Map<List<Object>, String> spellings = new HashMap<>();
     private final Map<List<Object>, Boolean> privateColumns = new HashMap<>();
+private final Map<List<Object>, Boolean> verdicts = new HashMap<>();
 
     /** {@code sharesValues} is whether {@code nlsql.share} allows any stored value to be shown. */
     public MinedNames(ScopedSchema schema, ResolvedNotes notes, boolean sharesValues) {
@@ -116,9 +119,13 @@ public final class MinedNames {
 
     /** Whether a constant that is compared with a column is one that a hosted model could be shown of that column. */
     boolean mayKeep(String value, Stored compared) {
-        return sharesValues
-                && !privateColumns.computeIfAbsent(keyOf(compared), key -> isPrivate(compared))
-                && shareable.allows(compared.table().name(), compared.column().name(), value);
+        if (!sharesValues || privateColumns.computeIfAbsent(keyOf(compared), key -> isPrivate(compared))) {
+            return false;
+        }
+        if (verdicts.size() > MAX_VERDICTS) {
+            verdicts.clear();
+        }
+        return verdicts.computeIfAbsent(List.of(keyOf(compared), value), key -> shareable.allows(compared.table().name(), compared.column().name(), value));
     }
 
     /** The same for a constant that is compared with no column. */
