@@ -73,14 +73,26 @@ class MinedJoinsBenchmark {
                     "jdbc:nlsql:sqlite:" + copy + "?nlsql.files=*&nlsql.timeout=0&nlsql.home=" + home)) {
                 table(connection, "NLSQL REFRESH");
                 Set<Join> inferred = readJoins(connection, true);
-                table(connection, "NLSQL IMPORT '" + halves.writeLog(home.resolve(name + ".sql")) + "'");
-                Map<String, Set<Join>> ways = new TreeMap<>(Map.of("inferred", inferred, "learned", readJoins(connection, false), "both", readJoins(connection, true)));
- for (String row : table(connection, "NLSQL SHOW PROPOSALS")) {
-   String[] cells = row.split(" \\| ", -1);
-   if (cells[2].equals("join")) { table(connection, "NLSQL APPROVE '" + cells[4] + "'"); }
- }
- ways.put("learned and approved", readJoins(connection, false));
- ways.put("both and approved", readJoins(connection, true));
+                String mine = "NLSQL IMPORT '" + halves.writeLog(home.resolve(name + ".sql")) + "'";
+                table(connection, mine);
+                assertThat(table(connection, mine))
+                        .as("a second import")
+                        .noneMatch(row -> row.matches("(added|extended|conflict) .*"));
+                Map<String, Set<Join>> ways = new TreeMap<>(Map.of(
+                        "inferred",
+                        inferred,
+                        "learned",
+                        readJoins(connection, false),
+                        "both",
+                        readJoins(connection, true)));
+                for (String row : table(connection, "NLSQL SHOW PROPOSALS")) {
+                    String[] cells = row.split(" \\| ", -1);
+                    if (cells[2].equals("join")) {
+                        table(connection, "NLSQL APPROVE '" + cells[4] + "'");
+                    }
+                }
+                ways.put("learned and approved", readJoins(connection, false));
+                ways.put("both and approved", readJoins(connection, true));
                 ways.forEach((way, known) -> {
                     List<Join> missed = needed.stream()
                             .filter(join -> !connects(known, join))

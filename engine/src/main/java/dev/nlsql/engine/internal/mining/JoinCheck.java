@@ -57,7 +57,7 @@ final class JoinCheck {
         Direction forward = check(link.left(), link.right());
         Direction backward = check(link.right(), link.left());
         // Where each row has one partner, the data cannot tell, and either way gives the same rows. Keys and names
- // decide, and then which table is the hub or has more to say.
+        // decide, and then which table is the hub or has more to say.
         int order = Comparator.comparing(Direction::verdict)
                 .thenComparing(one -> -one.share())
                 .thenComparing(one -> uniqueness.get(one.target()))
@@ -68,7 +68,7 @@ final class JoinCheck {
                         .equals(one.target().columns()))
                 .thenComparing(one -> -partners.count(one.target()))
                 .thenComparing(one -> -table(one.target()).columns().size())
-.compare(forward, backward);
+                .compare(forward, backward);
         return order <= 0 ? forward : backward;
     }
 
@@ -86,7 +86,12 @@ final class JoinCheck {
         long values = (long) Grid.toDouble(counts.get(0));
         long found = (long) Grid.toDouble(counts.get(1));
         if (values == 0 && key != Uniqueness.DECLARED && isEvidentKey(source, target) && isEmpty(target)) {
-            return new Direction(source, target, Verdict.CONFIRMED, 1, "Both are empty, and names or other joins show which is the key.");
+            return new Direction(
+                    source,
+                    target,
+                    Verdict.CONFIRMED,
+                    1,
+                    "Both are empty, and names or other joins show which is the key.");
         }
         if (values == 0) {
             return key == Uniqueness.DECLARED
@@ -145,7 +150,8 @@ final class JoinCheck {
 
     /** A warehouse that has only its schema so far has no better evidence, and no answer that could be wrong. */
     private boolean isEvidentKey(Side source, Side target) {
-        return !table(target).rowSecurity() && !namesTable(target, source)
+        return !table(target).rowSecurity()
+                && !namesTable(target, source)
                 && (namesTable(source, target) || (partners.count(target) > 1 && partners.count(source) == 1));
     }
 

@@ -115,12 +115,11 @@ final class PathMiner {
                     preferences.add(new Preference(
                             step,
                             safe,
-                            "The way from %s to %s in %d of %s."
+                            "The usual way from %s to %s: %s."
                                     .formatted(
                                             schema.toSql(route.from()),
                                             schema.toSql(route.to()),
-                                            Math.max(1, count(path).queries()),
-                                            total(route).describe())));
+                                            count(path).describe())));
                     chosen = more;
                     graph = after;
                     break;

@@ -164,8 +164,8 @@ public final class SqlCorpus {
         Shape shape = shapes.getOrDefault(key, new Shape(0, Outcome.UNREADABLE));
         if (shape.seen() < MAX_REPEATS || defined) {
             MinedStatement statement = MinedStatement.of(sql, names);
-            Tally.Count count =
-                    new Tally.Count(1, shape.seen() == 0 || defined ? 1 : 0, defined || statement.definesView(), origin);
+            Tally.Count count = new Tally.Count(
+                    1, shape.seen() == 0 || defined ? 1 : 0, defined || statement.definesView(), origin);
             statement.observations().forEach(observation -> tally.add(observation, count));
             shape = new Shape(shape.seen() + 1, statement.outcome());
             shapes.put(key, shape);

@@ -94,12 +94,14 @@ class MinerTest {
 
     @Test
     void withNoRowsOnlyAnEvidentKeyCounts() throws Exception {
-        Miner.Result result = mine("SELECT 1 FROM crates c JOIN vans v ON v.plate = c.van_plate; SELECT 1 FROM crates JOIN vans USING (depot)");
+        Miner.Result result = mine(
+                "SELECT 1 FROM crates c JOIN vans v ON v.plate = c.van_plate; SELECT 1 FROM crates JOIN vans USING (depot)");
         assertThat(joins(result)).containsExactly("crates.van_plate = vans.plate");
         assertThat(proposed(result)).containsExactly("join crates.depot = vans.depot");
     }
 
-    @Test void twoChildrenThatAreJoinedBothReferToTheirParent() throws Exception {
+    @Test
+    void twoChildrenThatAreJoinedBothReferToTheirParent() throws Exception {
         assertThat(
                         joins(
                                 mine(

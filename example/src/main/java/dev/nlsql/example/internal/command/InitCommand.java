@@ -4,6 +4,7 @@ import dev.nlsql.example.internal.client.ClientSession;
 import dev.nlsql.example.internal.client.Database;
 import dev.nlsql.example.internal.output.Printable;
 import dev.nlsql.example.internal.output.ProgressLine;
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -73,7 +74,8 @@ final class InitCommand extends QuestionCommand {
             rows.addAll(session.nlsql("DRAFT").records());
         }
         String catalog = rows.get(rows.size() - 1).getOrDefault("entry", "");
-        if (!catalog.contains("jdbc:")) {
+        // A catalog in a database or in memory has no files to fill in.
+        if (new File(catalog).isAbsolute()) {
             session.nlsql("EXPORT ?", catalog);
         }
         show(

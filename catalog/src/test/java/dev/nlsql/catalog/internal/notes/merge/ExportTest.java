@@ -6,10 +6,17 @@ import dev.nlsql.catalog.internal.notes.store.CatalogFixtures;
 import dev.nlsql.catalog.internal.notes.store.CatalogStore;
 import dev.nlsql.catalog.internal.notes.store.FolderCatalogStore;
 import dev.nlsql.catalog.internal.notes.yaml.CatalogContents;
+import dev.nlsql.catalog.internal.schema.Column;
+import dev.nlsql.catalog.internal.schema.DatabaseSchema;
+import dev.nlsql.catalog.internal.schema.Keys;
+import dev.nlsql.catalog.internal.schema.Table;
+import dev.nlsql.catalog.internal.schema.TableName;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -32,6 +39,25 @@ class ExportTest {
                       id:
                       'no':
                 """);
+    }
+
+    @Test
+    void aColumnThatIsExplainedOrAViewsGetsNoBlank() throws Exception {
+        List<Column> columns = Stream.of("id", "noted", "bare")
+                .map(name -> new Column(name, "int", true, name.equals("noted") ? "A comment." : null, List.of(), true))
+                .toList();
+        Keys keys = new Keys(List.of("id"), List.of(), List.of());
+        DatabaseSchema schema = new DatabaseSchema(Stream.of(Table.Kind.TABLE, Table.Kind.VIEW)
+                .map(kind -> new Table(
+                        new TableName("public", kind.label()), kind, null, columns, keys, false, false, List.of()))
+                .toList());
+        var tables = export("", new TableLookup(schema, schema, List.of("public")))
+                .notes()
+                .tables();
+        assertThat(tables)
+                .extractingByKeys("table", "view")
+                .extracting(table -> table.columns().keySet())
+                .containsExactly(Set.of("bare"), Set.of());
     }
 
     @Test

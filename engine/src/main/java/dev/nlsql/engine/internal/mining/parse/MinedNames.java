@@ -35,7 +35,7 @@ public final class MinedNames {
 
     private static final int MAX_VERDICTS = 20_000;
 
-private final ScopedSchema schema;
+    private final ScopedSchema schema;
     private final ResolvedNotes notes;
     private final boolean sharesValues;
     private final ShareableProfiles shareable;
@@ -44,7 +44,7 @@ private final ScopedSchema schema;
     private final Map<TableName, Source> sources = new HashMap<>();
     private final Map<List<Object>, String> spellings = new HashMap<>();
     private final Map<List<Object>, Boolean> privateColumns = new HashMap<>();
-private final Map<List<Object>, Boolean> verdicts = new HashMap<>();
+    private final Map<List<Object>, Boolean> verdicts = new HashMap<>();
 
     /** {@code sharesValues} is whether {@code nlsql.share} allows any stored value to be shown. */
     public MinedNames(ScopedSchema schema, ResolvedNotes notes, boolean sharesValues) {
@@ -125,7 +125,10 @@ private final Map<List<Object>, Boolean> verdicts = new HashMap<>();
         if (verdicts.size() > MAX_VERDICTS) {
             verdicts.clear();
         }
-        return verdicts.computeIfAbsent(List.of(keyOf(compared), value), key -> shareable.allows(compared.table().name(), compared.column().name(), value));
+        return verdicts.computeIfAbsent(
+                List.of(keyOf(compared), value),
+                key -> shareable.allows(
+                        compared.table().name(), compared.column().name(), value));
     }
 
     /** The same for a constant that is compared with no column. */
