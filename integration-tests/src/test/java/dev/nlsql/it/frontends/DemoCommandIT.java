@@ -11,6 +11,7 @@ import java.io.IOException;
 import java.net.URLEncoder;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.ResultSet;
@@ -30,7 +31,8 @@ class DemoCommandIT {
     @Test
     void answersAQuestionWithoutTheXzProgramAndLeavesNothing(@TempDir Path programs) throws Exception {
         model.reply("SELECT name FROM cities WHERE country = 'Brazil' ORDER BY id");
-        Files.createSymbolicLink(programs.resolve("xz"), Path.of("/usr/bin/false"));
+        Path xz = Files.writeString(programs.resolve("xz"), "#!/bin/sh\nexit 1\n");
+        Files.setPosixFilePermissions(xz, PosixFilePermissions.fromString("rwx------"));
         String path = programs + File.pathSeparator + System.getenv("PATH");
         try (CommandRun run = demoOnPath(path, "demo", "Which cities are in Brazil?")) {
             run.expectExit(0);
