@@ -23,7 +23,7 @@ import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Imports Ossie's and Cortex Analyst's own samples into DuckDB, and compares each metric with a hand-written query. */
+/** Imports other tools' own samples into DuckDB, and compares each metric with a hand-written query. */
 class SemanticModelsBenchmark {
     /** Some customers and one store have no sales, and some sales have no customer. */
     private static final String RETAIL = """
@@ -102,6 +102,28 @@ class SemanticModelsBenchmark {
             print(connection, "NLSQL EXPORT OSSIE '" + folder.resolve("model.json") + "'");
         }
         assertValid(folder.resolve("model.json"));
+    }
+
+    /** The pairs are in Snowflake's SQL, and name a database that is not there. */
+    @Test
+    void vanna() throws Exception {
+        String tables = """
+                CREATE TABLE region (r_regionkey int, r_name text);
+                CREATE TABLE nation (n_nationkey int, n_name text, n_regionkey int);
+                CREATE TABLE part (p_partkey int, p_name text, p_brand text, p_type text, p_size int, p_retailprice decimal);
+                CREATE TABLE supplier (s_suppkey int, s_name text, s_nationkey int, s_acctbal decimal);
+                CREATE TABLE partsupp (ps_partkey int, ps_suppkey int, ps_availqty int, ps_supplycost decimal);
+                CREATE TABLE customer (c_custkey int, c_name text, c_nationkey int, c_acctbal decimal, c_mktsegment text);
+                CREATE TABLE orders (o_orderkey int, o_custkey int, o_orderstatus text, o_totalprice decimal, o_orderdate date);
+                CREATE TABLE lineitem (l_orderkey int, l_partkey int, l_suppkey int, l_quantity decimal,
+                  l_extendedprice decimal, l_discount decimal, l_tax decimal, l_shipdate date)""";
+        try (Connection connection = connect(tables)) {
+            List<String> report =
+                    Results.table(connection, "NLSQL IMPORT '" + Benchmarks.data("semantic/vanna/tpc-h-questions.json") + "'");
+            report.stream().filter(row -> !row.startsWith("added | example")).forEach(System.out::println);
+            assertThat(report).anyMatch(row -> row.startsWith("added | example"));
+            assertThat(Results.table(connection, "NLSQL CHECK CATALOG")).hasSize(1);
+        }
     }
 
     private static void assertValid(Path model) {

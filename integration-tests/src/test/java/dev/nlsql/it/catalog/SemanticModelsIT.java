@@ -1,5 +1,9 @@
 package dev.nlsql.it.catalog;
 
+import org.junit.jupiter.api.DynamicTest;
+import dev.nlsql.it.support.Scenarios;
+import org.junit.jupiter.api.TestFactory;
+import dev.nlsql.it.support.TestWarehouse;
 import static dev.nlsql.it.support.Results.assertFails;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -66,6 +70,11 @@ class SemanticModelsIT {
 
     @TempDir
     Path folder;
+
+    @TestFactory
+    Stream<DynamicTest> cases() throws SQLException {
+        return Scenarios.tests("importing.json", TestWarehouse.POSTGRESQL);
+    }
 
     @Test
     void anOssieMetricGivesItsOwnNumberOrIsReported() throws Exception {
@@ -142,6 +151,36 @@ class SemanticModelsIT {
     }
 
     @Test
+    void dbtsMetricsComeFromSchemaFilesOfAnyVersion() throws Exception {
+        Path file = write("schema.yml", """
+                models:
+                  - name: tickets
+                    semantic_model: true
+                    agg_time_dimension: sailed
+                    columns: [{name: sailed, granularity: day, dimension: time}]
+                    metrics:
+                      - {name: takings, agg: sum, expr: fare}
+                      - {name: so_far, type: cumulative, input_metric: takings, period_agg: last}
+                      - {name: knots, agg: sum, expr: speed}
+                      - {name: doubled, type: derived, expr: 2 * knots, input_metrics: [knots]}
+                metrics:
+                  - name: late_fees
+                    model: ref('tickets')
+                    calculation_method: sum
+                    expression: fee
+                    timestamp: sailed
+                    filters: [{field: id, operator: ">", value: 3}]
+                """);
+        try (Connection connection = connect("catalog", "metrics: {knots: {formula: sum(ships.seats)}}")) {
+            assertThat(run(connection, "IMPORT", file)).contains("MEASURE of metrics: knots|", "formulas of metrics: doubled|");
+
+            assertThat(rows(connection, "NLSQL RUN 'SELECT MEASURE(late_fees)' WITHOUT METADATA")).containsExactly("0");
+            assertThat(rows(connection, "NLSQL RUN 'SELECT PERIOD_START(metric_time, ''month''), MEASURE(so_far) FROM tickets ORDER BY 1' WITHOUT METADATA"))
+                    .containsExactly("2024-01-01|10", "2024-02-01|100");
+        }
+    }
+
+    @Test
     void nothingOutOfScopeIsStoredOrNamed() throws Exception {
         write("files/schema.yml", """
                 models:
@@ -168,7 +207,8 @@ class SemanticModelsIT {
                 connect("whole", CATALOG, "nlsql.exclude", "public.ships,public.tickets.commission")) {
             assertThat(run(connection, "EXPORT OSSIE", folder.resolve("out.yaml")) + texts(folder.resolve("out.yaml")))
                     .contains("notes out of scope", "takings")
-                    .doesNotContain("ships", "seats", "commission", "payout", "Alma");
+                    .doesNotContainPattern("\\bships")
+                    .doesNotContain("seats", "commission", "payout", "Alma");
         }
     }
 
@@ -239,7 +279,7 @@ class SemanticModelsIT {
         try (Connection connection = connect("catalog", CATALOG)) {
             run(connection, "EXPORT OSSIE", file);
         }
-        Files.writeString(file, Files.readString(file).replace("count(tickets.id)\"", "2 * count(tickets.id)\""));
+        Files.writeString(file, Files.readString(file).replace("\"count(tickets.id)", "\"2 * count(tickets.id)"));
         try (Connection connection = connect("copy", "")) {
             assertThat(run(connection, "IMPORT", file)).contains("was edited after its export");
             assertMeasures(

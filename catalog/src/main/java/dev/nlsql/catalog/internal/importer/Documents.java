@@ -93,7 +93,7 @@ public final class Documents {
             return values;
         } catch (JsonProcessingException e) {
             JsonLocation location = e.getLocation();
-            String problem = e.getOriginalMessage().replaceFirst("(?s)( \\(start marker| \\(for |\n).*", "");
+            String problem = e.getOriginalMessage().replaceFirst("(?s)( \\(start marker| \\(for |: enable |\n).*", "");
             throw new FileLine(file, location == null ? 1 : location.getLineNr())
                     .error("the JSON is broken or cut short (" + problem + ").", e);
         } catch (IOException e) {

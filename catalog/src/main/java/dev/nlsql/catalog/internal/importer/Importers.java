@@ -19,6 +19,8 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.regex.Pattern;
+import java.util.Set;
+import java.util.stream.Collectors;
 
 /** Recognises what is at a path by its content, and reads it. It writes nothing. */
 public final class Importers {
@@ -28,8 +30,9 @@ public final class Importers {
     private static final String MANIFEST = "manifest.json";
     private static final Pattern MANIFEST_VERSION =
             Pattern.compile("\"dbt_schema_version\"\\s*:\\s*\"[^\"]*/manifest/");
-    private static final Pattern YAML_MODEL =
-            Pattern.compile("(?m)^(semantic_models?|datasets|models|sources|seeds|metrics|tables|- question):(\\s|$)");
+    private static final Pattern YAML_KEY = Pattern.compile("(?mi)^(semantic_models?|datasets|models|sources|seeds|snapshots"
+            + "|saved_queries):|\\bbase_table:|^metrics:\\s*+(#.*\\s*+)*+- |\\A(#.*|---|\\s)*+- .*:");
+    private static final Pattern TOP_KEY = Pattern.compile("(?m)^(\\w+):");
     private static final Pattern JSON_KEY =
             Pattern.compile("(?i)\"(question|semantic_models?|datasets|base_table|project_configuration)\"\\s*:");
     public static final String FORMATS =
@@ -77,11 +80,15 @@ public final class Importers {
         }
         if (name.equals(MANIFEST)) {
             readManifest(file);
+        } else if (name.matches("(?s).*\\.(jsonl?|ndjson)") && !head.isBlank() && !head.matches("(?s)\\s*[\\[{].*")) {
+            throw new FileLine(file, 1).error("JSON starts with { or [. Remove what stands before that, and save it as UTF-8.");
         } else if (holdsSql(file)) {
             notes.sqlFiles.add(file);
         } else {
-            // This names a wrong encoding.
-            ImportFolder.readText(file);
+            // These name a wrong encoding, and broken JSON.
+            if (Documents.isJson(ImportFolder.readText(file))) {
+                Documents.read(file);
+            }
             throw new CatalogException(file + (head.isBlank() ? " is empty. " : " is in no known format. ") + FORMATS);
         }
         return true;
@@ -99,8 +106,8 @@ public final class Importers {
             PairsFile.addTo(notes, file, PairsFile.readCsv(file, notes.skipped));
             return Outcome.READ;
         }
-        if (!yaml && !(json ? JSON_KEY : YAML_MODEL).matcher(head).find()) {
-            return Outcome.UNKNOWN;
+        if (!(json ? JSON_KEY : YAML_KEY).matcher(head).find()) {
+            return yaml && isOwnFormat(file, head) ? Outcome.OWN_FORMAT : Outcome.UNKNOWN;
         }
         List<Located> values = Documents.read(file);
         JsonNode root = values.size() == 1 ? values.get(0).value() : Documents.JSON.missingNode();
@@ -115,11 +122,18 @@ public final class Importers {
         } else if (PairsFile.arePairs(values)) {
             PairsFile.addTo(notes, file, PairsFile.toRows(values));
         } else {
-            boolean own = root.has("format")
-                    || root.propertyStream().anyMatch(field -> PairsFile.isCatalogKey(field.getKey()));
-            return yaml && own ? Outcome.OWN_FORMAT : Outcome.UNKNOWN;
+            return yaml && isOwnFormat(file, head) ? Outcome.OWN_FORMAT : Outcome.UNKNOWN;
         }
         return Outcome.READ;
+    }
+
+    /** A file with a mistyped key is ours too, unless it looks like another tool's. */
+    private static boolean isOwnFormat(Path file, String head) {
+        Set<Boolean> known = TOP_KEY.matcher(head)
+                .results()
+                .map(key -> key.group(1).equals("format") || PairsFile.isCatalogKey(key.group(1)))
+                .collect(Collectors.toSet());
+        return known.contains(true) && (known.size() == 1 || UnreadFormat.find(file, head).isEmpty());
     }
 
     private boolean readFolder(ImportFolder folder) throws CatalogException {
@@ -166,7 +180,7 @@ public final class Importers {
                     .relativize(file)
                     .toString()
                     .matches("(?is)(dbt_packages|dbt_modules|target|logs|venv)[/\\\\].*|dbt_project.yml");
-            if (ofProject && FileNames.isYaml(file.toString())) {
+            if (ofProject && FileNames.isYaml(file.toString()) && YAML_KEY.matcher(ImportFolder.readHead(file)).find()) {
                 for (Located document : Documents.read(file)) {
                     if (DbtSchemaFiles.recognises(document.value())) {
                         dbt.add(file, document.value());

@@ -80,7 +80,7 @@ class ImportersTest {
             a.yml     | cubes:~  - name: orders~    sql_table: orders                       | is a Cube data model
             a.js      | cube(`orders`, {})                                                  | is a Cube data model
             a.json    | {"compatibilityLevel": 1550, "model": {"tables": []}}               | is a Power BI model
-            a.yaml    | version: 1.1~source: a.b.c~measures:~  - name: n                    | Databricks metric view
+            a.yaml    | source: a.b.c~joins: []~measures:~  - name: n                       | Databricks metric view
             a.sql     | -- sales~CREATE OR REPLACE SEMANTIC VIEW v TABLES (t)               | READ_YAML_FROM_SEMANTIC_VIEW
             a.json    | {"metadata": {"dbt_schema_version": "https://x/dbt/catalog/v1"}}    | Import the manifest.json
             a.xlsx    | PK                                                                  | Save it as CSV
@@ -88,6 +88,7 @@ class ImportersTest {
             a.json    | ^ ^                                                                 | is empty
             a.csv     | question,reply~how many,12                                          | has no question with SQL
             a.json    | [{"question": "a", "sql": "b"},~{"question": }]                     | line 2: the JSON is broken
+            a.json    | // pairs~[{"question": "a", "sql": "SELECT a FROM b"}]              | JSON starts with { or [
             a.yaml    | semantic_model:~- name: m~  name: n                                 | line 3: "name" is there twice
             a.yaml    | semantic_model:~- datasets: [{name: t}]                             | semantic_model[1].datasets[1].source is missing
             a.yaml    | datasets: [{name: t, source: a}, {name: T, source: b}]              | datasets[2].name is that of an earlier entry
@@ -113,6 +114,7 @@ class ImportersTest {
     @Test
     void leavesACatalogToItsOwnReaderWhateverLiesBesideIt() throws Exception {
         Path own = write("notes/examples.yaml", "examples: [{question: how many, sql: SELECT 1}]");
+        write("a.yaml", "columns: {'\"A\"': one, '\"a\"': other}");
         write("schema.sql", "CREATE TABLE t (a int);");
         write("cases.json", "[{\"question\": \"cut short");
 
@@ -133,6 +135,19 @@ class ImportersTest {
         assertThat(read.skipped())
                 .flatExtracting(Skipped::names)
                 .containsExactly(Path.of("a", "orders.view.lkml").toString());
+    }
+
+    @Test
+    void takesNoFormulaThatAnExtensionCompletes() throws Exception {
+        Path file = write("a.yaml", """
+                datasets: [{name: t, source: t}]
+                metrics:
+                  - {name: a, expression: SUM(t.a), custom_extensions: [{vendor_name: X, data: '{"format": "#"}'}]}
+                  - {name: b, expression: SUM(t.a), custom_extensions: [{vendor_name: X, data: '{"window": "7 days"}'}]}""");
+
+        assertThat(Importers.read(file).orElseThrow().models().get(0).metrics())
+                .extracting(metric -> metric.expression().problem() == null)
+                .containsExactly(true, false);
     }
 
     @Test

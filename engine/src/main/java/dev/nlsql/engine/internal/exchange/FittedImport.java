@@ -65,10 +65,9 @@ public final class FittedImport {
     }
 
     private Result fit(ImportedNotes imported, boolean verifyAll, SnapshotProvider snapshots) throws SQLException {
-        ScopedSchema declared = snapshots.schema(execution);
         fitted.pairs.addAll(imported.pairs());
         imported.notes().metrics().forEach(metric -> fitted.metrics.put(metric.name(), metric));
-        imported.models().forEach(model -> new ModelBinder(model, declared, sources, fitted, report).bind());
+        imported.models().forEach(model -> new ModelBinder(model, snapshot, sources, fitted, report).bind());
         List<AuthoredNotes.Join> joins = Stream.concat(imported.notes().joins().stream(), fitted.joins.stream())
                 .toList();
         Snapshot trial =

@@ -50,7 +50,7 @@ final class FormulaWriter {
     static String catalogName(Metric metric, LogicalModel model) {
         boolean shared = model.metrics().stream()
                 .anyMatch(other -> !other.equals(metric) && key(other.name()).equals(key(metric.name())));
-        String prefix = shared && !metric.dataset().isEmpty() ? WrittenNames.unquote(metric.dataset()) + "_" : "";
+        String prefix = shared && !metric.dataset().isEmpty() ? WrittenNames.unquote(metric.dataset()) + "__" : "";
         return prefix + WrittenNames.unquote(metric.name());
     }
 

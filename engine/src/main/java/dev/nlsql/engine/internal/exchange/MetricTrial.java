@@ -1,5 +1,7 @@
 package dev.nlsql.engine.internal.exchange;
 
+import java.util.Objects;
+import dev.nlsql.engine.internal.sql.Token;
 import static java.util.Objects.requireNonNull;
 
 import dev.nlsql.catalog.internal.notes.AuthoredNotes;
@@ -39,7 +41,7 @@ record MetricTrial(Snapshot present, CompilingChecker trial, ImportReport report
             if (tried instanceof UnusableMetric unusable && unusable.reason() == UnusableMetric.Reason.HIDDEN) {
                 metrics.remove(name);
                 report.withhold(name);
-            } else if (tried instanceof Metric metric && hasDisplacedPart(metric)) {
+            } else if (tried instanceof Metric metric ? hasDisplacedPart(metric) : wouldUseOwnMetric(entry, metrics.keySet())) {
                 metrics.put(name, entry.withoutFormula());
                 report.skipped.add(
                         ImportReport.FORMULAS,
@@ -78,22 +80,35 @@ record MetricTrial(Snapshot present, CompilingChecker trial, ImportReport report
     }
 
     private boolean isDisplaced(Metric imported) {
-        Optional<CatalogMetric> own = present.metrics()
-                .findEntry(imported.name())
-                .filter(found -> Metrics.key(found.name()).equals(Metrics.key(imported.name())));
-        return own.isPresent()
-                && own.get() instanceof Metric metric
-                && !definition(metric).equals(definition(imported));
+        CatalogMetric own = findOwn(imported.name()).orElse(null);
+        if (own instanceof Metric metric) {
+            // The import fills in a time that is missing.
+            return !definition(metric).equals(definition(imported))
+                    || (metric.time() != null && imported.time() != null && !words(metric.time()).equals(words(imported.time())));
+        }
+        return own instanceof UnusableMetric unusable && unusable.reason() != UnusableMetric.Reason.TEXT_ONLY;
     }
 
-    private static List<Object> definition(Metric metric) {
+    /** The same for a metric whose imported part does not fit the warehouse, where the catalog's own does. */
+    private boolean wouldUseOwnMetric(AuthoredNotes.Metric metric, Set<String> imported) {
+        Set<String> named = BoundDatasets.words(Objects.requireNonNullElse(metric.formula(), ""));
+        return imported.stream()
+                .filter(name -> !name.equals(metric.name()) && named.contains(BoundDataset.key(name)))
+                .anyMatch(name -> trial.snapshot().metrics().find(name).isEmpty()
+                        && findOwn(name).filter(Metric.class::isInstance).isPresent());
+    }
+
+    private Optional<CatalogMetric> findOwn(String name) {
+        return present.metrics().findEntry(name).filter(own -> Metrics.key(own.name()).equals(Metrics.key(name)));
+    }
+
+    private List<Object> definition(Metric metric) {
         return Arrays.asList(
-                metric.formula(),
-                metric.filter(),
-                metric.time(),
-                metric.cumulative(),
-                metric.periodAggregation(),
-                metric.offset(),
-                metric.countedTable());
+                words(metric.formula()), words(Objects.requireNonNullElse(metric.filter(), "")), metric.cumulative(),
+                metric.periodAggregation(), metric.offset(), metric.countedTable());
+    }
+
+    private List<String> words(String sql) {
+        return present.schema().dialect().lex(sql).stream().map(Token::value).toList();
     }
 }

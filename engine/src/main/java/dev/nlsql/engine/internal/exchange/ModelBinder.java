@@ -1,5 +1,6 @@
 package dev.nlsql.engine.internal.exchange;
 
+import dev.nlsql.engine.internal.knowledge.Snapshot;
 import static dev.nlsql.engine.internal.exchange.BoundDataset.key;
 
 import dev.nlsql.catalog.internal.importer.ImportedNotes.Pair;
@@ -33,15 +34,17 @@ final class ModelBinder {
             + " A tool that joins the tables first may give another number.";
 
     private final LogicalModel model;
+    private final JoinWriter joins;
     private final BoundDatasets datasets;
     private final SourceTables sources;
     private final NotesBuilder notes;
     private final ImportReport report;
 
     ModelBinder(
-            LogicalModel model, ScopedSchema schema, SourceTables sources, NotesBuilder notes, ImportReport report) {
+            LogicalModel model, Snapshot snapshot, SourceTables sources, NotesBuilder notes, ImportReport report) {
         this.model = model;
-        this.datasets = new BoundDatasets(model, schema, sources);
+        this.datasets = new BoundDatasets(model, snapshot.schema(), sources);
+        this.joins = new JoinWriter(model, datasets, snapshot, sources.lookup());
         this.sources = sources;
         this.notes = notes;
         this.report = report;
@@ -53,7 +56,7 @@ final class ModelBinder {
             String words = String.join(" ", relationship.from(), relationship.to()) + " " + relationship.fromFields()
                     + relationship.toFields();
             String name = relationship.from() + " to " + relationship.to();
-            attempt(datasets.reachesOutsideScope(words, null), "relationships", name, () -> join(relationship));
+            attempt(datasets.reachesOutsideScope(words, null), "relationships", name, () -> joins.write(relationship).ifPresent(notes.joins::add));
         }
         addMetrics();
         for (Pair query : model.queries()) {
@@ -129,6 +132,9 @@ final class ModelBinder {
                     field.meaning().description());
             return;
         }
+        if (field.role() == Role.NONE && field.meaning().isEmpty() && key(name).equals(key(plain.get().name()))) {
+            return;
+        }
         NotesBuilder.ColumnBuilder column = table.columns.getOrAdd(plain.get().name());
         column.description = addText(column.description, field.meaning().description());
         addSynonyms(column.synonyms, column.name, name, field.meaning().synonyms());
@@ -151,51 +157,6 @@ final class ModelBinder {
         all.addAll(synonyms);
     }
 
-    private void join(Relationship relationship) {
-        BoundDataset from = datasets.require(relationship.from());
-        BoundDataset to = datasets.require(relationship.to());
-        List<String> columns = findColumns(from, relationship.fromFields());
-        List<String> targetColumns = findColumns(to, relationship.toFields());
-        if (columns.isEmpty() || columns.size() != targetColumns.size()) {
-            throw Fault.invalid("They do not lead from columns to as many equal columns of one row.");
-        }
-        List<List<String>> declared = from.table().keys().foreign().stream()
-                .filter(key -> key.target().equals(to.table().name()))
-                .map(ForeignKey::columns)
-                .toList();
-        // The model has chosen one of the warehouse's ways between the two tables, and its metrics mean that one.
-        boolean preferred = declared.stream().anyMatch(other -> !other.equals(columns))
-                && model.relationships().stream()
-                                .filter(other -> leads(other, from, to))
-                                .count()
-                        == 1;
-        if (preferred || !declared.contains(columns)) {
-            notes.joins.add(new AuthoredNotes.Join(
-                    tableName(from), columns, tableName(to), targetColumns, preferred ? true : null));
-        }
-    }
-
-    private boolean leads(Relationship relationship, BoundDataset from, BoundDataset to) {
-        return datasets.find(relationship.from())
-                        .filter(each -> each.equals(from) || each.sharesTableWith(from))
-                        .isPresent()
-                && datasets.find(relationship.to())
-                        .filter(each -> each.equals(to) || each.sharesTableWith(to))
-                        .isPresent();
-    }
-
-    private static List<String> findColumns(BoundDataset dataset, List<String> names) {
-        String table = dataset.table().name().name();
-        names.forEach(dataset::requireOneMeaning);
-        return names.stream()
-                .map(name -> dataset.findField(name)
-                        .flatMap(dataset::columnOf)
-                        .or(() -> dataset.findColumn(name))
-                        .orElseThrow(() -> Fault.invalid(name + " is no plain column of the table " + table + "."))
-                        .name())
-                .toList();
-    }
-
     private void addMetrics() {
         Set<String> earlier = keys(List.copyOf(notes.metrics.keySet()));
         List<Metric> shown = new ArrayList<>(model.metrics());
@@ -213,10 +174,11 @@ final class ModelBinder {
                 }
             }
         }
+        Set<String> added = new HashSet<>();
         for (Metric metric : shown) {
             String name = FormulaWriter.catalogName(metric, model);
-            if (earlier.contains(key(name))) {
-                report.skipped.add("metrics", name, "An earlier model of this import has that name.");
+            if (earlier.contains(key(name)) || !added.add(key(name))) {
+                report.skipped.add("metrics", name, "An earlier metric of this import has that name.");
                 continue;
             }
             String description = NotesBuilder.emptyToNull(metric.meaning().description());

@@ -1,5 +1,7 @@
 package dev.nlsql.engine.internal.exchange;
 
+import java.time.DayOfWeek;
+import java.time.Month;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.nlsql.catalog.internal.importer.NotesBuilder.SkippedEntries;
@@ -102,7 +104,7 @@ public final class OssieExport {
                 notes.examples().stream().map(WithTables::entry).toList(),
                 calendar.equals(BusinessCalendar.STANDARD)
                         ? null
-                        : new AuthoredNotes.Calendar(calendar.fiscalYearStart(), calendar.firstDayOfWeek()))));
+                        : new AuthoredNotes.Calendar(calendar.fiscalYearStart() == Month.JANUARY ? null : calendar.fiscalYearStart(), calendar.firstDayOfWeek() == DayOfWeek.MONDAY ? null : calendar.firstDayOfWeek()))));
         taught.forEach(entry -> rest.add(TaughtBinding.toEntry(entry)));
         List<CatalogEntry> shown = MergeSource.inScope(rest, lookup).entries();
         shown.forEach(

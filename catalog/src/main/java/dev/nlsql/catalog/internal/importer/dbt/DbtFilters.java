@@ -19,7 +19,7 @@ record DbtFilters(DbtSemanticModels semantics, SemanticModel model, String timeD
                     + "\\s*(?:,\\s*(?:time_granularity_name\\s*=\\s*)?['\"](\\w+)['\"]\\s*)?\\)"
                     + "(?:\\.grain\\(\\s*['\"](\\w+)['\"]\\s*\\))?\\s*}}");
     private static final Pattern GRAIN = Pattern.compile("second|minute|hour|day|week|month|quarter|year");
-    private static final String UNSUPPORTED_FILTER =
+    static final String UNSUPPORTED_FILTER =
             "Their filters need another metric, or a dimension that cannot be reached.";
 
     /** Returns the templates of a metric's filter, or of the filter of one of its inputs. */

@@ -41,7 +41,12 @@ public final class DbtManifest {
     /** The ids of the entries that another of the same id may replace. */
     private final Set<String> defaults = new HashSet<>();
 
-    DbtManifest() {}
+    /** Whether dbt wrote it, so that it has the whole project and no templates. */
+    final boolean isParsed;
+
+    DbtManifest(boolean isParsed) {
+        this.isParsed = isParsed;
+    }
 
     public static boolean isSemanticManifest(JsonNode root) {
         return root.has("project_configuration")
@@ -50,7 +55,7 @@ public final class DbtManifest {
 
     /** A semantic manifest has lists in place of maps, and names each semantic model's table in place of its node. */
     public static DbtManifest fromSemanticManifest(Path file, JsonNode root) throws CatalogException {
-        DbtManifest manifest = new DbtManifest();
+        DbtManifest manifest = new DbtManifest(true);
         for (String section : List.of("semantic_models", "metrics", "saved_queries")) {
             for (JsonNode item : items(root, section)) {
                 if (!(item instanceof ObjectNode entry) || text(entry, "name").isEmpty()) {
@@ -101,7 +106,7 @@ public final class DbtManifest {
 
     /** Returns empty if the file is JSON of another kind. */
     public static Optional<DbtManifest> read(Path file) throws CatalogException {
-        DbtManifest manifest = new DbtManifest();
+        DbtManifest manifest = new DbtManifest(true);
         String version = "";
         try (InputStream bytes = Files.newInputStream(file);
                 JsonParser parser = JSON.createParser(bytes)) {

@@ -8,6 +8,7 @@ import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.nlsql.catalog.internal.importer.NotesBuilder;
+import dev.nlsql.catalog.internal.importer.dbt.DbtMetricInputs.Measure;
 import dev.nlsql.catalog.internal.importer.dbt.DbtRelations.Relation;
 import dev.nlsql.catalog.internal.importer.dbt.DbtSemanticModels.SemanticModel;
 import dev.nlsql.catalog.internal.notes.Accumulation;
@@ -40,13 +41,12 @@ import org.jspecify.annotations.Nullable;
 final class DbtMetrics {
     private static final int MAX_DEPTH = 20;
     private static final int MAX_COPIES = 50;
-    private static final Pattern TOKEN = Pattern.compile("'[^']*'|\\w+(?![\\w(])");
-    private static final List<String> INPUT_KEYS =
-            List.of("metrics", "metric", "numerator", "denominator", "base_metric", "conversion_metric");
     private static final String TOO_LARGE = "They are built of too many other metrics, or of themselves.";
+    private static final String TEMPLATE = "They hold a template, which only dbt can render; import the manifest.";
     private static final String MISSING = "They are built of something that the files do not define.";
 
-    private final Map<String, JsonNode> metrics = new LinkedHashMap<>();
+    private final DbtManifest manifest;
+    private final DbtMetricInputs sources;
     private final Set<String> importable = new HashSet<>();
     private final DbtRelations relations;
     private final DbtSemanticModels semantics;
@@ -90,17 +90,16 @@ final class DbtMetrics {
      */
     private record Context(String name, List<String> filters, boolean hasOffset, int depth, List<Metric> copies) {}
 
-    /** What a simple metric aggregates. {@code aggregation} has the function and its parameters. */
-    private record Measure(SemanticModel model, JsonNode aggregation, String expression) {}
-
     DbtMetrics(DbtManifest manifest, DbtRelations relations, DbtSemanticModels semantics) {
         this.relations = relations;
         this.semantics = semantics;
-        manifest.section("metrics").values().forEach(metric -> metrics.put(text(metric, "name"), metric));
+        this.manifest = manifest;
+        this.sources = new DbtMetricInputs(manifest, relations, semantics);
     }
 
     void addTo(NotesBuilder notes) {
-        metrics.forEach((name, metric) -> {
+        sources.unusedMeasures().forEach(name -> notes.skipped.add("measures", name, "No metric is built of them."));
+        sources.metrics.forEach((name, metric) -> {
             String label = text(metric, "label");
             String description = text(metric, "description");
             List<String> synonyms = label.isEmpty() || label.equalsIgnoreCase(name) ? List.of() : List.of(label);
@@ -108,16 +107,20 @@ final class DbtMetrics {
             try {
                 Definition definition = define(metric, new Context(name, List.of(), false, 0, copies));
                 if (definition.cumulative() != null && definition.tables().isEmpty()) {
-                    definition = definition.withTables(tablesOf(metric));
+                    definition = definition.withTables(sources.tablesOf(metric));
                 }
                 notes.metrics.put(name, definition.toMetric(name, synonyms, description, null));
                 copies.forEach(copy -> notes.metrics.putIfAbsent(copy.name(), copy));
                 reportDifferences(name, metric, notes);
             } catch (UnsupportedMetricException e) {
                 notes.skipped.add("formulas of metrics", name, String.valueOf(e.getMessage()));
+                if (!manifest.isParsed && List.of(MISSING, TEMPLATE, DbtFilters.UNSUPPORTED_FILTER).contains(e.getMessage())) {
+                    // The manifest may define it, and would then conflict with what we stored.
+                    return;
+                }
                 String type = ("a " + DbtPackageMetrics.method(metric)).strip();
                 description = (description + "\nIt is " + type + " metric of dbt's, with no formula here.").strip();
-                notes.metrics.put(name, new Metric(name, synonyms, description, null, tablesOf(metric)));
+                notes.metrics.put(name, new Metric(name, synonyms, description, null, sources.tablesOf(metric)));
             }
         });
     }
@@ -133,38 +136,6 @@ final class DbtMetrics {
         }
     }
 
-    private List<String> tablesOf(JsonNode metric) {
-        Set<String> tables = new LinkedHashSet<>();
-        collectTables(metric, new HashSet<>(), tables);
-        return List.copyOf(tables);
-    }
-
-    private void collectTables(JsonNode metric, Set<String> seen, Set<String> tables) {
-        if (!seen.add(text(metric, "name"))) {
-            return;
-        }
-        JsonNode parameters = metric.path("type_params");
-        Stream.concat(
-                        measure(metric).map(Measure::model).stream(),
-                        Stream.of("input_measures", "conversion_type_params")
-                                .flatMap(key -> parameters.path(key).findValuesAsText("name").stream())
-                                .flatMap(name -> semantics.withMeasure(name).stream()))
-                .forEach(model -> tables.add(model.relation().table().name));
-        if (DbtPackageMetrics.isOne(metric)) {
-            relations.modelOf(metric).ifPresent(relation -> tables.add(relation.table().name));
-        }
-        inputsOf(metric).forEach(input -> collectTables(input, seen, tables));
-    }
-
-    private List<JsonNode> inputsOf(JsonNode metric) {
-        Stream<String> names = DbtPackageMetrics.isOne(metric) && DbtPackageMetrics.isDerived(metric)
-                ? TOKEN.matcher(DbtPackageMetrics.expression(metric)).results().map(MatchResult::group)
-                : INPUT_KEYS.stream()
-                        .flatMap(key -> metric.path("type_params").findValues(key).stream())
-                        .flatMap(input -> input.findValuesAsText("name").stream());
-        return names.flatMap(name -> Stream.ofNullable(metrics.get(name))).toList();
-    }
-
     private Definition define(JsonNode metric, Context outer) throws UnsupportedMetricException {
         if (outer.depth() > MAX_DEPTH || outer.copies().size() > MAX_COPIES) {
             throw new UnsupportedMetricException(TOO_LARGE);
@@ -174,8 +145,7 @@ final class DbtMetrics {
         Definition definition =
                 DbtPackageMetrics.isOne(metric) ? definePackageMetric(metric, context) : defineByType(metric, context);
         if ((definition.formula() + definition.filter() + definition.time()).matches("(?s).*\\{[{%].*")) {
-            throw new UnsupportedMetricException(
-                    "They hold a template, which only dbt can render; import the manifest.");
+            throw new UnsupportedMetricException(TEMPLATE);
         }
         return definition;
     }
@@ -183,7 +153,7 @@ final class DbtMetrics {
     private Definition definePackageMetric(JsonNode metric, Context context) throws UnsupportedMetricException {
         String formula = DbtPackageMetrics.formula(metric);
         if (DbtPackageMetrics.isDerived(metric)) {
-            for (JsonNode input : inputsOf(metric)) {
+            for (JsonNode input : sources.inputsOf(metric)) {
                 input(input, "", context);
             }
             return new Definition(formula);
@@ -219,7 +189,7 @@ final class DbtMetrics {
     /** Returns the name by which a formula refers to an input. */
     private String input(JsonNode input, String role, Context owner) throws UnsupportedMetricException {
         String name = text(input, "name");
-        JsonNode metric = metrics.get(name);
+        JsonNode metric = sources.metrics.get(name);
         if (metric == null) {
             throw new UnsupportedMetricException(MISSING);
         }
@@ -259,7 +229,7 @@ final class DbtMetrics {
             String alias = firstNonEmpty(text(input, "alias"), text(input, "name"));
             inputs.put(NotesBuilder.key(alias), input(input, alias, context));
         }
-        return new Definition(TOKEN.matcher(text(parameters, "expr"))
+        return new Definition(DbtMetricInputs.TOKEN.matcher(text(parameters, "expr"))
                 .replaceAll(token ->
                         Matcher.quoteReplacement(inputs.getOrDefault(NotesBuilder.key(token.group()), token.group()))));
     }
@@ -287,23 +257,8 @@ final class DbtMetrics {
                 base.formula(), base.tables(), base.filter(), base.time(), accumulation.text(), periodAgg);
     }
 
-    /** A simple metric names a measure, or holds the aggregation itself. */
-    private Optional<Measure> measure(JsonNode metric) {
-        JsonNode parameters = metric.path("type_params");
-        JsonNode own = parameters.path("metric_aggregation_params");
-        if (own.isObject()) {
-            String expression = firstNonEmpty(text(parameters, "expr"), text(own, "expr"), text(metric, "name"));
-            return semantics.named(text(own, "semantic_model")).map(model -> new Measure(model, own, expression));
-        }
-        String name = text(parameters.path("measure"), "name");
-        return semantics
-                .withMeasure(name)
-                .flatMap(model -> model.element("measures", name)
-                        .map(measure -> new Measure(model, measure, DbtSemanticModels.expression(measure))));
-    }
-
     private Definition defineSimple(JsonNode metric, Context context) throws UnsupportedMetricException {
-        Measure measure = measure(metric).orElseThrow(() -> new UnsupportedMetricException(MISSING));
+        Measure measure = sources.measure(metric).orElseThrow(() -> new UnsupportedMetricException(MISSING));
         if (measure.aggregation().hasNonNull("non_additive_dimension")) {
             throw new UnsupportedMetricException("They take only the first or last rows of a period.");
         }
@@ -311,6 +266,10 @@ final class DbtMetrics {
         String time = firstNonEmpty(
                 text(measure.aggregation(), "agg_time_dimension"),
                 text(measure.model().node().path("defaults"), "agg_time_dimension"));
+        Optional<JsonNode> timeDimension = measure.model().element("dimensions", time);
+        if (!time.isEmpty() && timeDimension.isEmpty()) {
+            throw new UnsupportedMetricException(MISSING);
+        }
         DbtFilters filters = new DbtFilters(semantics, measure.model(), time);
         List<String> conditions = new ArrayList<>();
         for (String template :
@@ -335,9 +294,7 @@ final class DbtMetrics {
                 fallback.isEmpty() ? sql : "COALESCE(" + sql + ", " + fallback + ")",
                 List.of(measure.model().relation().table().name),
                 allOf(conditions),
-                measure.model()
-                        .element("dimensions", time)
-                        .map(DbtSemanticModels::expression)
+                timeDimension.map(DbtSemanticModels::expression)
                         .orElse(null),
                 null,
                 null);

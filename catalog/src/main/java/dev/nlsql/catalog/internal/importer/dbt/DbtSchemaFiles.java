@@ -23,24 +23,22 @@ import java.util.stream.Stream;
 public final class DbtSchemaFiles {
     private static final List<String> RELATIONS = List.of("models", "seeds", "snapshots", "sources");
     private static final List<String> SEMANTICS = List.of("semantic_models", "metrics", "saved_queries");
-    private static final Set<String> NOT_DESCRIPTIVE =
-            Set.of("exposures", "unit_tests", "macros", "analyses", "groups");
 
     private final NotesBuilder notes;
-    private final DbtManifest manifest = new DbtManifest();
+    private final DbtManifest manifest = new DbtManifest(false);
     private final List<Map.Entry<Path, JsonNode>> files = new ArrayList<>();
 
     public DbtSchemaFiles(NotesBuilder notes) {
         this.notes = notes;
     }
 
-    /** The catalog's own {@code metrics} are a mapping. Wren AI's models have a {@code catalog} beside them. */
+    /** Wren AI's models have a {@code catalog} beside them. Metrics with a formula are ours, written as a list in error. */
     public static boolean recognises(JsonNode root) {
         return !root.has("format")
                 && !root.has("catalog")
-                && Stream.of(RELATIONS, SEMANTICS, NOT_DESCRIPTIVE)
-                        .flatMap(keys -> keys.stream())
-                        .anyMatch(key -> root.path(key).path(0).has("name"));
+                && !root.path("metrics").path(0).has("formula")
+                && Stream.concat(RELATIONS.stream(), SEMANTICS.stream())
+                        .anyMatch(key -> root.path(key).valueStream().anyMatch(entry -> entry.has("name")));
     }
 
     public void add(Path file, JsonNode root) {

@@ -65,6 +65,10 @@ final class DbtSemanticModels {
         return Optional.ofNullable(byMeasure.get(name));
     }
 
+    Set<String> measureNames() {
+        return byMeasure.keySet();
+    }
+
     /** Returns the models that have one row for each value of the entity. */
     List<SemanticModel> identifiedBy(String entity) {
         return byUniqueEntity.getOrDefault(entity, List.of());

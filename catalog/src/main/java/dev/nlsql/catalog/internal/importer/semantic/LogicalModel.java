@@ -14,7 +14,11 @@ public record LogicalModel(
         List<Dataset> datasets, List<Relationship> relationships, List<Metric> metrics, List<Pair> queries) {
 
     /** What people wrote about a dataset, field or metric. */
-    public record Meaning(String description, List<String> synonyms) {}
+    public record Meaning(String description, List<String> synonyms) {
+        public boolean isEmpty() {
+            return description.isEmpty() && synonyms.isEmpty();
+        }
+    }
 
     /**
      * @param vendor the warehouse whose SQL it is in, or empty for standard SQL

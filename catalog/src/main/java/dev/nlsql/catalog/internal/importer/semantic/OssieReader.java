@@ -22,10 +22,14 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Stream;
+import java.util.regex.Pattern;
 
 /** Reads Apache Ossie, formerly the Open Semantic Interchange. A file has a list of models, or is one model. */
 public final class OssieReader {
     private static final List<String> STANDARD_DIALECTS = List.of("ANSI_SQL", "OSSIE_SQL_2026", "");
+    private static final Pattern CHANGE_OF_ROWS = Pattern.compile("(?i)\"(filter|where)\"\\s*:");
+    private static final Pattern CHANGE_OF_METRIC =
+            Pattern.compile("(?i)\"\\w*(filter|where|window|cumulative|rolling|offset|additive)\\w*\"\\s*:");
     private static final String FROM_DBT = "dbt's osi_document.json drops a metric's window and offset, and does not"
             + " say which had one. Import the manifest.json beside it.";
 
@@ -34,6 +38,9 @@ public final class OssieReader {
     private final LogicalModel model =
             new LogicalModel(new ArrayList<>(), new ArrayList<>(), new ArrayList<>(), List.of());
     private OssieExtension own = OssieExtension.NONE;
+
+    /** Whether an extension filters the rows of the model, or of a dataset. */
+    private boolean narrowed;
 
     /** An {@code ai_context}, which may be text alone. */
     private record Context(String instructions, List<String> synonyms) {
@@ -79,9 +86,11 @@ public final class OssieReader {
             }
         }
         top.text("name");
+        List<ModelEntry> datasets = top.namedEntries("datasets");
+        narrowed = Stream.concat(Stream.of(top), datasets.stream()).anyMatch(each -> changesValues(each, CHANGE_OF_ROWS));
         notes.introduction.add(top.text("description"));
         notes.rules.addAll(context(top).rules());
-        for (ModelEntry dataset : top.namedEntries("datasets")) {
+        for (ModelEntry dataset : datasets) {
             readDataset(dataset);
         }
         if (model.datasets().isEmpty()) {
@@ -136,11 +145,21 @@ public final class OssieReader {
             List<String> others = metric.unreadKeys("datatype", "label", "access_modifier", "custom_extensions");
             if (!others.isEmpty()) {
                 expression = expression.withProblem("They depend on " + String.join(" and ", others) + ".");
+            } else if (narrowed || changesValues(metric, CHANGE_OF_METRIC)) {
+                expression = expression.withProblem("Another tool's extension gives them a filter or a window.");
             } else if (writtenByDbt) {
                 expression = expression.withProblem(FROM_DBT);
             }
             model.metrics().add(new Metric(metric.required("name"), dataset, expression, meaning));
         }
+    }
+
+    /** Converters keep in an extension what Ossie cannot say, and leave an expression that lacks it. */
+    private static boolean changesValues(ModelEntry owner, Pattern key) {
+        return owner.peek("custom_extensions")
+                .valueStream()
+                .filter(extension -> !extension.path("vendor_name").asText().equals(OssieExtension.VENDOR))
+                .anyMatch(extension -> key.matcher(extension.path("data").asText()).find());
     }
 
     /** A metric's exact definition takes the place of its expression, unless the file has been edited. */

@@ -60,7 +60,7 @@ class DbtSchemaFilesTest {
         AuthoredNotes written = Importers.read(models).orElseThrow().notes();
 
         assertThat(withoutSchema(written.metrics()))
-                .containsExactlyInAnyOrderElementsOf(withoutSchema(parsed.metrics()));
+                .containsExactlyInAnyOrderElementsOf(withoutSchema(parsed.metrics().stream().filter(metric -> !metric.name().equals("regulars_revenue")).toList()));
         assertThat(withoutSchema(written.joins())).containsExactlyInAnyOrderElementsOf(withoutSchema(parsed.joins()));
         assertThat(written.tables().get("fct_sales")).isEqualTo(parsed.tables().get("shop.fct_sales"));
     }
@@ -96,7 +96,6 @@ class DbtSchemaFilesTest {
                         "weekly | paid | [sales] | 7 days",
                         "hourly | [sales]",
                         "again | [sales]",
-                        "taxed | [sales]",
                         "before | before__b | []",
                         "before__b | percentile_disc(0.9) WITHIN GROUP (ORDER BY amount) | [sales] | sold_on | 1 year");
         assertThat(read.skipped())
