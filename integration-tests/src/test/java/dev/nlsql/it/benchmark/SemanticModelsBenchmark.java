@@ -110,17 +110,23 @@ class SemanticModelsBenchmark {
         String tables = """
                 CREATE TABLE region (r_regionkey int, r_name text);
                 CREATE TABLE nation (n_nationkey int, n_name text, n_regionkey int);
-                CREATE TABLE part (p_partkey int, p_name text, p_brand text, p_type text, p_size int, p_retailprice decimal);
-                CREATE TABLE supplier (s_suppkey int, s_name text, s_nationkey int, s_acctbal decimal);
+                CREATE TABLE part (p_partkey int, p_name text, p_mfgr text, p_brand text, p_type text, p_size int,
+                  p_container text, p_retailprice decimal);
+                CREATE TABLE supplier (s_suppkey int, s_name text, s_address text, s_nationkey int, s_phone text,
+                  s_acctbal decimal, s_comment text);
                 CREATE TABLE partsupp (ps_partkey int, ps_suppkey int, ps_availqty int, ps_supplycost decimal);
-                CREATE TABLE customer (c_custkey int, c_name text, c_nationkey int, c_acctbal decimal, c_mktsegment text);
-                CREATE TABLE orders (o_orderkey int, o_custkey int, o_orderstatus text, o_totalprice decimal, o_orderdate date);
+                CREATE TABLE customer (c_custkey int, c_name text, c_address text, c_nationkey int, c_phone text,
+                  c_acctbal decimal, c_mktsegment text, c_comment text);
+                CREATE TABLE orders (o_orderkey int, o_custkey int, o_orderstatus text, o_totalprice decimal,
+                  o_orderdate date, o_orderpriority text, o_shippriority int, o_comment text);
                 CREATE TABLE lineitem (l_orderkey int, l_partkey int, l_suppkey int, l_quantity decimal,
-                  l_extendedprice decimal, l_discount decimal, l_tax decimal, l_shipdate date)""";
+                  l_extendedprice decimal, l_discount decimal, l_tax decimal, l_returnflag text, l_linestatus text,
+                  l_shipdate date, l_commitdate date, l_receiptdate date, l_shipinstruct text, l_shipmode text)""";
         try (Connection connection = connect(tables)) {
             List<String> report =
                     Results.table(connection, "NLSQL IMPORT '" + Benchmarks.data("semantic/vanna/tpc-h-questions.json") + "'");
-            report.stream().filter(row -> !row.startsWith("added | example")).forEach(System.out::println);
+            report.stream().filter(row -> !row.startsWith("added")).forEach(System.out::println);
+            System.out.println("examples: " + report.stream().filter(row -> row.startsWith("added | example")).count());
             assertThat(report).anyMatch(row -> row.startsWith("added | example"));
             assertThat(Results.table(connection, "NLSQL CHECK CATALOG")).hasSize(1);
         }
