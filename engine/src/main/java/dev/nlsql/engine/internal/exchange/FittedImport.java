@@ -39,7 +39,7 @@ public final class FittedImport {
     private final List<CatalogEntry> entries = new ArrayList<>();
     private final List<String> queries = new ArrayList<>();
 
-    /** @param queries the SQL of the examples and pairs, as the warehouse calls its tables, whether or not it passed the checks */
+    /** {@code queries} is the SQL of the examples and pairs that are in scope, whether or not it passed the checks. */
     public record Result(
             MergeSource source, List<TransferRow> skipped, List<String> queries, List<AuthoredNotes.Metric> metrics) {}
 

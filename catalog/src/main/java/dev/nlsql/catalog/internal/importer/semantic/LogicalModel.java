@@ -21,6 +21,8 @@ public record LogicalModel(
     }
 
     /**
+     * The SQL of a field or metric.
+     *
      * @param vendor the warehouse whose SQL it is in, or empty for standard SQL
      * @param problem why it does not say all that its tool computes, if so
      */
@@ -35,7 +37,7 @@ public record LogicalModel(
         }
     }
 
-    /** @param source a table's dotted name, or a query */
+    /** A logical table, whose source is a table's dotted name or a query. */
     public record Dataset(
             String name,
             String source,
@@ -46,6 +48,8 @@ public record LogicalModel(
             List<Field> fields) {}
 
     /**
+     * A value of each of a dataset's rows.
+     *
      * @param type one of Ossie's data types
      * @param values all that it can hold
      */
@@ -63,6 +67,6 @@ public record LogicalModel(
     /** Each row of {@code from} refers to at most one of {@code to}. */
     public record Relationship(String name, String from, List<String> fromFields, String to, List<String> toFields) {}
 
-    /** @param dataset the one whose rows it aggregates, if it belongs to one */
+    /** If it belongs to a dataset, it aggregates that one's rows. */
     public record Metric(String name, String dataset, Expression expression, Meaning meaning) {}
 }
