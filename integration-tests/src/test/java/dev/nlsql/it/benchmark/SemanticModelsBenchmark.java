@@ -123,10 +123,13 @@ class SemanticModelsBenchmark {
                   l_extendedprice decimal, l_discount decimal, l_tax decimal, l_returnflag text, l_linestatus text,
                   l_shipdate date, l_commitdate date, l_receiptdate date, l_shipinstruct text, l_shipmode text)""";
         try (Connection connection = connect(tables)) {
-            List<String> report =
-                    Results.table(connection, "NLSQL IMPORT '" + Benchmarks.data("semantic/vanna/tpc-h-questions.json") + "'");
+            List<String> report = Results.table(
+                    connection, "NLSQL IMPORT '" + Benchmarks.data("semantic/vanna/tpc-h-questions.json") + "'");
             report.stream().filter(row -> !row.startsWith("added")).forEach(System.out::println);
-            System.out.println("examples: " + report.stream().filter(row -> row.startsWith("added | example")).count());
+            System.out.println("examples: "
+                    + report.stream()
+                            .filter(row -> row.startsWith("added | example"))
+                            .count());
             assertThat(report).anyMatch(row -> row.startsWith("added | example"));
             assertThat(Results.table(connection, "NLSQL CHECK CATALOG")).hasSize(1);
         }

@@ -1,9 +1,5 @@
 package dev.nlsql.it.catalog;
 
-import org.junit.jupiter.api.DynamicTest;
-import dev.nlsql.it.support.Scenarios;
-import org.junit.jupiter.api.TestFactory;
-import dev.nlsql.it.support.TestWarehouse;
 import static dev.nlsql.it.support.Results.assertFails;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -11,8 +7,10 @@ import static org.assertj.core.api.Assertions.within;
 
 import dev.nlsql.it.support.Project;
 import dev.nlsql.it.support.Results;
+import dev.nlsql.it.support.Scenarios;
 import dev.nlsql.it.support.ScriptedModel;
 import dev.nlsql.it.support.TestPostgres;
+import dev.nlsql.it.support.TestWarehouse;
 import dev.nlsql.it.support.TextFiles;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -25,7 +23,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Other tools' semantic models and pairs, from the file to the rows, and the catalog as Ossie. */
@@ -172,10 +172,15 @@ class SemanticModelsIT {
                     filters: [{field: id, operator: ">", value: 3}]
                 """);
         try (Connection connection = connect("catalog", "metrics: {knots: {formula: sum(ships.seats)}}")) {
-            assertThat(run(connection, "IMPORT", file)).contains("MEASURE of metrics: knots|", "formulas of metrics: doubled|");
+            assertThat(run(connection, "IMPORT", file))
+                    .contains("MEASURE of metrics: knots|", "formulas of metrics: doubled|");
 
-            assertThat(rows(connection, "NLSQL RUN 'SELECT MEASURE(late_fees)' WITHOUT METADATA")).containsExactly("0");
-            assertThat(rows(connection, "NLSQL RUN 'SELECT PERIOD_START(metric_time, ''month''), MEASURE(so_far) FROM tickets ORDER BY 1' WITHOUT METADATA"))
+            assertThat(rows(connection, "NLSQL RUN 'SELECT MEASURE(late_fees)' WITHOUT METADATA"))
+                    .containsExactly("0");
+            assertThat(
+                            rows(
+                                    connection,
+                                    "NLSQL RUN 'SELECT PERIOD_START(metric_time, ''month''), MEASURE(so_far) FROM tickets ORDER BY 1' WITHOUT METADATA"))
                     .containsExactly("2024-01-01|10", "2024-02-01|100");
         }
     }

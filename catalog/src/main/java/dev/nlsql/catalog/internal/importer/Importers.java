@@ -18,8 +18,8 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
-import java.util.regex.Pattern;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /** Recognises what is at a path by its content, and reads it. It writes nothing. */
@@ -30,8 +30,9 @@ public final class Importers {
     private static final String MANIFEST = "manifest.json";
     private static final Pattern MANIFEST_VERSION =
             Pattern.compile("\"dbt_schema_version\"\\s*:\\s*\"[^\"]*/manifest/");
-    private static final Pattern YAML_KEY = Pattern.compile("(?mi)^(semantic_models?|datasets|models|sources|seeds|snapshots"
-            + "|saved_queries):|\\bbase_table:|^metrics:\\s*+(#.*\\s*+)*+- |\\A(#.*|---|\\s)*+- .*:");
+    private static final Pattern YAML_KEY =
+            Pattern.compile("(?mi)^(semantic_models?|datasets|models|sources|seeds|snapshots"
+                    + "|saved_queries):|\\bbase_table:|^metrics:\\s*+(#.*\\s*+)*+- |\\A(#.*|---|\\s)*+- .*:");
     private static final Pattern TOP_KEY = Pattern.compile("(?m)^(\\w+):");
     private static final Pattern JSON_KEY =
             Pattern.compile("(?i)\"(question|semantic_models?|datasets|base_table|project_configuration)\"\\s*:");
@@ -81,7 +82,8 @@ public final class Importers {
         if (name.equals(MANIFEST)) {
             readManifest(file);
         } else if (name.matches("(?s).*\\.(jsonl?|ndjson)") && !head.isBlank() && !head.matches("(?s)\\s*[\\[{].*")) {
-            throw new FileLine(file, 1).error("JSON starts with { or [. Remove what stands before that, and save it as UTF-8.");
+            throw new FileLine(file, 1)
+                    .error("JSON starts with { or [. Remove what stands before that, and save it as UTF-8.");
         } else if (holdsSql(file)) {
             notes.sqlFiles.add(file);
         } else {
@@ -133,7 +135,8 @@ public final class Importers {
                 .results()
                 .map(key -> key.group(1).equals("format") || PairsFile.isCatalogKey(key.group(1)))
                 .collect(Collectors.toSet());
-        return known.contains(true) && (known.size() == 1 || UnreadFormat.find(file, head).isEmpty());
+        return known.contains(true)
+                && (known.size() == 1 || UnreadFormat.find(file, head).isEmpty());
     }
 
     private boolean readFolder(ImportFolder folder) throws CatalogException {
@@ -180,7 +183,9 @@ public final class Importers {
                     .relativize(file)
                     .toString()
                     .matches("(?is)(dbt_packages|dbt_modules|target|logs|venv)[/\\\\].*|dbt_project.yml");
-            if (ofProject && FileNames.isYaml(file.toString()) && YAML_KEY.matcher(ImportFolder.readHead(file)).find()) {
+            if (ofProject
+                    && FileNames.isYaml(file.toString())
+                    && YAML_KEY.matcher(ImportFolder.readHead(file)).find()) {
                 for (Located document : Documents.read(file)) {
                     if (DbtSchemaFiles.recognises(document.value())) {
                         dbt.add(file, document.value());

@@ -144,7 +144,8 @@ public final class PairsFile {
     /** Adds each question with the first of its queries. */
     static void addTo(NotesBuilder notes, Path file, List<Row> rows) throws CatalogException {
         if (rows.stream().allMatch(row -> row.sql() == null)) {
-            throw new CatalogException(file + " has no question with SQL. Each row needs a question, and its SQL under the name sql.");
+            throw new CatalogException(
+                    file + " has no question with SQL. Each row needs a question, and its SQL under the name sql.");
         }
         Map<Object, List<String>> conversations = new HashMap<>();
         for (Row row : rows) {

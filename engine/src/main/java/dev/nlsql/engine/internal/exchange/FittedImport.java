@@ -21,7 +21,6 @@ import dev.nlsql.engine.internal.knowledge.SnapshotProvider;
 import dev.nlsql.engine.internal.knowledge.storage.CatalogRepository.TransferRow;
 import dev.nlsql.engine.internal.sql.Fault;
 import dev.nlsql.engine.internal.support.Execution;
-import dev.nlsql.engine.internal.warehouse.dialect.ScopedSchema;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;

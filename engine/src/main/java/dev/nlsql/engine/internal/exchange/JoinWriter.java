@@ -1,35 +1,19 @@
 package dev.nlsql.engine.internal.exchange;
 
-import java.util.Map;
-import dev.nlsql.engine.internal.knowledge.Snapshot;
-import dev.nlsql.catalog.internal.notes.merge.TableLookup;
-import dev.nlsql.catalog.internal.schema.TableName;
 import static dev.nlsql.engine.internal.exchange.BoundDataset.key;
 
-import dev.nlsql.catalog.internal.importer.ImportedNotes.Pair;
-import dev.nlsql.catalog.internal.importer.NotesBuilder;
-import dev.nlsql.catalog.internal.importer.semantic.CortexReader;
 import dev.nlsql.catalog.internal.importer.semantic.LogicalModel;
-import dev.nlsql.catalog.internal.importer.semantic.LogicalModel.Expression;
-import dev.nlsql.catalog.internal.importer.semantic.LogicalModel.Field;
-import dev.nlsql.catalog.internal.importer.semantic.LogicalModel.Metric;
 import dev.nlsql.catalog.internal.importer.semantic.LogicalModel.Relationship;
-import dev.nlsql.catalog.internal.importer.semantic.LogicalModel.Role;
 import dev.nlsql.catalog.internal.notes.AuthoredNotes;
-import dev.nlsql.catalog.internal.notes.ColumnNotes;
-import dev.nlsql.catalog.internal.notes.yaml.WrittenNames;
-import dev.nlsql.catalog.internal.schema.Column;
+import dev.nlsql.catalog.internal.notes.merge.TableLookup;
 import dev.nlsql.catalog.internal.schema.ForeignKey;
+import dev.nlsql.catalog.internal.schema.TableName;
+import dev.nlsql.engine.internal.knowledge.Snapshot;
 import dev.nlsql.engine.internal.sql.Fault;
-import dev.nlsql.engine.internal.warehouse.dialect.ScopedSchema;
-import java.util.ArrayList;
-import java.util.Collections;
-import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /** Writes a model's relationship as a join of the catalog. */
 record JoinWriter(LogicalModel model, BoundDatasets datasets, Snapshot snapshot, TableLookup lookup) {
@@ -44,20 +28,28 @@ record JoinWriter(LogicalModel model, BoundDatasets datasets, Snapshot snapshot,
         }
         TableName table = from.table().name();
         Map<Boolean, List<ForeignKey>> known = from.table().keys().foreign().stream()
-                .filter(key -> !key.isInferred() && key.target().equals(to.table().name()))
+                .filter(key ->
+                        !key.isInferred() && key.target().equals(to.table().name()))
                 .collect(Collectors.partitioningBy(key -> key.columns().equals(columns)));
         List<ForeignKey> same = known.getOrDefault(true, List.of());
         List<ForeignKey> others = known.getOrDefault(false, List.of());
         // The model may have chosen one of several ways between the two tables, and its metrics then mean that one.
         boolean preferred = !others.isEmpty()
-                && model.relationships().stream().filter(other -> leads(other, from, to)).count() == 1;
+                && model.relationships().stream()
+                                .filter(other -> leads(other, from, to))
+                                .count()
+                        == 1;
         if (same.stream().anyMatch(key -> !key.targetColumns().equals(targetColumns))
                 || (preferred && others.stream().anyMatch(key -> snapshot.isPreferred(table, key)))) {
             throw Fault.invalid("The warehouse or the catalog joins their tables in another way, which stays.");
         }
         return preferred || same.isEmpty()
                 ? Optional.of(new AuthoredNotes.Join(
-                        lookup.shortestName(table), columns, lookup.shortestName(to.table().name()), targetColumns, preferred ? true : null))
+                        lookup.shortestName(table),
+                        columns,
+                        lookup.shortestName(to.table().name()),
+                        targetColumns,
+                        preferred ? true : null))
                 : Optional.empty();
     }
 

@@ -1,7 +1,5 @@
 package dev.nlsql.engine.internal.exchange;
 
-import java.util.Objects;
-import dev.nlsql.engine.internal.sql.Token;
 import static java.util.Objects.requireNonNull;
 
 import dev.nlsql.catalog.internal.notes.AuthoredNotes;
@@ -13,10 +11,12 @@ import dev.nlsql.engine.internal.knowledge.metrics.Metric;
 import dev.nlsql.engine.internal.knowledge.metrics.Metrics;
 import dev.nlsql.engine.internal.knowledge.metrics.UnusableMetric;
 import dev.nlsql.engine.internal.knowledge.notes.StaleEntry;
+import dev.nlsql.engine.internal.sql.Token;
 import java.sql.SQLException;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 
@@ -41,7 +41,9 @@ record MetricTrial(Snapshot present, CompilingChecker trial, ImportReport report
             if (tried instanceof UnusableMetric unusable && unusable.reason() == UnusableMetric.Reason.HIDDEN) {
                 metrics.remove(name);
                 report.withhold(name);
-            } else if (tried instanceof Metric metric ? hasDisplacedPart(metric) : wouldUseOwnMetric(entry, metrics.keySet())) {
+            } else if (tried instanceof Metric metric
+                    ? hasDisplacedPart(metric)
+                    : wouldUseOwnMetric(entry, metrics.keySet())) {
                 metrics.put(name, entry.withoutFormula());
                 report.skipped.add(
                         ImportReport.FORMULAS,
@@ -84,7 +86,9 @@ record MetricTrial(Snapshot present, CompilingChecker trial, ImportReport report
         if (own instanceof Metric metric) {
             // The import fills in a time that is missing.
             return !definition(metric).equals(definition(imported))
-                    || (metric.time() != null && imported.time() != null && !words(metric.time()).equals(words(imported.time())));
+                    || (metric.time() != null
+                            && imported.time() != null
+                            && !words(metric.time()).equals(words(imported.time())));
         }
         return own instanceof UnusableMetric unusable && unusable.reason() != UnusableMetric.Reason.TEXT_ONLY;
     }
@@ -99,13 +103,19 @@ record MetricTrial(Snapshot present, CompilingChecker trial, ImportReport report
     }
 
     private Optional<CatalogMetric> findOwn(String name) {
-        return present.metrics().findEntry(name).filter(own -> Metrics.key(own.name()).equals(Metrics.key(name)));
+        return present.metrics()
+                .findEntry(name)
+                .filter(own -> Metrics.key(own.name()).equals(Metrics.key(name)));
     }
 
     private List<Object> definition(Metric metric) {
         return Arrays.asList(
-                words(metric.formula()), words(Objects.requireNonNullElse(metric.filter(), "")), metric.cumulative(),
-                metric.periodAggregation(), metric.offset(), metric.countedTable());
+                words(metric.formula()),
+                words(Objects.requireNonNullElse(metric.filter(), "")),
+                metric.cumulative(),
+                metric.periodAggregation(),
+                metric.offset(),
+                metric.countedTable());
     }
 
     private List<String> words(String sql) {

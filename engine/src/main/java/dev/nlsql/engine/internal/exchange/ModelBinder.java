@@ -1,6 +1,5 @@
 package dev.nlsql.engine.internal.exchange;
 
-import dev.nlsql.engine.internal.knowledge.Snapshot;
 import static dev.nlsql.engine.internal.exchange.BoundDataset.key;
 
 import dev.nlsql.catalog.internal.importer.ImportedNotes.Pair;
@@ -16,9 +15,8 @@ import dev.nlsql.catalog.internal.notes.AuthoredNotes;
 import dev.nlsql.catalog.internal.notes.ColumnNotes;
 import dev.nlsql.catalog.internal.notes.yaml.WrittenNames;
 import dev.nlsql.catalog.internal.schema.Column;
-import dev.nlsql.catalog.internal.schema.ForeignKey;
+import dev.nlsql.engine.internal.knowledge.Snapshot;
 import dev.nlsql.engine.internal.sql.Fault;
-import dev.nlsql.engine.internal.warehouse.dialect.ScopedSchema;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
@@ -40,8 +38,7 @@ final class ModelBinder {
     private final NotesBuilder notes;
     private final ImportReport report;
 
-    ModelBinder(
-            LogicalModel model, Snapshot snapshot, SourceTables sources, NotesBuilder notes, ImportReport report) {
+    ModelBinder(LogicalModel model, Snapshot snapshot, SourceTables sources, NotesBuilder notes, ImportReport report) {
         this.model = model;
         this.datasets = new BoundDatasets(model, snapshot.schema(), sources);
         this.joins = new JoinWriter(model, datasets, snapshot, sources.lookup());
@@ -56,7 +53,11 @@ final class ModelBinder {
             String words = String.join(" ", relationship.from(), relationship.to()) + " " + relationship.fromFields()
                     + relationship.toFields();
             String name = relationship.from() + " to " + relationship.to();
-            attempt(datasets.reachesOutsideScope(words, null), "relationships", name, () -> joins.write(relationship).ifPresent(notes.joins::add));
+            attempt(
+                    datasets.reachesOutsideScope(words, null),
+                    "relationships",
+                    name,
+                    () -> joins.write(relationship).ifPresent(notes.joins::add));
         }
         addMetrics();
         for (Pair query : model.queries()) {
@@ -132,7 +133,9 @@ final class ModelBinder {
                     field.meaning().description());
             return;
         }
-        if (field.role() == Role.NONE && field.meaning().isEmpty() && key(name).equals(key(plain.get().name()))) {
+        if (field.role() == Role.NONE
+                && field.meaning().isEmpty()
+                && key(name).equals(key(plain.get().name()))) {
             return;
         }
         NotesBuilder.ColumnBuilder column = table.columns.getOrAdd(plain.get().name());

@@ -1,7 +1,5 @@
 package dev.nlsql.engine.internal.exchange;
 
-import java.time.DayOfWeek;
-import java.time.Month;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.nlsql.catalog.internal.importer.NotesBuilder.SkippedEntries;
@@ -36,6 +34,8 @@ import dev.nlsql.engine.internal.sql.Fault;
 import dev.nlsql.engine.internal.support.dates.BusinessCalendar;
 import dev.nlsql.engine.internal.warehouse.dialect.ScopedSchema;
 import java.sql.SQLException;
+import java.time.DayOfWeek;
+import java.time.Month;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -104,7 +104,9 @@ public final class OssieExport {
                 notes.examples().stream().map(WithTables::entry).toList(),
                 calendar.equals(BusinessCalendar.STANDARD)
                         ? null
-                        : new AuthoredNotes.Calendar(calendar.fiscalYearStart() == Month.JANUARY ? null : calendar.fiscalYearStart(), calendar.firstDayOfWeek() == DayOfWeek.MONDAY ? null : calendar.firstDayOfWeek()))));
+                        : new AuthoredNotes.Calendar(
+                                calendar.fiscalYearStart() == Month.JANUARY ? null : calendar.fiscalYearStart(),
+                                calendar.firstDayOfWeek() == DayOfWeek.MONDAY ? null : calendar.firstDayOfWeek()))));
         taught.forEach(entry -> rest.add(TaughtBinding.toEntry(entry)));
         List<CatalogEntry> shown = MergeSource.inScope(rest, lookup).entries();
         shown.forEach(

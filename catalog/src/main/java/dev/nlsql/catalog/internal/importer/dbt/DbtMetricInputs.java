@@ -1,21 +1,10 @@
 package dev.nlsql.catalog.internal.importer.dbt;
 
 import static dev.nlsql.catalog.internal.importer.NotesBuilder.firstNonEmpty;
-import static dev.nlsql.catalog.internal.importer.dbt.DbtManifest.isTrue;
-import static dev.nlsql.catalog.internal.importer.dbt.DbtManifest.items;
 import static dev.nlsql.catalog.internal.importer.dbt.DbtManifest.text;
-import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.nlsql.catalog.internal.importer.NotesBuilder;
-import dev.nlsql.catalog.internal.importer.dbt.DbtRelations.Relation;
 import dev.nlsql.catalog.internal.importer.dbt.DbtSemanticModels.SemanticModel;
-import dev.nlsql.catalog.internal.notes.Accumulation;
-import dev.nlsql.catalog.internal.notes.AuthoredNotes.Metric;
-import dev.nlsql.catalog.internal.notes.PeriodAggregation;
-import dev.nlsql.catalog.internal.notes.TimeOffset;
-import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -25,10 +14,8 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.regex.MatchResult;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** The metrics of a manifest, and the measures, metrics and tables that each is built of. */
 final class DbtMetricInputs {
@@ -99,7 +86,8 @@ final class DbtMetricInputs {
     /** Returns the measures that no metric names, and that dbt itself cannot be asked for. */
     Set<String> unusedMeasures() {
         Set<String> unused = new TreeSet<>(semantics.measureNames());
-        metrics.values().forEach(metric -> unused.removeAll(metric.path("type_params").findValuesAsText("name")));
+        metrics.values()
+                .forEach(metric -> unused.removeAll(metric.path("type_params").findValuesAsText("name")));
         return unused;
     }
 }

@@ -10,7 +10,6 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.nlsql.catalog.internal.importer.NotesBuilder;
 import dev.nlsql.catalog.internal.importer.dbt.DbtMetricInputs.Measure;
 import dev.nlsql.catalog.internal.importer.dbt.DbtRelations.Relation;
-import dev.nlsql.catalog.internal.importer.dbt.DbtSemanticModels.SemanticModel;
 import dev.nlsql.catalog.internal.notes.Accumulation;
 import dev.nlsql.catalog.internal.notes.AuthoredNotes.Metric;
 import dev.nlsql.catalog.internal.notes.PeriodAggregation;
@@ -18,16 +17,12 @@ import dev.nlsql.catalog.internal.notes.TimeOffset;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -114,7 +109,9 @@ final class DbtMetrics {
                 reportDifferences(name, metric, notes);
             } catch (UnsupportedMetricException e) {
                 notes.skipped.add("formulas of metrics", name, String.valueOf(e.getMessage()));
-                if (!manifest.isParsed && List.of(MISSING, TEMPLATE, DbtFilters.UNSUPPORTED_FILTER).contains(e.getMessage())) {
+                if (!manifest.isParsed
+                        && List.of(MISSING, TEMPLATE, DbtFilters.UNSUPPORTED_FILTER)
+                                .contains(e.getMessage())) {
                     // The manifest may define it, and would then conflict with what we stored.
                     return;
                 }
@@ -229,7 +226,8 @@ final class DbtMetrics {
             String alias = firstNonEmpty(text(input, "alias"), text(input, "name"));
             inputs.put(NotesBuilder.key(alias), input(input, alias, context));
         }
-        return new Definition(DbtMetricInputs.TOKEN.matcher(text(parameters, "expr"))
+        return new Definition(DbtMetricInputs.TOKEN
+                .matcher(text(parameters, "expr"))
                 .replaceAll(token ->
                         Matcher.quoteReplacement(inputs.getOrDefault(NotesBuilder.key(token.group()), token.group()))));
     }
@@ -294,8 +292,7 @@ final class DbtMetrics {
                 fallback.isEmpty() ? sql : "COALESCE(" + sql + ", " + fallback + ")",
                 List.of(measure.model().relation().table().name),
                 allOf(conditions),
-                timeDimension.map(DbtSemanticModels::expression)
-                        .orElse(null),
+                timeDimension.map(DbtSemanticModels::expression).orElse(null),
                 null,
                 null);
     }

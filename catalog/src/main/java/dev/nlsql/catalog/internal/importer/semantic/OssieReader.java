@@ -21,8 +21,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.stream.Stream;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Reads Apache Ossie, formerly the Open Semantic Interchange. A file has a list of models, or is one model. */
 public final class OssieReader {
@@ -87,7 +87,8 @@ public final class OssieReader {
         }
         top.text("name");
         List<ModelEntry> datasets = top.namedEntries("datasets");
-        narrowed = Stream.concat(Stream.of(top), datasets.stream()).anyMatch(each -> changesValues(each, CHANGE_OF_ROWS));
+        narrowed =
+                Stream.concat(Stream.of(top), datasets.stream()).anyMatch(each -> changesValues(each, CHANGE_OF_ROWS));
         notes.introduction.add(top.text("description"));
         notes.rules.addAll(context(top).rules());
         for (ModelEntry dataset : datasets) {
@@ -159,7 +160,8 @@ public final class OssieReader {
         return owner.peek("custom_extensions")
                 .valueStream()
                 .filter(extension -> !extension.path("vendor_name").asText().equals(OssieExtension.VENDOR))
-                .anyMatch(extension -> key.matcher(extension.path("data").asText()).find());
+                .anyMatch(extension ->
+                        key.matcher(extension.path("data").asText()).find());
     }
 
     /** A metric's exact definition takes the place of its expression, unless the file has been edited. */

@@ -60,7 +60,9 @@ class DbtSchemaFilesTest {
         AuthoredNotes written = Importers.read(models).orElseThrow().notes();
 
         assertThat(withoutSchema(written.metrics()))
-                .containsExactlyInAnyOrderElementsOf(withoutSchema(parsed.metrics().stream().filter(metric -> !metric.name().equals("regulars_revenue")).toList()));
+                .containsExactlyInAnyOrderElementsOf(withoutSchema(parsed.metrics().stream()
+                        .filter(metric -> !metric.name().equals("regulars_revenue"))
+                        .toList()));
         assertThat(withoutSchema(written.joins())).containsExactlyInAnyOrderElementsOf(withoutSchema(parsed.joins()));
         assertThat(written.tables().get("fct_sales")).isEqualTo(parsed.tables().get("shop.fct_sales"));
     }
