@@ -22,6 +22,8 @@ import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Objects;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The statements that show a curator what the team asks, and anyone else what they ask. An instance serves one execution. */
@@ -43,18 +45,21 @@ public record ReviewCommands(Engine engine, Execution execution) {
             text("identity", row -> row.translation.identity()),
             text("id", row -> row.translation.id()));
 
-    private static final List<Field<ReplacedSql>> REPLACED_FIELDS = List.of(
-            new Field<>("replaced_at", JDBCType.TIMESTAMP, old -> Instant.parse(old.time())),
-            text("question", old -> TeachingCommands.spell(old.steps())),
-            text("kind", old -> old.verified() ? "verified" : "translation"),
-            text("old_sql", ReplacedSql::oldSql),
-            text("new_sql", ReplacedSql::newSql),
-            text("reason", ReplacedSql::reason),
-            text("login", ReplacedSql::login),
-            text("identity", old -> old.readers().identity()),
-            text("id", ReplacedSql::id));
+    private static final List<Field<Replaced>> REPLACED_FIELDS = List.of(
+            new Field<>("replaced_at", JDBCType.TIMESTAMP, row -> Instant.parse(row.stored.time())),
+            text("question", row -> TeachingCommands.spell(row.stored.steps())),
+            text("kind", row -> row.stored.verified() ? "verified" : "translation"),
+            text("old_sql", Replaced::oldSql),
+            text("new_sql", Replaced::newSql),
+            text("reason", row -> row.stored.reason()),
+            text("login", row -> row.stored.login()),
+            text("identity", row -> row.stored.readers().identity()),
+            text("id", row -> row.stored.id()));
 
     private record Unverified(TeamTranslation translation, long timesAsked) {}
+
+    private record Replaced(
+            ReplacedSql stored, String oldSql, @Nullable String newSql) {}
 
     private record Asked(
             String question, String login, @Nullable String identity) {}
@@ -63,7 +68,26 @@ public record ReviewCommands(Engine engine, Execution execution) {
         List<Field<JournalEvent>> fields = new ArrayList<>(StatusCommands.HISTORY_FIELDS);
         fields.add(text("login", JournalEvent::caller));
         fields.add(text("identity", JournalEvent::identity));
-        return Listing.of(engine.journal.teamHistory(review("SHOW TEAM HISTORY").scope(), execution), fields);
+        Review review = review("SHOW TEAM HISTORY");
+        List<JournalEvent> events = engine.journal.teamHistory(review.scope(), execution);
+        Set<JournalEvent> own = Set.copyOf(engine.journal.history(execution));
+        List<JournalEvent> shown = new ArrayList<>();
+        for (JournalEvent event : events) {
+            shown.add(own.contains(event) ? event : show(event, review));
+        }
+        return Listing.of(shown, fields);
+    }
+
+    /** An event does not say where its constants come from. */
+    private static JournalEvent show(JournalEvent event, Review review) throws SQLException {
+        JournalEvent.Problem error = event.error();
+        return event.with(
+                event.sql() == null
+                        ? null
+                        : review.showSql(event.sql(), Objects.requireNonNullElse(event.question(), List.of())),
+                error == null || error.message() == null
+                        ? error
+                        : new JournalEvent.Problem(error.sqlState(), review.showMessage(error.message())));
     }
 
     /** The history of this machine gives the count. Of other machines only the days are known, which is a lower bound. */
@@ -96,7 +120,15 @@ public record ReviewCommands(Engine engine, Execution execution) {
     }
 
     public Listing showReplaced() throws SQLException {
-        return Listing.of(review("SHOW REPLACED").listReplaced(), REPLACED_FIELDS);
+        Review review = review("SHOW REPLACED");
+        List<Replaced> rows = new ArrayList<>();
+        for (ReplacedSql one : review.listReplaced()) {
+            rows.add(new Replaced(
+                    one,
+                    review.showOldSql(one),
+                    one.newSql() == null ? null : review.showSql(one.newSql(), one.steps())));
+        }
+        return Listing.of(rows, REPLACED_FIELDS);
     }
 
     private Review review(String statement) throws SQLException {

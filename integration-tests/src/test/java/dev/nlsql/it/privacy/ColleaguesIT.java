@@ -119,6 +119,46 @@ class ColleaguesIT {
         assertThat(team.lastPrompt()).doesNotContain("takeover");
     }
 
+    /** Tables under a policy are never sampled, but a mend or a fault shows their values. */
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "ALTER POLICY p ON orders USING (id < 3)",
+                "CREATE POLICY q ON orders AS RESTRICTIVE USING (id < 3)",
+                "CREATE OR REPLACE FUNCTION last_id() RETURNS int LANGUAGE sql AS 'SELECT 2'"
+            })
+    void aPolicyThatNarrowsInPlaceKeepsFormerValuesFromOtherLogins(String change) throws Exception {
+        team.db.execute("""
+                CREATE FUNCTION last_id() RETURNS int LANGUAGE sql AS 'SELECT 3';
+                ALTER TABLE orders ENABLE ROW LEVEL SECURITY; CREATE POLICY p ON orders USING (id <= last_id())""");
+        String quoting = TOTAL + " WHERE status <> 'PAID'";
+        team.model.reply(quoting, TOTAL, OTHER);
+        team.run("ana", "ASK 'settled freight'", "ASK 'total freight'");
+        team.db.execute("DROP POLICY p ON orders; CREATE POLICY p ON orders  USING (id  <=  last_id())");
+        assertThat(team.ask("bob", "settled freight").sql()).isEqualTo(quoting);
+        team.db.execute(change);
+        team.ask("ana", "settled freight");
+
+        assertThat(team.run("lead", "NLSQL SHOW UNVERIFIED") + team.run("lead", "NLSQL SHOW TEAM HISTORY"))
+                .contains(TOTAL)
+                .doesNotContain("PAID");
+        assertThat(team.ask("cy", QUESTION).source()).contains("cache");
+        assertThat(team.ask("cy", "settled freight").sql()).isEqualTo(OTHER);
+        assertThat(team.lastPrompt()).doesNotContain("PAID");
+    }
+
+    @Test
+    void aNarrowerScopeGetsNoValueOfWhatItExcludes() throws Exception {
+        team.db.execute("""
+                ALTER TABLE staff ADD stage text; INSERT INTO staff SELECT i, 1, 'takeover' FROM generate_series(1, 30) i; ANALYZE""");
+        team.options.remove("nlsql.scan.seconds");
+        team.model.reply(TOTAL + " WHERE status <> 'takeover'", TOTAL);
+        team.run("ana", "NLSQL WARM UP", "ASK 'total freight'");
+
+        assertThat(team.ask("ana", QUESTION, Map.of("nlsql.exclude", "staff")).sql())
+                .isEqualTo(TOTAL);
+    }
+
     @Test
     void colleaguesShareWithinATenant() throws Exception {
         team.db.execute("""

@@ -4,6 +4,7 @@ import static dev.nlsql.it.support.Results.assertFails;
 import static dev.nlsql.it.support.Team.OTHER;
 import static dev.nlsql.it.support.Team.TOTAL;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.nlsql.it.support.Results;
 import dev.nlsql.it.support.Team;
@@ -98,6 +99,48 @@ class ReviewIT {
         assertThat(team.run("lead", UNVERIFIED)).isEqualTo("total freight | 1 | team_ana");
         assertThat(team.run("lead", HISTORY)).isEqualTo("team_ana | total freight");
         assertFails("42704", () -> team.run("lead", "NLSQL APPROVE '" + id + "'"));
+    }
+
+    /** The query reads only orders, and its constant is a value that Ana's model was shown of another table. */
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "REVOKE SELECT ON leads FROM team_lead",
+                "REVOKE SELECT ON leads FROM team_lead; GRANT SELECT (id) ON leads TO team_lead",
+                "ALTER TABLE leads ENABLE ROW LEVEL SECURITY; CREATE POLICY p ON leads TO team_ana USING (true)"
+            })
+    void aCuratorIsListedNoValueThatTheyMayNotRead(String limit) throws Exception {
+        team.db.execute("""
+                CREATE TABLE leads (id int, stage text);
+                INSERT INTO leads SELECT 1, 'takeover' FROM generate_series(1, 30);
+                GRANT SELECT ON leads TO team_ana, team_lead; ANALYZE""");
+        team.options.remove("nlsql.scan.seconds");
+        String quoting = TOTAL + " WHERE status <> 'takeover'";
+        team.model.reply(quoting, quoting + " AND id > 0", OTHER, "UNANSWERABLE: No order is at the stage takeover.");
+        team.run("ana", "NLSQL WARM UP", "ASK 'total freight'");
+        team.writeNotes("rules: [Count only real orders.]");
+        team.run(
+                "ana",
+                "ASK 'total freight'",
+                "NLSQL APPROVE 'total freight'",
+                "NLSQL TEACH 'total freight' AS 'SELECT 1 AS total'",
+                "NLSQL REJECT 'all freight' AS '" + quoting.replace("'", "''") + "'",
+                "ASK 'settled freight'",
+                "NLSQL RUN '" + quoting.replace("'", "''") + "'");
+        assertThatThrownBy(() -> team.ask("ana", "late freight")).hasMessageContaining("takeover");
+        List<String> listings = List.of("NLSQL SHOW TEAM HISTORY", "NLSQL SHOW REPLACED", "NLSQL SHOW PROPOSALS");
+        for (String listing : listings) {
+            assertThat(team.run("lead", listing)).contains("takeover");
+        }
+        team.db.execute(limit);
+
+        for (String listing : listings) {
+            assertThat(team.run("lead", listing)).contains("total freight").doesNotContain("takeover");
+        }
+        assertThat(team.run("lead", "NLSQL SHOW UNVERIFIED")).contains(OTHER).doesNotContain("takeover");
+        assertThat(team.run("lead", "NLSQL SHOW TEAM HISTORY")).contains(OTHER, "withheld");
+        assertFails("42501", this::restoreLatest);
+        assertThat(team.run("ana", "NLSQL SHOW TEAM HISTORY")).contains(quoting);
     }
 
     @Test

@@ -117,7 +117,12 @@ public record CachedTranslation(
             @Nullable String reason,
             List<SampledColumn> quoted) {}
 
-    /** A column whose values a model was shown. {@code group} is whose rows they were, if those were not all. */
+    /**
+     * A column whose values a model was shown.
+     *
+     * @param column empty where a probe or a fault may have shown any of the table's
+     * @param group whose rows they were and under which policies, if those were not all
+     */
     public record SampledColumn(
             TableName table, String column, @Nullable String group) {
         public SampledColumn {

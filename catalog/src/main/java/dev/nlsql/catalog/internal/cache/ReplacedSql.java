@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param time in ISO 8601
  * @param verified whether the old SQL was a verified query, and no translation
  * @param tables those that the old SQL read, if it was a translation
+ * @param quoted where the old translation's constants may come from; null if that was not recorded
  * @param newSql null if nothing took its place at once
  * @param login whose statement brought it about
  * @param readers who had been getting the old SQL; a verified query names a login only if it was that one's own
@@ -24,6 +25,7 @@ public record ReplacedSql(
         boolean verified,
         String oldSql,
         List<TableName> tables,
+        @Nullable List<CachedTranslation.SampledColumn> quoted,
         @Nullable String newSql,
         String reason,
         String login,
@@ -33,6 +35,7 @@ public record ReplacedSql(
                 .forEach(Objects::requireNonNull);
         steps = List.copyOf(steps);
         tables = List.copyOf(tables);
+        quoted = quoted == null ? null : List.copyOf(quoted);
     }
 
     public String id() {

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.ObjectWriter;
 import com.fasterxml.jackson.databind.PropertyNamingStrategies;
 import com.fasterxml.jackson.databind.json.JsonMapper;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.nlsql.engine.internal.knowledge.Viewer;
 import java.io.IOException;
 import java.util.List;
@@ -83,6 +84,12 @@ public record JournalEvent(
     /** Returns the caller's role, as {@link Viewer#login} does. */
     public String caller() {
         return Viewer.loginOf(roles == null ? List.of() : roles);
+    }
+
+    public JournalEvent with(@Nullable String otherSql, @Nullable Problem otherError) {
+        ObjectNode fields = JSON.valueToTree(this);
+        fields.put("sql", otherSql).set("error", JSON.valueToTree(otherError));
+        return JSON.convertValue(fields, JournalEvent.class);
     }
 
     public byte[] toJsonLine() throws IOException {

@@ -35,7 +35,10 @@ record CacheUpdate(CacheView view) {
         boolean personal = new SharingRules(view)
                 .isPersonal(question, place, request, query, translation.cost().modelCalls() > 1);
         var origin = new CachedTranslation.Origin(
-                view.terms().stored(), personal, before == null ? null : cause, findQuoted(question, query, before));
+                view.terms().stored(),
+                personal,
+                before == null ? null : cause,
+                findQuoted(question, translation, before));
         TranslationBasis basis = TranslationBasis.ofQuery(view, question, query);
         var cached = new CachedTranslation(
                 CachedTranslation.FORMAT,
@@ -58,9 +61,10 @@ record CacheUpdate(CacheView view) {
     }
 
     /** New SQL may keep constants of the old, which today's samples need not have. */
-    private List<SampledColumn> findQuoted(Question question, CheckedQuery query, @Nullable CachedTranslation before) {
+    private List<SampledColumn> findQuoted(
+            Question question, Translation translation, @Nullable CachedTranslation before) {
         return Stream.concat(
-                        view.samples().findSources(question, query).stream(),
+                        view.samples().findSources(question, translation).stream(),
                         Stream.ofNullable(before).flatMap(old -> old.quoted().stream()))
                 .distinct()
                 .toList();
@@ -100,7 +104,7 @@ record CacheUpdate(CacheView view) {
                 basis.toStored(EarlierSteps.builtOn(request)),
                 firstUse(false),
                 new CachedTranslation.Origin(
-                        view.terms().stored(), personal, null, view.samples().findSources(asked.choices())),
+                        view.terms().stored(), personal, null, view.samples().findSources(question, clarification)),
                 null);
         basis.keepNotes();
         return writer().write(question, miss.destination(), cached, !personal);
@@ -136,8 +140,10 @@ record CacheUpdate(CacheView view) {
                     || !use.equals(cached.use())
                     || cached.lastDayOf(view.login()) < CachedTranslation.Use.today()) {
                 TranslationBasis basis = TranslationBasis.ofQuery(view, question, used.query());
-                CachedTranslation latest =
-                        (mended ? withMend(question, cached, used) : cached).with(basis.renew(cached.basis()), use);
+                CachedTranslation latest = (mended
+                                ? withMend(question, cached, used)
+                                : publishes ? withOrigin(question, cached, used) : cached)
+                        .with(basis.renew(cached.basis()), use);
                 if (writer().write(question, place, latest, publishes || place.isShared())) {
                     basis.keepNotes();
                     recordReplacement(place, used.query().source(), MENDED);
@@ -146,6 +152,23 @@ record CacheUpdate(CacheView view) {
         } catch (NlsqlException unwritable) {
             // The answer is as good without it, and the next new translation reports the cause.
         }
+    }
+
+    /** An earlier release recorded none. Its SQL is published only if all that it looks for comes from its own tables. */
+    private CachedTranslation withOrigin(Question question, CachedTranslation cached, Translation used) {
+        var origin = new CachedTranslation.Origin(
+                null, false, null, view.samples().findRowsLookedUp(question, used.query()));
+        return cached.origin() != null
+                ? cached
+                : new CachedTranslation(
+                        cached.format(),
+                        cached.steps(),
+                        cached.query(),
+                        null,
+                        cached.basis(),
+                        cached.use(),
+                        origin,
+                        null);
     }
 
     /** A mend of another reach's SQL is stored for this reach, and must not pass for its own work. */
@@ -159,7 +182,7 @@ record CacheUpdate(CacheView view) {
                                 ? !view.samples().isSelfEvident(question, mended.query())
                                 : before.personal()),
                 MENDED,
-                findQuoted(question, mended.query(), cached));
+                findQuoted(question, mended, cached));
         return new CachedTranslation(
                 cached.format(), cached.steps(), toStored(mended), null, cached.basis(), cached.use(), origin, null);
     }

@@ -91,8 +91,8 @@ record CacheView(
                 .filter(entry -> entry.translation() == null || mayKnowConstants(entry.translation()));
     }
 
-    boolean mayKnowConstants(CachedTranslation cached) {
-        return cached.lastDayOf(login()) > 0 || samples().mayRead(cached);
+    private boolean mayKnowConstants(CachedTranslation cached) {
+        return cached.lastDayOf(login()) > 0 || samples().mayRead(cached.quoted());
     }
 
     QuotedSamples samples() {
@@ -117,7 +117,9 @@ record CacheView(
         if (common.translation() == null) {
             return new CachePlace(findRespelt(key).orElse(common), common, null);
         }
-        return new CachePlace(keys.mayUse(common.translation()) ? common : own, own, null);
+        boolean usable = keys.mayUse(common.translation())
+                && samples().mayReadColumns(common.translation().quoted());
+        return new CachePlace(usable ? common : own, own, null);
     }
 
     /** What an earlier release stored under a question's exact text goes under its folded key, if that is free. */

@@ -112,6 +112,7 @@ record CacheWriter(CacheView view) {
                     false,
                     query.sql(),
                     query.tables(),
+                    old.origin() == null ? null : old.quoted(),
                     sql,
                     reason,
                     view.login(),

@@ -10,7 +10,6 @@ import dev.nlsql.engine.internal.ask.verified.VerifiedQueries;
 import dev.nlsql.engine.internal.compile.CheckedQuery;
 import dev.nlsql.engine.internal.warehouse.dialect.Colleagues;
 import java.sql.SQLException;
-import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -47,24 +46,9 @@ record SharingRules(CacheView view) {
     }
 
     private boolean mayShare(CachePlace place, CachedTranslation cached) {
-        return view.samples().mayRead(cached)
+        return view.samples().mayRead(cached.quoted())
                 && (place.isShared()
-                        || (view.terms().accepts(cached.origin())
-                                && view.keys().hasSameReach(cached)
-                                && !mayHoldFormerRows(cached)));
-    }
-
-    /** A login that has changed groups may have seen other rows before. */
-    private boolean mayHoldFormerRows(CachedTranslation cached) {
-        CachedTranslation.Readers readers = cached.readers();
-        CachedTranslation.Query query = cached.query();
-        Colleagues colleagues = view.colleagues();
-        return (readers == null || !Objects.equals(readers.group(), colleagues.group()))
-                && (query == null
-                        || query.tables().stream()
-                                .map(view.snapshot().schema().visible()::findTable)
-                                .anyMatch(table ->
-                                        table.filter(colleagues::mayMissRowsOf).isPresent()));
+                        || (view.terms().accepts(cached.origin()) && view.keys().hasSameReach(cached)));
     }
 
     /** Whether the tables that a query reads, and the SQL of the steps before it, are the same for all colleagues. */
@@ -85,7 +69,7 @@ record SharingRules(CacheView view) {
 
     private boolean isWithColleagues(CachePlace place) {
         CachedTranslation cached = place.origin().translation();
-        return place.isShared() && (cached == null || view.samples().mayRead(cached));
+        return place.isShared() && (cached == null || view.samples().mayRead(cached.quoted()));
     }
 
     /** A temporary table's name and comment are the caller's own words, and a sample or a fault may quote a row. */

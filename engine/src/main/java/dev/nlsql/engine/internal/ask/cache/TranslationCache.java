@@ -3,6 +3,7 @@ package dev.nlsql.engine.internal.ask.cache;
 import static java.util.Objects.requireNonNull;
 
 import dev.nlsql.catalog.internal.cache.CachedTranslation;
+import dev.nlsql.catalog.internal.cache.ReplacedSql;
 import dev.nlsql.catalog.internal.notes.AuthoredNotes;
 import dev.nlsql.engine.internal.ask.cache.CacheLookup.Hit;
 import dev.nlsql.engine.internal.ask.cache.CacheLookup.Miss;
@@ -18,6 +19,8 @@ import dev.nlsql.engine.internal.knowledge.storage.TranslationRepository;
 import dev.nlsql.engine.internal.settings.Option;
 import dev.nlsql.engine.internal.support.Execution;
 import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -111,9 +114,33 @@ public final class TranslationCache {
         return key.folded().equals(QuestionKey.of(cached.steps()).folded()) && key.fits(cached, view.snapshot());
     }
 
-    /** Whether this login has had an entry, or may read the columns that its constants come from. */
-    public boolean mayKnowConstants(CachedTranslation cached) {
-        return view.mayKnowConstants(cached);
+    /** All SQL, present or replaced, that is known to quote what this viewer may not read. */
+    public Set<String> findWithheldSql() throws SQLException {
+        Set<String> withheld = new HashSet<>();
+        for (TranslationRepository.Entry entry : view.repository().listAll(view.execution())) {
+            CachedTranslation cached = requireNonNull(entry.translation());
+            CachedTranslation.Readers readers = cached.readers();
+            if (readers != null
+                    && warehouses().contains(readers.warehouse())
+                    && !view.samples().mayRead(cached.quoted())) {
+                Optional.ofNullable(cached.sql()).ifPresent(withheld::add);
+            }
+        }
+        for (ReplacedSql one : listReplaced()) {
+            if (one.quoted() != null && !view.samples().mayRead(one.quoted())) {
+                withheld.add(one.oldSql());
+            }
+        }
+        return withheld;
+    }
+
+    /** Whoever's it was, and whatever this viewer may read. */
+    public List<ReplacedSql> listReplaced() throws SQLException {
+        List<ReplacedSql> all = new ArrayList<>();
+        for (String warehouse : warehouses()) {
+            all.addAll(view.repository().listReplacements(warehouse, view.execution()));
+        }
+        return all;
     }
 
     /** What entries and records hold for this warehouse, under its present name first. */

@@ -3,15 +3,17 @@ package dev.nlsql.engine.internal.ask.review;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
+import com.google.common.base.Strings;
 import dev.nlsql.catalog.internal.cache.CachedTranslation;
 import dev.nlsql.catalog.internal.cache.ReplacedSql;
-import dev.nlsql.catalog.internal.schema.TableName;
 import dev.nlsql.engine.ErrorCode;
 import dev.nlsql.engine.internal.ask.cache.TranslationCache;
 import dev.nlsql.engine.internal.ask.question.Question;
+import dev.nlsql.engine.internal.ask.review.ReviewScope.Item;
 import dev.nlsql.engine.internal.ask.source.AskServices;
 import dev.nlsql.engine.internal.ask.verified.TeachingResult;
 import dev.nlsql.engine.internal.ask.verified.TeachingStatement;
+import dev.nlsql.engine.internal.ask.verified.VerifiedQueries;
 import dev.nlsql.engine.internal.compile.CheckedQuery;
 import dev.nlsql.engine.internal.knowledge.Snapshot;
 import dev.nlsql.engine.internal.knowledge.storage.TranslationRepository.Entry;
@@ -20,13 +22,14 @@ import java.sql.SQLException;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.apache.commons.lang3.function.FailablePredicate;
 import org.jspecify.annotations.Nullable;
 
@@ -34,11 +37,14 @@ import org.jspecify.annotations.Nullable;
 public final class Review {
     private static final Pattern ID = Pattern.compile("[0-9a-f]{16}");
 
+    private static final String WITHHELD = "(withheld, since it may quote data that you may not read)";
+
     private final AskServices services;
     private final Execution execution;
     private final Snapshot snapshot;
     private final TranslationCache cache;
     private final ReviewScope scope;
+    private @Nullable KnownConstants known;
 
     /** {@code statement} is the keywords after {@code NLSQL}. */
     public Review(String statement, AskServices services, Execution execution) throws SQLException {
@@ -73,21 +79,53 @@ public final class Review {
     /** Returns the newest first. */
     public List<ReplacedSql> listReplaced() throws SQLException {
         List<ReplacedSql> shown = new ArrayList<>();
-        for (String warehouse : cache.warehouses()) {
-            for (ReplacedSql one :
-                    services.snapshots().translationRepository().listReplacements(warehouse, execution)) {
-                List<String> queries = Stream.concat(Stream.of(one.oldSql()), Stream.ofNullable(one.newSql()))
-                        .toList();
-                String text = String.join("\n", one.steps()) + "\n" + one.reason();
-                ReviewScope.Item item = toItem(one.readers(), text, queries, one.tables());
-                if (one.verified() ? scope.mayReadTaught(item) : scope.mayRead(item)) {
-                    shown.add(one);
-                }
+        for (ReplacedSql one : cache.listReplaced()) {
+            if (one.verified() ? scope.mayReadTaught(Item.of(one)) : scope.mayRead(Item.of(one))) {
+                shown.add(one);
             }
         }
         shown.sort(Comparator.comparing((ReplacedSql one) -> Instant.parse(one.time()))
                 .reversed());
         return shown;
+    }
+
+    public String showOldSql(ReplacedSql one) throws SQLException {
+        return mayReadSources(one) ? one.oldSql() : showSql(one.oldSql(), one.steps());
+    }
+
+    /** Returns a colleague's SQL, or else a note in its place if the viewer may not know all of its constants. */
+    public String showSql(String sql, List<String> steps) throws SQLException {
+        return scope.seesEverything() || known().containsAllOf(sql, steps) ? sql : WITHHELD;
+    }
+
+    /** A message may quote a model, a sample or a probe in any way. */
+    public String showMessage(String message) {
+        return scope.seesEverything() ? message : WITHHELD;
+    }
+
+    private KnownConstants known() throws SQLException {
+        if (known == null) {
+            Set<String> readable = new HashSet<>();
+            for (Entry entry : listReadable(this::mayReadSources)) {
+                Optional.ofNullable(requireNonNull(entry.translation()).sql()).ifPresent(readable::add);
+            }
+            Set<String> withheld = cache.findWithheldSql();
+            listReplaced().stream()
+                    .filter(one -> one.verified() ? !withheld.contains(one.oldSql()) : mayReadSources(one))
+                    .forEach(one -> readable.add(one.oldSql()));
+            VerifiedQueries taught = services.verifiedQueries();
+            taught.visibleEntries(execution).verified().forEach(one -> readable.add(one.sql()));
+            known = new KnownConstants(readable, snapshot);
+        }
+        return known;
+    }
+
+    private boolean mayReadSources(ReplacedSql one) {
+        return scope.mayReadSources(Item.of(one), one.quoted());
+    }
+
+    private boolean mayReadSources(CachedTranslation cached) {
+        return scope.mayReadSources(Item.of(cached), cached.origin() == null ? null : cached.quoted());
     }
 
     public TeachingResult approve(Question text, TeachingStatement teaching) throws SQLException {
@@ -128,6 +166,10 @@ public final class Review {
                 .findFirst()
                 .orElseThrow(() -> ErrorCode.NOT_FOUND.error(
                         "No replaced SQL has that id. Give one from the id column of NLSQL SHOW REPLACED."));
+        if (!showOldSql(old).equals(old.oldSql())) {
+            throw ErrorCode.REFUSED.error(
+                    "That SQL may quote data that you may not read. A curator who may read it can restore it.");
+        }
         Question question = new Question(old.steps());
         if (!old.verified()) {
             requireLasting(question, old.oldSql());
@@ -169,31 +211,25 @@ public final class Review {
     }
 
     private List<Entry> findEntries(FailablePredicate<CachedTranslation, SQLException> wanted) throws SQLException {
+        return listReadable(cached -> wanted.test(cached)
+                && (mayReadSources(cached)
+                        || known().containsAllOf(Strings.nullToEmpty(cached.sql()), cached.steps())));
+    }
+
+    private List<Entry> listReadable(FailablePredicate<CachedTranslation, SQLException> wanted) throws SQLException {
         List<Entry> found = new ArrayList<>();
         for (Entry entry : services.snapshots().translationRepository().listAll(execution)) {
             execution.checkpoint();
             CachedTranslation cached = requireNonNull(entry.translation());
             CachedTranslation.Readers readers = cached.readers();
-            CachedTranslation.Query query = cached.query();
             if (readers != null
                     && cache.warehouses().contains(readers.warehouse())
-                    && cache.mayKnowConstants(cached)
-                    && wanted.test(cached)) {
-                String text = String.join("\n", cached.steps());
-                List<String> queries = Stream.ofNullable(cached.sql()).toList();
-                if (scope.mayRead(toItem(readers, text, queries, query == null ? List.of() : query.tables()))) {
-                    found.add(entry);
-                }
+                    && wanted.test(cached)
+                    && scope.mayRead(Item.of(cached))) {
+                found.add(entry);
             }
         }
         return found;
-    }
-
-    private static ReviewScope.Item toItem(
-            CachedTranslation.Readers readers, String text, List<String> queries, List<TableName> tables) {
-        List<String> names = tables.stream().map(TableName::toString).toList();
-        return new ReviewScope.Item(
-                readers.lastDays().keySet(), readers.identity(), readers.group(), text, queries, names);
     }
 
     /** A copy is left out, since its original has its login and may be newer. */

@@ -1,8 +1,15 @@
 package dev.nlsql.engine.internal.ask.review;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.base.Strings;
 import com.google.common.collect.Sets;
+import dev.nlsql.catalog.internal.cache.CachedTranslation;
+import dev.nlsql.catalog.internal.cache.CachedTranslation.SampledColumn;
+import dev.nlsql.catalog.internal.cache.ReplacedSql;
 import dev.nlsql.catalog.internal.schema.Table;
+import dev.nlsql.catalog.internal.schema.TableName;
+import dev.nlsql.engine.internal.ask.cache.QuotedSamples;
 import dev.nlsql.engine.internal.check.SqlChecker;
 import dev.nlsql.engine.internal.check.guard.Guard;
 import dev.nlsql.engine.internal.compile.CompileResult;
@@ -18,6 +25,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -48,7 +56,35 @@ public final class ReviewScope {
             @Nullable String group,
             String text,
             List<String> queries,
-            List<String> tables) {}
+            List<String> tables) {
+        static Item of(CachedTranslation cached) {
+            CachedTranslation.Query query = cached.query();
+            return of(
+                    requireNonNull(cached.readers()),
+                    String.join("\n", cached.steps()),
+                    Stream.ofNullable(cached.sql()),
+                    query == null ? List.of() : query.tables());
+        }
+
+        static Item of(ReplacedSql one) {
+            return of(
+                    one.readers(),
+                    String.join("\n", one.steps()) + "\n" + one.reason(),
+                    Stream.concat(Stream.of(one.oldSql()), Stream.ofNullable(one.newSql())),
+                    one.tables());
+        }
+
+        private static Item of(
+                CachedTranslation.Readers readers, String text, Stream<String> queries, List<TableName> tables) {
+            return new Item(
+                    readers.lastDays().keySet(),
+                    readers.identity(),
+                    readers.group(),
+                    text,
+                    queries.toList(),
+                    tables.stream().map(TableName::toString).toList());
+        }
+    }
 
     public ReviewScope(Snapshot snapshot, SqlChecker checker, boolean curator) {
         this.snapshot = snapshot;
@@ -64,6 +100,20 @@ public final class ReviewScope {
 
     public boolean isCurator() {
         return curator;
+    }
+
+    /** Whether no colleague can have been shown a value that this viewer may not read. */
+    public boolean seesEverything() {
+        return hidesNothing && snapshot.schema().dialect().listsUnreadableTables() && !colleagues.rowsFiltered();
+    }
+
+    /** {@code quoted} is where a record's constants may come from, or null if that is not known. */
+    boolean mayReadSources(Item item, @Nullable List<SampledColumn> quoted) {
+        QuotedSamples samples = new QuotedSamples(snapshot);
+        return seesEverything()
+                || (quoted == null
+                        ? isOwn(item)
+                        : isOwn(item) ? samples.mayReadColumns(quoted) : samples.mayRead(quoted));
     }
 
     /** What was taught holds no more than its author wrote, so only its names count, as they do for a proposal. */

@@ -34,6 +34,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** What all the statements of one connection are answered with. */
@@ -177,6 +178,11 @@ public final class AskServices implements VerifiedQueries.Earlier, AutoCloseable
     }
 
     @Override
+    public Set<String> findWithheldSql(Execution execution) throws SQLException {
+        return cache(snapshots.snapshotWithoutSampling(execution), execution).findWithheldSql();
+    }
+
+    @Override
     public void recordReplaced(TaughtEntry.Verified old, @Nullable String sql, String reason, Execution execution)
             throws SQLException {
         Snapshot snapshot = snapshots.snapshotWithoutSampling(execution);
@@ -189,7 +195,7 @@ public final class AskServices implements VerifiedQueries.Earlier, AutoCloseable
                 owner == null ? Map.of() : Map.of(owner, 0L));
         String login = snapshot.viewer().login();
         var replaced = new ReplacedSql(
-                Instant.now().toString(), old.steps(), true, old.sql(), List.of(), sql, reason, login, readers);
+                Instant.now().toString(), old.steps(), true, old.sql(), List.of(), null, sql, reason, login, readers);
         snapshots.translationRepository().addReplacement(replaced, execution);
     }
 

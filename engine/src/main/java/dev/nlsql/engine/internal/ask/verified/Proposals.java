@@ -10,8 +10,10 @@ import dev.nlsql.engine.internal.knowledge.Viewer;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Lists the proposals that one viewer may see, and lets a curator approve or reject them. */
@@ -20,7 +22,7 @@ record Proposals(TaughtWriter writer, TaughtSqlChecker checker, boolean curator)
     private static final Cache<List<Object>, Boolean> LISTED =
             CacheBuilder.newBuilder().maximumSize(10_000).build();
 
-    List<Proposal> list() {
+    List<Proposal> list() throws SQLException {
         List<Proposal> all = all();
         all.forEach(proposal -> LISTED.put(listingKey(proposal), true));
         return all;
@@ -42,12 +44,20 @@ record Proposals(TaughtWriter writer, TaughtSqlChecker checker, boolean curator)
                 + " read it with NLSQL SHOW PROPOSALS, and give its id in place of the question.");
     }
 
-    private List<Proposal> all() {
+    private List<Proposal> all() throws SQLException {
         Viewer viewer = checker.viewer();
-        return writer.taught().stream()
+        List<TaughtEntry> proposed = writer.taught().stream()
                 .filter(taught ->
                         taught.isProposal() && (curator ? viewer.mayCurate(taught) : viewer.isBoundBy(taught)))
                 .filter(taught -> !checker.revealsHidden(taught))
+                .toList();
+        Set<String> withheld = proposed.stream().allMatch(viewer::isBoundBy)
+                ? Set.of()
+                : writer.records().findWithheldSql(checker.execution());
+        return proposed.stream()
+                .filter(taught -> viewer.isBoundBy(taught)
+                        || Stream.ofNullable(taught.sql())
+                                .noneMatch(sql -> withheld.stream().anyMatch(other -> checker.isSameQuery(sql, other))))
                 .map(Proposal::new)
                 .toList();
     }
@@ -56,7 +66,7 @@ record Proposals(TaughtWriter writer, TaughtSqlChecker checker, boolean curator)
      * Finds the proposals that a curator names by an id or a question, which all have the same content. Anyone else
      * finds none. Proposals for the curator's own tenant are preferred, and a query is preferred to a rejection.
      */
-    List<Proposal> find(Question question) throws NlsqlException {
+    List<Proposal> find(Question question) throws SQLException {
         if (!curator) {
             return List.of();
         }

@@ -22,6 +22,7 @@ import dev.nlsql.engine.internal.warehouse.dialect.SqlLanguage;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -47,6 +48,9 @@ public record VerifiedQueries(
 
         /** {@code reason} is for the record, and follows "because". */
         Removal drop(Question question, boolean curator, String reason, Execution execution) throws SQLException;
+
+        /** Returns the translations that quote what the viewer may not read, which a colleague may have proposed. */
+        Set<String> findWithheldSql(Execution execution) throws SQLException;
 
         /** Records that a verified query has gone, and the SQL that took its place, if any did. */
         void recordReplaced(TaughtEntry.Verified old, @Nullable String sql, String reason, Execution execution)

@@ -12,13 +12,24 @@ import org.jspecify.annotations.Nullable;
  *     if the warehouse cannot show that of this login
  * @param rowsFiltered whether a policy or a view may keep rows from this login that another one sees
  * @param personalKinds the kinds of table whose rows may differ even within the group
+ * @param filters stands for what the policies say now, since they can be altered while the group stays as it is
  */
-public record Colleagues(@Nullable String group, boolean rowsFiltered, Set<Table.Kind> personalKinds) {
-    public static final Colleagues NONE = new Colleagues(null, false, Set.of());
+public record Colleagues(@Nullable String group, boolean rowsFiltered, Set<Table.Kind> personalKinds, String filters) {
+    public static final Colleagues NONE = new Colleagues(null, false, Set.of(), "");
 
     /** The group is stored and logged, so it is a digest of what makes it one. */
     public static Colleagues of(String rights, boolean rowsFiltered, Set<Table.Kind> personalKinds) {
-        return new Colleagues(Sha256.hex(rights).substring(0, 16), rowsFiltered, personalKinds);
+        return new Colleagues(Sha256.hex(rights).substring(0, 16), rowsFiltered, personalKinds, "");
+    }
+
+    public Colleagues withFilters(String definitions) {
+        return new Colleagues(
+                group, rowsFiltered, personalKinds, Sha256.hex(definitions).substring(0, 16));
+    }
+
+    /** Equal for logins, and for times, with the same rights under the same policies. Null if there is no group. */
+    public @Nullable String visibleRows() {
+        return group == null ? null : group + filters;
     }
 
     /** Whether another login of the group may see other rows in a table, or another table under its name. */

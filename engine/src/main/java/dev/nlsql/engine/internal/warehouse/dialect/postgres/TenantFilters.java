@@ -48,12 +48,17 @@ record TenantFilters(
     private static final String ROLE_SPECIFIC =
             "c(\\w+_user|getpgusername|pg_has_role|has_\\w+_privilege|row_security_active)|n.*";
 
+    /** The parts of a tree that change when a table is rebuilt, or the same text is laid out otherwise. */
+    private static final Pattern INCIDENTAL = Pattern.compile(":(?:\\w*location|stmt_len|relid|resorigtbl) -?\\d+");
+
     private record Filter(boolean isPolicy, String name, SessionDependencies reads, boolean binds, boolean reaches) {}
 
     /** The session's search path must be fixed, as {@link PostgresQueries#FIX_PATH} leaves it. */
     static TenantFilters scan(ReadOnlySession session) throws SQLException {
         List<Filter> filters = new ArrayList<>();
+        Set<String> texts = new TreeSet<>();
         for (ResultSet row = session.query(sql("policies")); row.next(); ) {
+            texts.add(row.getString("target") + row.getBoolean("binds") + row.getString("tree"));
             filters.add(new Filter(
                     row.getBoolean("is_policy"),
                     row.getString("name"),
@@ -61,7 +66,7 @@ record TenantFilters(
                     row.getBoolean("binds"),
                     row.getBoolean("reaches")));
         }
-        Map<String, SessionDependencies> definitions = definitions(session, filters);
+        Map<String, SessionDependencies> definitions = definitions(session, filters, texts);
         Set<String> settings = new TreeSet<>();
         String opaqueFilter = null;
         boolean perLogin = false;
@@ -80,23 +85,31 @@ record TenantFilters(
         }
         settings.removeAll(List.of(SessionDependencies.ROLE, "search_path"));
         Map<String, String> defaults = MetadataQueries.toMap(session.query(sql("defaults")));
-        return new TenantFilters(settings, defaults, opaqueFilter, readColleagues(session, perLogin));
+        String all = INCIDENTAL.matcher(String.join("\n", texts)).replaceAll("");
+        return new TenantFilters(
+                settings,
+                defaults,
+                opaqueFilter,
+                readColleagues(session, perLogin).withFilters(all));
     }
 
     /** A foreign table's rows depend on the role's user mapping. */
     private static Colleagues readColleagues(ReadOnlySession session, boolean perLogin) throws SQLException {
         Set<Table.Kind> personal = Set.of(Table.Kind.FOREIGN_TABLE);
         if (perLogin) {
-            return new Colleagues(null, true, personal);
+            return new Colleagues(null, true, personal, "");
         }
         ResultSet row = session.query(sql("colleagues"));
         row.next();
         return Colleagues.of(row.getString("name"), row.getBoolean("rows_filtered"), personal);
     }
 
-    /** Reads all that the filters use, directly or not, keyed by reference. Functions of one name count as one. */
-    private static Map<String, SessionDependencies> definitions(ReadOnlySession session, List<Filter> filters)
-            throws SQLException {
+    /**
+     * Reads all that the filters use, directly or not, keyed by reference, and adds its code to {@code texts}. Functions
+     * of one name count as one.
+     */
+    private static Map<String, SessionDependencies> definitions(
+            ReadOnlySession session, List<Filter> filters, Set<String> texts) throws SQLException {
         Map<String, SessionDependencies> known = new HashMap<>();
         Set<String> wanted = new HashSet<>();
         filters.forEach(filter -> wanted.addAll(filter.reads().references()));
@@ -106,6 +119,7 @@ record TenantFilters(
             Set<String> next = new HashSet<>();
             while (row.next()) {
                 SessionDependencies reads = definition(row);
+                texts.add(row.getString("name") + row.getString("source") + row.getString("tree"));
                 next.addAll(reads.references());
                 Stream.of(row.getString("id"), row.getString("name"))
                         .filter(wanted::contains)

@@ -16,6 +16,7 @@ WITH me AS (
     FROM pg_proc WHERE oid < 16384 AND proname ~ '^([a-z_]+_user|getpgusername|pg_has_role|has_[a-z_]+_privilege|row_security_active)$'
 )
 SELECT true AS is_policy, format('the policy %I', p.polname) AS name, p.polqual::text AS tree,
+       concat(c.oid::regclass, p.polpermissive, p.polroles) AS target,
        row_security_active(c.oid) AND (
            c.oid IN (TABLE viewed)
            OR has_any_column_privilege(c.oid, 'SELECT') AND EXISTS (
@@ -26,7 +27,7 @@ SELECT true AS is_policy, format('the policy %I', p.polname) AS name, p.polqual:
 FROM pg_policy p JOIN pg_class c ON c.oid = p.polrelid
 WHERE c.relrowsecurity AND p.polcmd IN ('r', '*') AND p.polqual IS NOT NULL
 UNION ALL
-SELECT false, format('the view %I', c.relname), rule.ev_action::text,
+SELECT false, format('the view %I', c.relname), rule.ev_action::text, c.oid::regclass::text,
        NOT (TABLE me) AND has_any_column_privilege(c.oid, 'SELECT'),
        NOT (TABLE me) AND (c.oid IN (SELECT id FROM under_view) OR has_any_column_privilege(c.oid, 'SELECT'))
 FROM pg_rewrite rule JOIN pg_class c ON c.oid = rule.ev_class
