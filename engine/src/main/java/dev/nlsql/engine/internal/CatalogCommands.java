@@ -144,7 +144,7 @@ public record CatalogCommands(Engine engine, Execution execution) {
     /** With {@code verified}, pairs of question and SQL become verified queries, and not examples. */
     public Listing importFrom(String location, boolean verified) throws SQLException {
         begin("IMPORT", SecretMasker.maskLocation(location));
-        Viewer viewer = requireCurator("IMPORT");
+        Viewer viewer = prepareEdit("IMPORT");
         Predicate<TaughtEntry> mayImport =
                 taught -> taught.audience().equals(TaughtEntry.Audience.TEAM) || viewer.mayCurate(taught);
         ScopedSchema schema = engine.snapshots.schema(execution);
@@ -171,13 +171,13 @@ public record CatalogCommands(Engine engine, Execution execution) {
 
     public Listing learn() throws SQLException {
         begin("LEARN", null);
-        requireCurator("LEARN");
+        prepareEdit("LEARN");
         return Listing.of(new MiningCommands(engine, execution).learn(), TRANSFER_FIELDS);
     }
 
     public Listing draft() throws SQLException {
         begin("DRAFT", null);
-        requireCurator("DRAFT");
+        prepareEdit("DRAFT");
         return Listing.of(new MiningCommands(engine, execution).draft(), TRANSFER_FIELDS);
     }
 
@@ -189,6 +189,14 @@ public record CatalogCommands(Engine engine, Execution execution) {
         ScopedSchema schema = engine.snapshots.schema(execution);
         FileAccess files = new FileAccess(engine.settings);
         return Listing.of(repository().exportTo(location, schema, mayExport, files, execution), TRANSFER_FIELDS);
+    }
+
+    private Viewer prepareEdit(String statement) throws SQLException {
+        Viewer viewer = requireCurator(statement);
+        engine.services
+                .cache(engine.snapshots.snapshotWithoutSampling(execution), execution)
+                .keepNotesOfEarlierRelease();
+        return viewer;
     }
 
     private Viewer requireCurator(String keyword) throws SQLException {

@@ -63,6 +63,9 @@ class ChartsPageIT {
         assertThat(browser.count(".forecast path.area")).isEqualTo(3);
         last(".panel").sendKeys(Keys.ARROW_LEFT);
         assertThat(browser.text(".tip")).matches("202[23]-\\d\\d\nforecast: [\\d,.]+\n95%: [\\d,.]+ to [\\d,.]+");
+        assertThat(last(".forecast").getRect().y)
+                .as("the forecast comes before its history")
+                .isLessThan(last(".result.rows").getRect().y);
         browser.screenshot("forecast");
 
         ask("anomalies in the amount by month and city", monthly);

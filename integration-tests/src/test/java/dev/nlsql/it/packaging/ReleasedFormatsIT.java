@@ -36,6 +36,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** What the first release left on disks and in shared stores still opens. */
@@ -101,6 +102,30 @@ class ReleasedFormatsIT {
                 table(connection, "NLSQL SHOW MEMORY");
 
                 assertThat(answer(connection, "ASK 'takings'").source()).contains("cache");
+            }
+        }
+    }
+
+    /** It stored only a digest of the notes, from which an addition can be told, and a new wording cannot. */
+    @ParameterizedTest
+    @CsvSource({
+        "false, '      city: Where the shop is.', each purchase., cache",
+        "true, '', each purchases, cache",
+        "false, '', each purchases, model"
+    })
+    void anEditBeforeTheFirstQuestion(boolean warmsUp, String added, String wording, String source) throws Exception {
+        Path notes = home.resolve("catalogs/db.example.com-5432-released_shop/notes.yaml");
+        try (ScriptedModel model = new ScriptedModel().reply("SELECT sum(total) + 0 AS takings FROM sales")) {
+            options.putAll(model.options());
+            try (Connection connection = ReleasedShop.connect(options)) {
+                table(connection, warmsUp ? "NLSQL WARM UP" : "SELECT 1");
+                Files.writeString(notes, Files.readString(notes).replace("each purchase.", wording) + added + "\n");
+                table(connection, "NLSQL SHOW MEMORY");
+
+                assertThat(answer(connection, "ASK 'takings'").source()).contains(source);
+                assertThat(table(connection, "NLSQL SHOW REPLACED").stream().skip(1))
+                        .hasSize(model.calls().size())
+                        .allSatisfy(row -> assertThat(row).contains("sum(total) AS", "sum(total) + 0", "no copy"));
             }
         }
     }

@@ -28,10 +28,12 @@ class BoundValuesIT {
     @RegisterExtension
     final Team team = new Team();
 
-    private List<String> ask(String login, String statement, Object value) throws SQLException {
+    private List<String> ask(String login, String statement, Object... values) throws SQLException {
         try (Connection connection = team.connect(login, Map.of());
                 PreparedStatement ask = connection.prepareStatement(statement)) {
-            ask.setObject(1, value);
+            for (int i = 0; i < values.length; i++) {
+                ask.setObject(i + 1, values[i]);
+            }
             return Results.rows(ask.executeQuery());
         }
     }
@@ -52,7 +54,59 @@ class BoundValuesIT {
     }
 
     @Test
-    void soIsARepair() throws SQLException {
+    void whereTheFirstSqlLeavesADoubtTheModelGetsMadeUpValues() throws SQLException {
+        String card = "ASK 'freight sold by ' || ? WITHOUT METADATA";
+        team.db.execute("INSERT INTO orders VALUES (4, 'open', 7, '" + SECRET + "')");
+        team.model.reply(SQL + " AND id = 1", SQL.replace("team_ana", "SampleOrdersRepA"));
+        ask("ana", card, "team_ana");
+
+        assertThat(ask("ana", card, SECRET)).containsExactly("7");
+        assertThat(ask("bob", card, "team_bob")).containsExactly("20");
+        assertThat(team.model.prompts()).hasSize(2).noneMatch(prompt -> prompt.contains(SECRET));
+    }
+
+    @Test
+    void soItDoesWhereTwoFirstValuesWereEqual() throws SQLException {
+        String card = "ASK 'orders with an id over ' || ? || ' and freight over ' || ? WITHOUT METADATA";
+        String sql = "SELECT count(*) AS n FROM orders WHERE id > %d AND freight > %d";
+        team.model.reply(sql.formatted(2, 2), sql.formatted(37, 53));
+        ask("ana", card, 2, 2);
+
+        assertThat(ask("ana", card, -7654, 15)).containsExactly("2");
+        assertThat(team.model.prompts()).hasSize(2).noneMatch(prompt -> prompt.contains("7654"));
+    }
+
+    @Test
+    void andWhereAFilterThatWasNullIsSetToASampledValue() throws SQLException {
+        String card = "ASK 'total freight for ' || ? WITHOUT METADATA";
+        team.db.execute("INSERT INTO orders SELECT i, 'held', 1, 'x' FROM generate_series(11, 40) i; ANALYZE");
+        team.options.remove("nlsql.scan.seconds");
+        team.model.reply(Team.TOTAL, Team.TOTAL + " WHERE status = 'SampleOrdersStatusA'");
+        team.run("ana", "NLSQL WARM UP");
+        ask("ana", card, new Object[] {null});
+
+        assertThat(ask("ana", card, "held")).containsExactly("30");
+        assertThat(team.model.prompts()).hasSize(2).noneMatch(prompt -> prompt.contains("for held"));
+    }
+
+    @Test
+    void aCardIsExplainedWithItsOwnPeriod() throws Exception {
+        String card = "ASK 'carriage in ' || ?";
+        team.db.execute("ALTER TABLE orders ADD placed date DEFAULT '2025-04-10'");
+        team.writeNotes("metrics: {carriage: {formula: sum(orders.freight), time: orders.placed}}");
+        team.model.reply("SELECT MEASURE(carriage) FROM orders WHERE DURING(metric_time, 'March 2025')");
+        ask("ana", card, "March 2025");
+
+        assertThat(ask("ana", card, "April 2025"))
+                .singleElement()
+                .asString()
+                .startsWith("70 |")
+                .contains("is in the period \"April 2025\"")
+                .doesNotContain("March");
+    }
+
+    @Test
+    void aRepairIsOfTheFirstValues() throws SQLException {
         String dividing = "SELECT sum(100.0 / freight) AS total FROM orders WHERE rep = 'team_ana'";
         team.model.reply(dividing, dividing.replace("/ freight", "/ nullif(freight, 0)"));
         ask("ana", CARD, "team_ana");

@@ -3,6 +3,7 @@ package dev.nlsql.engine.internal.analysis;
 import dev.nlsql.engine.ErrorCode;
 import dev.nlsql.engine.NlsqlException;
 import dev.nlsql.engine.internal.analysis.cause.CauseAnalysis;
+import dev.nlsql.engine.internal.analysis.series.FinishedRows;
 import dev.nlsql.engine.internal.analysis.series.MeasureChoice;
 import dev.nlsql.engine.internal.analysis.series.SeriesSource;
 import dev.nlsql.engine.internal.ask.ModelLease;
@@ -14,9 +15,11 @@ import dev.nlsql.engine.internal.check.SqlErrorMessages;
 import dev.nlsql.engine.internal.journal.Journal;
 import dev.nlsql.engine.internal.journal.JournalRequest;
 import dev.nlsql.engine.internal.journal.StatementRecord;
+import dev.nlsql.engine.internal.knowledge.Snapshot;
 import dev.nlsql.engine.internal.settings.Option;
 import dev.nlsql.engine.internal.settings.Settings;
 import dev.nlsql.engine.internal.support.Execution;
+import dev.nlsql.engine.internal.support.dates.PeriodReader;
 import dev.nlsql.engine.internal.warehouse.grid.Grid;
 import dev.nlsql.engine.internal.warehouse.rows.FetchOptions;
 import java.sql.ResultSet;
@@ -56,6 +59,12 @@ record AnalysisCalls(QueryService queries, Journal journal, Settings settings, E
 
     SeriesSource source(AnalysisInput input) throws SQLException {
         return input.toSource(queries, execution);
+    }
+
+    FinishedRows finishedRows(AnalysisInput input) throws SQLException {
+        Snapshot snapshot = queries.snapshot(execution);
+        return FinishedRows.of(
+                source(input), new PeriodReader(snapshot.session().today(), snapshot.calendar()));
     }
 
     /** An analysis that calls a model or runs a program is recorded as a request of its own. */

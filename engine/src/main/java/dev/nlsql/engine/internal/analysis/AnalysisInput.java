@@ -51,9 +51,13 @@ public record AnalysisInput(Question question, Translation translation, Grid gri
         return translation.checked().sql();
     }
 
-    public SeriesSource toSource(QueryService queries, Execution execution) throws SQLException {
+    SeriesSource toSource(QueryService queries, Execution execution) throws SQLException {
         Snapshot snapshot = queries.snapshot(execution);
         return SeriesSource.read(grid, translation.query(), steps(), snapshot, queries.prober(snapshot, execution));
+    }
+
+    AnalysisInput withGrid(Grid other) {
+        return new AnalysisInput(question, translation, other);
     }
 
     AnalysisInput withWarnings(List<String> warnings) {

@@ -9,6 +9,7 @@ import dev.nlsql.engine.internal.analysis.cause.CauseAnalysis;
 import dev.nlsql.engine.internal.analysis.chart.Chart;
 import dev.nlsql.engine.internal.analysis.python.PythonAnalysis;
 import dev.nlsql.engine.internal.analysis.report.ReportWriter;
+import dev.nlsql.engine.internal.analysis.series.FinishedRows;
 import dev.nlsql.engine.internal.analysis.series.ResultShapeException;
 import dev.nlsql.engine.internal.analysis.summary.ResultSummary;
 import dev.nlsql.engine.internal.ask.ModelLease;
@@ -94,7 +95,9 @@ public final class Analyst {
         try {
             AnalysisResult result = analysis == Analysis.CAUSES
                     ? causes(input, request).run(calls.source(input), calls, warnings::add)
-                    : new AnalysisResult(input, compute(input, request, warnings::add));
+                    : analysis.readsSeries()
+                            ? new AnalysisResult(input, analyseSeries(input, request, warnings::add))
+                            : analyseFinishedRows(input, request, warnings::add);
             execution.checkpoint();
             return new AnalysisResult(
                     result.input().withWarnings(warnings).withRemarks(analysis.readsSeries() ? warnings : List.of()),
@@ -130,35 +133,33 @@ public final class Analyst {
         return new Doubt.Readings(question, doubt.choices()).error(message.toString());
     }
 
-    private AnalysisTable compute(AnalysisInput input, AnalysisRequest request, Consumer<String> warn)
+    private AnalysisTable analyseSeries(AnalysisInput input, AnalysisRequest request, Consumer<String> warn)
+            throws SQLException, ResultShapeException {
+        NumericAnalyses analyses = new NumericAnalyses(calls.source(input), execution, warn);
+        return request.analysis() == Analysis.FORECAST ? analyses.forecast(request.periods()) : analyses.anomalies();
+    }
+
+    private AnalysisResult analyseFinishedRows(AnalysisInput whole, AnalysisRequest request, Consumer<String> warn)
             throws SQLException, ResultShapeException {
         Analysis analysis = request.analysis();
         AnalysisModel model = null;
-        if (analysis == Analysis.SUMMARY
-                || analysis == Analysis.PYTHON
-                || (analysis == Analysis.CHART && settings.chartChooser() == Option.ChartChooser.MODEL)) {
+        if (analysis != Analysis.CHART || settings.chartChooser() == Option.ChartChooser.MODEL) {
             calls.beginRequest(analysis, request.text());
             model = calls.model(models);
         }
-        if (analysis == Analysis.CHART || analysis == Analysis.PYTHON) {
-            calls.source(input).describeUnfinishedPeriods().ifPresent(warn);
-        }
-        return switch (analysis) {
+        FinishedRows finished = calls.finishedRows(whole);
+        finished.remarks().forEach(warn);
+        AnalysisInput input = whole.withGrid(finished.grid());
+        AnalysisTable table = switch (analysis) {
             case SUMMARY ->
                 AnalysisTable.ofRow(
-                        analysis,
-                        ResultSummary.write(
-                                input.withRatio(),
-                                calls.source(input).findUnfinishedRows(),
-                                requireNonNull(model),
-                                warn));
+                        analysis, ResultSummary.write(input.withRatio(), finished, requireNonNull(model), warn));
             case CHART -> Chart.draw(input.withRatio(), model, warn);
-            case FORECAST -> new NumericAnalyses(calls.source(input), execution, warn).forecast(request.periods());
-            case ANOMALIES -> new NumericAnalyses(calls.source(input), execution, warn).anomalies();
             case PYTHON ->
                 new PythonAnalysis(settings, requireNonNull(model)).run(requireNonNull(request.text()), input.grid());
-            case CAUSES, REPORT -> throw new IllegalArgumentException(analysis + " takes more than a result.");
+            default -> throw new IllegalArgumentException(analysis + " takes more than a result's rows.");
         };
+        return new AnalysisResult(whole.withRemarks(finished.remarks()), table);
     }
 
     private CauseAnalysis causes(AnalysisInput input, AnalysisRequest request) throws SQLException {

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.nlsql.engine.NlsqlException;
 import dev.nlsql.engine.internal.analysis.report.ReportContext;
 import dev.nlsql.engine.internal.analysis.report.ReportWriter;
+import dev.nlsql.engine.internal.analysis.series.FinishedRows;
 import dev.nlsql.engine.internal.ask.ModelLease;
 import dev.nlsql.engine.internal.ask.question.Question;
 import dev.nlsql.engine.internal.model.ModelSpec;
@@ -67,10 +68,24 @@ final class ReportAnalysis implements ReportContext {
         if (first == null) {
             first = analysed.input();
         } else {
-            String prefix = "On " + new Question(List.of(question)) + ": ";
-            analysed.input().translation().warnings().forEach(warning -> warn(prefix + warning));
+            warnOn(question, analysed.input().translation().warnings());
         }
         return analysed;
+    }
+
+    @Override
+    public FinishedRows finishedRows(AnalysisInput input) throws SQLException {
+        FinishedRows finished = calls.finishedRows(input);
+        if (first != null && input.question().equals(first.question())) {
+            first = first.withWarnings(finished.remarks()).withRemarks(finished.remarks());
+        } else {
+            warnOn(input.question().last(), finished.remarks());
+        }
+        return finished;
+    }
+
+    private void warnOn(String question, List<String> warnings) {
+        warnings.forEach(warning -> warn("On " + new Question(List.of(question)) + ": " + warning));
     }
 
     @Override

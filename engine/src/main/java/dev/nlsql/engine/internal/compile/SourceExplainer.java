@@ -7,12 +7,14 @@ import dev.nlsql.engine.internal.check.explain.QueryExplainer;
 import dev.nlsql.engine.internal.check.guard.Guard;
 import dev.nlsql.engine.internal.knowledge.Snapshot;
 import dev.nlsql.engine.internal.knowledge.metrics.Metric;
+import dev.nlsql.engine.internal.sql.Expr;
 import dev.nlsql.engine.internal.sql.Fault;
 import dev.nlsql.engine.internal.sql.Shorthand;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
+import org.apache.commons.lang3.StringUtils;
 
 /**
  * Explains a query, and then what the compiler wrote into it. One that asks for metrics is explained as its author wrote
@@ -21,8 +23,8 @@ import java.util.stream.Stream;
 record SourceExplainer(CheckedQuery query, Snapshot snapshot) {
     String explain() throws SQLException {
         boolean measures = query.written().bindings().shorthand().anyMatch(Shorthand::isMeasure);
-        List<String> sentences = new ArrayList<>(List.of(QueryExplainer.explain(
-                measures ? query.written() : query.result().admitted(), snapshot.schema(), snapshot.notes())));
+        List<String> sentences = new ArrayList<>(
+                List.of(measures ? explainSource() : explain(query.result().admitted())));
         query.expansions(Expansion.PeriodApplied.class).stream()
                 .filter(period -> isWritten(period.phrase()))
                 .map(period -> "The period \"%s\" is %s."
@@ -40,6 +42,34 @@ record SourceExplainer(CheckedQuery query, Snapshot snapshot) {
                 .forEach(sentences::add);
         return CharMatcher.javaIsoControl()
                 .replaceFrom(sentences.stream().distinct().collect(joining(" ")), ' ');
+    }
+
+    private String explain(Guard.Admitted tree) {
+        return QueryExplainer.explain(tree, snapshot.schema(), snapshot.notes());
+    }
+
+    /** The words for some SQL with one period, which they quote. */
+    private record WithPeriod(String words, String quotedPhrase) {}
+
+    /** Once for all the queries that differ only in their period, as a dashboard's card does from one filter to the next. */
+    private String explainSource() throws SQLException {
+        Guard.Admitted written = query.written();
+        List<Expr> periods = written.bindings()
+                .shorthand()
+                .filter(part -> Shorthand.periodPhrase(part).isPresent())
+                .toList();
+        if (periods.size() != 1) {
+            return explain(written);
+        }
+        String phrase = '"' + Shorthand.periodPhrase(periods.get(0)).orElseThrow() + '"';
+        WithPeriod first = snapshot.memo()
+                .get(
+                        WithPeriod.class,
+                        periods.get(0).operand(1).span().replacedBy(""),
+                        () -> new WithPeriod(explain(written), phrase));
+        return StringUtils.countMatches(first.words, first.quotedPhrase) == 1
+                ? first.words.replace(first.quotedPhrase, phrase)
+                : explain(written);
     }
 
     /** Once for all the queries that use the same metrics in the same way. */

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.within;
 
 import dev.nlsql.engine.internal.analysis.series.Additivity;
 import dev.nlsql.engine.internal.analysis.series.ColumnRoles;
+import dev.nlsql.engine.internal.analysis.series.FinishedRows;
 import dev.nlsql.engine.internal.analysis.series.ResultShapeException;
 import dev.nlsql.engine.internal.analysis.series.SeriesColumns;
 import dev.nlsql.engine.internal.analysis.series.SeriesSource;
@@ -14,6 +15,8 @@ import dev.nlsql.engine.internal.analysis.summary.ResultFacts;
 import dev.nlsql.engine.internal.compile.CheckedQuery;
 import dev.nlsql.engine.internal.compile.CompilingChecker;
 import dev.nlsql.engine.internal.knowledge.Snapshot;
+import dev.nlsql.engine.internal.support.dates.BusinessCalendar;
+import dev.nlsql.engine.internal.support.dates.PeriodReader;
 import dev.nlsql.engine.internal.warehouse.grid.Grid;
 import dev.nlsql.engine.testing.EngineFixture;
 import dev.nlsql.engine.testing.FixedSchema;
@@ -217,21 +220,51 @@ class NumericAnalysesTest {
 
     @Test
     void aSummaryTakesNoUnfinishedPeriodForALowOrAFall() throws Exception {
-        SeriesSource source = source(MONTH + "count(*) AS n FROM sales WHERE product = 'tea' GROUP BY 1");
+        FinishedRows rows = finishedRows(
+                MONTH + "count(*) AS n FROM sales WHERE product = 'tea' GROUP BY 1", "sales by month so far");
 
-        assertThat(ResultFacts.describe(source.grid(), source.findUnfinishedRows()))
+        assertThat(ResultFacts.describe(rows.grid(), rows))
                 .contains(
                         "n is highest at 31 (2022-03) and lowest at 28 (2022-02).",
                         "n went from 28 (2022-02) to 29 (2024-02), a change of 3.571%.",
-                        "These periods are unfinished, and cannot be compared with the others: 2022-01, 2024-03.");
+                        "Unfinished periods were left out: 2022-01.",
+                        "Unfinished periods are included, and their totals may be too low: 2024-03.");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            sum(amount) | 2022-01-01 | revenue by month                   | 2022-02 | 2024-02
+            avg(amount) | 2022-01-01 | the mean sale by month             | 2022-02 | 2024-02
+            sum(amount) | 2024-01-01 | revenue by month this year         | 2024-01 | 2024-02
+            sum(amount) | 2024-01-01 | revenue by month, year to date     | 2024-01 | 2024-03
+            sum(amount) | 2022-01-01 | how does this month compare        | 2022-02 | 2024-03
+            sum(amount) | 2024-02-01 | Umsatz in diesem und letztem Monat | 2024-02 | 2024-03
+            sum(amount) | 2024-03-01 | revenue this month so far          | 2024-03 | 2024-03
+            """)
+    void otherAnalysesGetTheFinishedPeriodsAndThoseThatAreAskedFor(
+            String measure, String from, String question, String first, String last) throws Exception {
+        today = LocalDate.of(2024, 3, 10);
+
+        FinishedRows rows = finishedRows(
+                MONTH + measure + " FROM sales WHERE sold >= '" + from + "' GROUP BY 1 ORDER BY 1", question);
+
+        assertThat(rows.grid().column(0)).startsWith(first).endsWith(last);
     }
 
     @Test
-    void aChartIsToldOfUnfinishedTotalsOnly() throws Exception {
-        assertThat(source(BY_PRODUCT).describeUnfinishedPeriods())
-                .hasValue("Unfinished periods are included, and their totals may be too low: 2022-01, 2024-03.");
-        assertThat(source(MONTH + "avg(amount) FROM sales GROUP BY 1").describeUnfinishedPeriods())
+    void aPlanAndAListOfStoredRowsStayWhole() throws Exception {
+        today = LocalDate.of(2023, 5, 15);
+        assertThat(finishedRows(BY_PRODUCT, "bookings by month").grid().column(0))
+                .contains("2023-05", "2024-03");
+        today = LocalDate.of(2024, 3, 10);
+        assertThat(finishedRows("SELECT sold, product, amount FROM sales WHERE sold > '2024-02-01'", "sales")
+                        .remarks())
                 .isEmpty();
+    }
+
+    private FinishedRows finishedRows(String sql, String question) throws Exception {
+        return FinishedRows.of(
+                source(sql).withQuestion(List.of(question)), new PeriodReader(today, BusinessCalendar.STANDARD));
     }
 
     @Test

@@ -216,10 +216,15 @@ function drawValueAxis(svg, rows, scale, width, height) {
  * @param {string[]} labels @param {number} width @param {number} bottom */
 function drawBottomLabels(svg, xs, labels, width, bottom) {
   let taken = -Infinity;
+  const gap = xs.length > 12 ? 20 : 6;
+  // Dates are thinned out evenly, though a month may be a tenth shorter than the mean.
+  const areAlike = xs.length > 2 && labels.every((label) => /^\d{4}-/.test(label));
+  const spacing = (0.9 * (xs[xs.length - 1] - xs[0])) / (xs.length - 1);
+  const stride = areAlike ? Math.ceil((widest(labels.slice(0, 12)) + gap) / spacing) : 1;
   for (const [i, x] of xs.entries()) {
     const label = shorten(labels[i], 160);
     const half = widest([label]) / 2;
-    if (x - half < Math.max(0, taken + (xs.length > 12 ? 20 : 6)) || x + half > width) continue;
+    if (i % stride !== 0 || x - half < Math.max(0, taken + gap) || x + half > width) continue;
     add(svg, "line", "grid", { x1: x, x2: x, y1: bottom, y2: bottom + 4 });
     add(svg, "text", "middle", { x, y: bottom + 14 }).text(label);
     taken = x + half;

@@ -87,11 +87,9 @@ export function resultView(result) {
       make("span", {}, rows.cut ? `only the first ${count}; CSV and JSON get them all` : count),
     );
     if (result.chart) section.append(chartView(result.chart, `Chart of the ${analysis}`));
-    section.append(
-      analysis === "anomalies" && isEmpty
-        ? make("p", {}, "No period stands out.")
-        : table(result.chart ? groupsFirst(rows) : rows, title),
-    );
+    if (analysis === "anomalies" && isEmpty) section.append(make("p", {}, "No period stands out."));
+    else if (analysis === "forecast") section.append(...forecastTable(groupsFirst(rows), title));
+    else section.append(table(result.chart ? groupsFirst(rows) : rows, title));
   } else {
     section.append(
       ...rows.values.flatMap((row) =>
@@ -100,6 +98,14 @@ export function resultView(result) {
     );
   }
   return section;
+}
+
+/** A method that all rows share is named once, below them. @param {Rows} rows @param {string} label */
+function forecastTable(rows, label) {
+  const methods = new Set(rows.values.map((row) => row.at(-1)));
+  if (methods.size !== 1) return [table(rows, label)];
+  const rest = { ...rows, columns: rows.columns.slice(0, -1), values: rows.values.map((row) => row.slice(0, -1)) };
+  return [table(rest, label), make("p", { className: "method" }, `Method: ${[...methods][0]}`)];
 }
 
 /** The groups of a forecast or of anomalies follow the fixed columns, where a phone would hide them. @param {Rows} rows */

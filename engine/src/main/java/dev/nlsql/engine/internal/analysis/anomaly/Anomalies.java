@@ -1,5 +1,6 @@
 package dev.nlsql.engine.internal.analysis.anomaly;
 
+import com.google.common.base.Suppliers;
 import com.google.common.primitives.Doubles;
 import dev.nlsql.engine.internal.analysis.anomaly.AnomalyDetector.ScoredPoint;
 import dev.nlsql.engine.internal.analysis.series.TimeSeries;
@@ -10,6 +11,9 @@ import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.IntToDoubleFunction;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Finds the anomalous periods of a whole series. */
@@ -89,7 +93,39 @@ public final class Anomalies {
                     .ifPresent(point ->
                             anomalies.add(new ScoredPoint(index, point.actual(), point.expected(), point.score())));
         }
+        for (int cycle : cycles) {
+            removeEchoes(
+                    anomalies,
+                    values,
+                    cycle,
+                    cycles.stream().filter(other -> other < cycle).toList());
+        }
         return anomalies;
+    }
+
+    /**
+     * With under three cycles to go by, no median keeps a spike out of the prediction for the same point of another cycle.
+     * That point is then ordinary beside its neighbours, and in just one other cycle it is not.
+     */
+    private static void removeEchoes(List<ScoredPoint> anomalies, double[] values, int cycle, List<Integer> shorter) {
+        Supplier<AnomalyDetector> unseasonal = Suppliers.memoize(() -> detectorOver(values, shorter));
+        anomalies.removeIf(point -> {
+            double excess = point.actual() - point.expected();
+            IntToDoubleFunction share = index -> index < 0 || index >= values.length
+                    ? Double.NaN
+                    : unseasonal
+                            .get()
+                            .score(index)
+                            .map(other -> (other.actual() - other.expected()) / excess)
+                            .orElse(Double.NaN);
+            return point.index() < 3 * cycle + 2
+                    && cycle < values.length
+                    && Math.abs(share.applyAsDouble(point.index())) < 0.5
+                    && IntStream.of(-2, -1, 1, 2)
+                                    .filter(away -> share.applyAsDouble(point.index() + away * cycle) < -0.5)
+                                    .count()
+                            == 1;
+        });
     }
 
     private static AnomalyDetector detectorOver(double[] values, List<Integer> cycles) {

@@ -53,8 +53,7 @@ final class Causes {
         this.step = cube.additivity == Additivity.RATIO
                 ? MixAndRate.changes(cube, segmentations)
                 : cube.changes(cube.baseline, cube.actual);
-        this.found =
-                new SegmentSearch(segmentations, step, cube.history(cube::changes), cube.baselinePeriods).findAll();
+        this.found = new SegmentSearch(segmentations, step, cube.history(cube::changes), cube).findAll();
         double sum = StatUtils.sum(step.changes());
         this.change = Math.abs(sum) <= 1e-9 * StatUtils.sum(step.weights()) ? 0 : sum;
     }

@@ -23,7 +23,7 @@ final class MixAndRate {
                         segmentations,
                         CellChanges.between(cube.baseline.sizes(), cube.actual.sizes()),
                         cube.history((before, after) -> CellChanges.between(before.sizes(), after.sizes())),
-                        cube.baselinePeriods)
+                        cube)
                 .findAll();
         BitSet rest = cube.allCells();
         resized.stream().limit(1).forEach(segment -> rest.andNot(segment.cells()));

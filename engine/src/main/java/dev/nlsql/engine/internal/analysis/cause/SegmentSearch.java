@@ -39,6 +39,9 @@ final class SegmentSearch {
 
     private static final double MIN_VARIANCES_OF_KIND = 6;
 
+    /** The variance of a kind of totals is taken to be larger by this much over the number of steps that it rests on. */
+    private static final double DOUBT_OF_FEW_STEPS = 4;
+
     /** If wide segments are this much calmer than the finest, rows merely move about within them. */
     private static final double MAX_CALMNESS = 10;
 
@@ -50,6 +53,7 @@ final class SegmentSearch {
     private final CellChanges step;
     private final List<CellChanges> history;
     private final int baselinePeriods;
+    private final boolean isTotal;
     private final Map<Segmentation, SegmentHistory> histories = new HashMap<>();
 
     /**
@@ -64,12 +68,13 @@ final class SegmentSearch {
 
     private record Candidate(Segment segment, double excess) {}
 
-    SegmentSearch(List<Segmentation> segmentations, CellChanges step, List<CellChanges> history, int baselinePeriods) {
+    SegmentSearch(List<Segmentation> segmentations, CellChanges step, List<CellChanges> history, Cube cube) {
         this.segmentations = segmentations;
         this.finest = Collections.max(segmentations, Comparator.comparingInt(one -> one.count));
         this.step = step;
         this.history = history;
-        this.baselinePeriods = baselinePeriods;
+        this.baselinePeriods = cube.baselinePeriods;
+        this.isTotal = cube.additivity.isTotal();
     }
 
     /** Returns them with the one that stands out most first. */
@@ -110,7 +115,7 @@ final class SegmentSearch {
                 double score = gain / penalty / (isFaster ? 1 : DIMENSION_PENALTY);
                 if (score > best * (1 + 1e-9)
                         && (isFaster || rates.rate(i) / rates.restRate(i) <= -MIN_OPPOSING_RATE)
-                        && gain >= largestByChance(segments)) {
+                        && gain >= largestByChance(segments, cells.length == step.changes().length)) {
                     best = score;
                     int number = i;
                     found = () -> Optional.of(toCandidate(segments, number, rates, unexplained));
@@ -122,13 +127,18 @@ final class SegmentSearch {
 
     /**
      * The largest of many segments' chance gains grows with the logarithm of their number. Chance in the finest segments
-     * is the best known, but whole cities, say, also have good and bad weeks.
+     * is the best known, but whole cities, say, also have good and bad weeks. Those cancel out in a ratio. In a
+     * total they are the main doubt, so for the first cause it also counts how many could have had one, and how little history shows them.
      */
-    private double largestByChance(Segmentation segments) {
+    private double largestByChance(Segmentation segments, boolean isFirst) {
         double choices = 2 * Math.log((double) segments.count * segmentations.size());
         double ofKind = historyOf(segments).variance();
         double ofFinest = Math.min(historyOf(finest).variance(), MAX_CALMNESS * ofKind);
-        double perStep = Math.max((MIN_VARIANCES + choices) * ofFinest, MIN_VARIANCES_OF_KIND * ofKind);
+        double timesOfKind = isTotal && isFirst
+                ? (MIN_VARIANCES_OF_KIND + 2 * Math.log(segments.count))
+                        * (1 + DOUBT_OF_FEW_STEPS / Math.max(1, history.size()))
+                : MIN_VARIANCES_OF_KIND;
+        double perStep = Math.max((MIN_VARIANCES + choices) * ofFinest, timesOfKind * ofKind);
         return perStep * (1 + 1.0 / baselinePeriods) / 2;
     }
 

@@ -2,8 +2,10 @@ package dev.nlsql.engine.internal.analysis.report;
 
 import dev.nlsql.engine.NlsqlException;
 import dev.nlsql.engine.internal.analysis.Analysis;
+import dev.nlsql.engine.internal.analysis.AnalysisInput;
 import dev.nlsql.engine.internal.analysis.AnalysisResult;
 import dev.nlsql.engine.internal.analysis.QueryService;
+import dev.nlsql.engine.internal.analysis.series.FinishedRows;
 import java.sql.SQLException;
 import org.jspecify.annotations.Nullable;
 
@@ -17,4 +19,7 @@ public interface ReportContext {
 
     /** Records a step as a request, to which the planner's next call is counted. */
     void recordStep(String tool) throws NlsqlException;
+
+    /** Also tells the user which periods were left out. */
+    FinishedRows finishedRows(AnalysisInput input) throws SQLException;
 }

@@ -6,6 +6,7 @@ import com.google.common.base.Strings;
 import dev.nlsql.engine.internal.analysis.Analysis;
 import dev.nlsql.engine.internal.analysis.AnalysisInput;
 import dev.nlsql.engine.internal.analysis.AnalysisResult;
+import dev.nlsql.engine.internal.analysis.series.FinishedRows;
 import dev.nlsql.engine.internal.analysis.summary.ResultExcerpt;
 import dev.nlsql.engine.internal.analysis.summary.ResultFacts;
 import dev.nlsql.engine.internal.ask.question.Translation;
@@ -19,7 +20,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
-import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -63,11 +63,12 @@ record ReportTools(ReportContext context, McpTools mcpTools, int tokenBudget, Ex
             }
             case "correlate" -> {
                 AnalysisInput input = context.ask(argument, null).input();
-                List<List<@Nullable Object>> finished =
-                        new ArrayList<>(input.grid().rows());
-                finished.removeAll(unfinishedRows(input));
-                List<String> facts = Correlations.describe(new Grid(input.grid().labels(), finished));
-                yield Optional.of(step(action, input, input.grid(), facts, null));
+                FinishedRows finished = context.finishedRows(input);
+                List<List<@Nullable Object>> whole =
+                        new ArrayList<>(finished.grid().rows());
+                whole.removeAll(finished.unfinishedTotals());
+                List<String> facts = Correlations.describe(new Grid(input.grid().labels(), whole));
+                yield Optional.of(step(action, input, finished.grid(), facts, null));
             }
             case "search" -> Optional.of(search(action, argument));
             default ->
@@ -89,11 +90,8 @@ record ReportTools(ReportContext context, McpTools mcpTools, int tokenBudget, Ex
     }
 
     ReportStep queryStep(String action, AnalysisInput input, byte @Nullable [] png) throws SQLException {
-        return step(action, input, input.grid(), ResultFacts.describe(input.grid(), unfinishedRows(input)), png);
-    }
-
-    private Set<List<@Nullable Object>> unfinishedRows(AnalysisInput input) throws SQLException {
-        return input.toSource(context.queries(), execution).findUnfinishedRows();
+        FinishedRows finished = context.finishedRows(input);
+        return step(action, input, finished.grid(), ResultFacts.describe(finished.grid(), finished), png);
     }
 
     private ReportStep step(String action, AnalysisInput input, Grid rows, List<String> facts, byte @Nullable [] png) {

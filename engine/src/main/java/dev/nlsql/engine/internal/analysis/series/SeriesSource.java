@@ -9,13 +9,7 @@ import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.ZoneId;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.Optional;
-import java.util.Set;
-import java.util.stream.Collectors;
-import org.jspecify.annotations.Nullable;
 
 /**
  * A result that is to be read as a series, with what its query, its question and the warehouse say of it.
@@ -53,43 +47,6 @@ public record SeriesSource(
         LocalDateTime here = LocalDateTime.now(ZoneId.systemDefault());
         int order = here.toLocalDate().compareTo(today);
         return order == 0 ? here : today.atTime(order < 0 ? LocalTime.MIN : LocalTime.MAX);
-    }
-
-    /** Returns the rows whose periods are unfinished, if the result is one of totals by period, and otherwise none. */
-    public Set<List<@Nullable Object>> findUnfinishedRows() {
-        return findUnfinishedPeriods().keySet().stream().map(grid.rows()::get).collect(Collectors.toSet());
-    }
-
-    /** Returns a warning for an analysis that keeps such rows. */
-    public Optional<String> describeUnfinishedPeriods() {
-        List<String> periods =
-                findUnfinishedPeriods().values().stream().distinct().toList();
-        return periods.isEmpty()
-                ? Optional.empty()
-                : Optional.of("Unfinished periods are included, and their totals may be too low: "
-                        + SeriesGroups.list(periods) + ".");
-    }
-
-    /** Maps the index of each such row to its period. */
-    private Map<Integer, String> findUnfinishedPeriods() {
-        try {
-            SeriesColumns columns = SeriesColumns.identify(withQuestion(List.of()));
-            if (!columns.additivity().isTotal()) {
-                return Map.of();
-            }
-            Set<LocalDateTime> finished = columns.finishedPeriods(any -> {}).keySet();
-            List<@Nullable Object> periods = columns.grid().column(columns.time());
-            Map<Integer, String> unfinished = new LinkedHashMap<>();
-            for (int row = 0; row < periods.size(); row++) {
-                LocalDateTime period = columns.periodFormat().read(periods.get(row));
-                if (period != null && !finished.contains(period)) {
-                    unfinished.put(row, columns.periodFormat().toText(period));
-                }
-            }
-            return unfinished;
-        } catch (ResultShapeException noSeries) {
-            return Map.of();
-        }
     }
 
     public SeriesSource withQuestion(List<String> steps) {

@@ -37,9 +37,11 @@ record Dynamics(double level, double slope, Season season, double cycle) {
         return !season.equals(NO_SEASON);
     }
 
-    /** A slope that wanders is less common than a level that does, and far riskier to extend. */
-    double penalty() {
-        return (slope > 0 ? 1.5 : 0) + (hasSeason() ? 1 : 0);
+    /** A slope that wanders is less common than a level that does, and far riskier to extend. The less of a second
+     * cycle there is to confirm a season, the more easily noise passes for one.
+     */
+    double penalty(int periods) {
+        return (slope > 0 ? 1.5 : 0) + (hasSeason() ? 1 + 3 * Math.max(0, 2 - periods / cycle) : 0);
     }
 
     /** The slope acts on each period's {@code reach}, which is its index unless a forecast's trend is damped. */

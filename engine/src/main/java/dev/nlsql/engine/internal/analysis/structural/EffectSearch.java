@@ -52,7 +52,7 @@ final class EffectSearch {
         double levelInformation = add(Vectors.of(design.periods, i -> 1));
         explained.clear();
         penalty = (precision.logDeterminant() + Math.log(levelInformation)) / 2
-                + precision.dynamics().penalty();
+                + precision.dynamics().penalty(design.periods);
         if (withSlope) {
             add(Vectors.of(design.periods, i -> i));
             penalty += SLOPE_PENALTY;

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.Iterables;
 import dev.nlsql.engine.internal.analysis.series.ColumnRoles;
+import dev.nlsql.engine.internal.analysis.series.FinishedRows;
 import dev.nlsql.engine.internal.warehouse.grid.Grid;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -25,8 +26,8 @@ public final class ResultFacts {
 
     private ResultFacts() {}
 
-    /** Returns one sentence for each fact, starting with the row count. No {@code unfinished} row is a low or a fall. */
-    public static List<String> describe(Grid grid, Set<List<@Nullable Object>> unfinished) {
+    /** Returns one sentence for each fact, starting with the row count. No unfinished total is a low or a fall. */
+    public static List<String> describe(Grid grid, FinishedRows finished) {
         int count = grid.rows().size();
         List<String> facts = new ArrayList<>(List.of("The result has " + count + (count == 1 ? " row." : " rows.")));
         ColumnRoles roles = ColumnRoles.identify(grid);
@@ -34,17 +35,9 @@ public final class ResultFacts {
             facts.add(describeRow(grid, 0));
         } else {
             Iterables.limit(roles.measures(), MAX_MEASURES)
-                    .forEach(one -> facts.addAll(describeMeasure(roles, one, unfinished)));
+                    .forEach(one -> facts.addAll(describeMeasure(roles, one, finished.unfinishedTotals())));
         }
-        if (!unfinished.isEmpty() && roles.hasTime()) {
-            facts.add(unfinished.stream()
-                    .map(row -> formatValue(row.get(roles.time())))
-                    .distinct()
-                    .sorted()
-                    .limit(MAX_MEASURES)
-                    .collect(joining(
-                            ", ", "These periods are unfinished, and cannot be compared with the others: ", ".")));
-        }
+        facts.addAll(finished.remarks());
         return facts;
     }
 

@@ -5,14 +5,13 @@ import static java.util.stream.Collectors.joining;
 import dev.nlsql.engine.NlsqlException;
 import dev.nlsql.engine.internal.analysis.AnalysisInput;
 import dev.nlsql.engine.internal.analysis.AnalysisModel;
+import dev.nlsql.engine.internal.analysis.series.FinishedRows;
 import dev.nlsql.engine.internal.model.Quoting;
 import dev.nlsql.engine.internal.model.TokenEstimator;
 import dev.nlsql.engine.internal.warehouse.grid.Grid;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
 
 /** Has the model summarize a result. Its text is used only if every number in it comes from the result. */
 public final class ResultSummary {
@@ -26,11 +25,10 @@ public final class ResultSummary {
 
     private ResultSummary() {}
 
-    public static String write(
-            AnalysisInput input, Set<List<@Nullable Object>> unfinished, AnalysisModel model, Consumer<String> warn)
+    public static String write(AnalysisInput input, FinishedRows finished, AnalysisModel model, Consumer<String> warn)
             throws NlsqlException {
         Grid grid = input.grid();
-        List<String> facts = ResultFacts.describe(grid, unfinished);
+        List<String> facts = ResultFacts.describe(grid, finished);
         ResultExcerpt excerpt = ResultExcerpt.of(grid, facts, model.tokenBudget() / 2);
         KnownNumbers numbers = excerpt.numbers().plus(KnownNumbers.inQuestion(input.topic()));
         String request = excerpt.text() + "\nQuestion: "

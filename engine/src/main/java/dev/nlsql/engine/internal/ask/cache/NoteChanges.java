@@ -102,7 +102,7 @@ record NoteChanges(String question, Set<String> names, SpellingEdit spelling) {
                 : "removed, for " + note.about() + ": " + note.text();
     }
 
-    private boolean bears(Note note) {
+    boolean bears(Note note) {
         String ownNames = String.join("\n", note.names());
         return switch (note.subject()) {
             case INTRODUCTION -> mentions(note.text(), question + "\n" + String.join("\n", names));

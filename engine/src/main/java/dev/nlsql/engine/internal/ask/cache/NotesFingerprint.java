@@ -1,5 +1,6 @@
 package dev.nlsql.engine.internal.ask.cache;
 
+import com.google.common.collect.Sets;
 import dev.nlsql.catalog.internal.cache.NotesInForce.Note;
 import dev.nlsql.catalog.internal.cache.NotesInForce.Subject;
 import dev.nlsql.catalog.internal.notes.AuthoredNotes;
@@ -21,7 +22,12 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -31,8 +37,13 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Nor do the metrics and joins of SQL that leaves them to the compiler, which always has the latest. There it
  * counts only which other metrics the question names, since one of those may be what it means.
+ *
+ * @param texts one for each of the notes, as it is digested
  */
-record NotesFingerprint(List<String> texts, String digest, List<Note> notes) {
+record NotesFingerprint(List<String> texts, List<Note> notes, String digest) {
+    private static final int MAX_ADDED = 3;
+    private static final int MAX_GUESSES = 2_000;
+
     static NotesFingerprint ofQuery(List<String> steps, CheckedQuery query, Snapshot snapshot) throws SQLException {
         boolean leavesJoins = !query.metrics().isEmpty()
                 || !query.expansions(Expansion.JoinAdded.class).isEmpty();
@@ -71,9 +82,32 @@ record NotesFingerprint(List<String> texts, String digest, List<Note> notes) {
             if (!leavesJoins) {
                 texts.addJoins(notes, tables);
             }
-            List<String> sorted = texts.all.stream().sorted().toList();
-            return new NotesFingerprint(sorted, StableDigest.of(sorted), List.copyOf(texts.notes));
+            return new NotesFingerprint(List.copyOf(texts.all), List.copyOf(texts.notes), digestOf(texts.all.stream()));
         });
+    }
+
+    private static String digestOf(Stream<String> texts) {
+        return StableDigest.of(texts.sorted().toList());
+    }
+
+    /**
+     * Whether an earlier digest is that of these notes without some of those that pass a test. It tries all of them, each
+     * one, and those of a few subjects. A digest cannot tell what a text said before it was reworded or removed.
+     */
+    boolean onlyAddsTo(String earlier, Predicate<Note> mayBeNew) {
+        List<Note> candidates = notes.stream().filter(mayBeNew).toList();
+        Set<String> subjects = candidates.stream().map(Note::about).collect(Collectors.toCollection(TreeSet::new));
+        Stream<Set<String>> some = IntStream.rangeClosed(1, Math.min(MAX_ADDED, subjects.size()))
+                .boxed()
+                .flatMap(count -> Sets.combinations(subjects, count).stream());
+        Stream<Predicate<Note>> guesses = Stream.concat(
+                candidates.stream().map(one -> one::equals),
+                Stream.concat(Stream.of(subjects), some).map(chosen -> note -> chosen.contains(note.about())));
+        return guesses.limit(MAX_GUESSES)
+                .map(isNew -> IntStream.range(0, notes.size())
+                        .filter(i -> !isNew.test(notes.get(i)))
+                        .mapToObj(texts::get))
+                .anyMatch(rest -> digestOf(rest).equals(earlier));
     }
 
     /** Collects texts, each after the name of what it is about. Those are part of the stored digest. */

@@ -64,26 +64,31 @@ final class TranslationBasis {
         return new TranslationBasis(view, question, notes, null, choices);
     }
 
-    /**
-     * An earlier release stored only digests. This stores the notes for all of the login's entries that still have the
-     * present ones, so that a question need not be asked between the upgrade and an edit. It runs once for each catalog.
-     */
+    /** For the login's own entries, once for each catalog. */
     static void keepNotesOfEarlierRelease(CacheView view) throws SQLException {
         String owner = view.keys().owner();
         view.snapshot().memo().get(Boolean.class, List.of(TranslationBasis.class, owner), () -> {
-            Set<String> kept = new HashSet<>();
-            for (CachedTranslation cached : view.repository().listRecent(owner, view.execution())) {
-                CachedTranslation.Query query = cached.query();
-                if (cached.readers() == null && query != null) {
-                    NotesFingerprint notes = NotesFingerprint.ofTables(cached.steps(), query.tables(), view.snapshot());
-                    var now = new TranslationBasis(view, new Question(cached.steps()), notes, null, List.of());
-                    if (cached.basis().notes().startsWith(notes.digest()) && kept.add(notes.digest() + now.memories)) {
-                        now.keepNotes();
-                    }
-                }
-            }
+            keepNotesOfEarlierRelease(view, view.repository().listRecent(owner, view.execution()));
             return true;
         });
+    }
+
+    /**
+     * An earlier release stored only digests. This stores the notes for those of its entries that still have the present
+     * ones, so that a question need not be asked between the upgrade and an edit.
+     */
+    static void keepNotesOfEarlierRelease(CacheView view, List<CachedTranslation> entries) throws SQLException {
+        Set<String> kept = new HashSet<>();
+        for (CachedTranslation cached : entries) {
+            CachedTranslation.Query query = cached.query();
+            if (cached.readers() == null && query != null) {
+                NotesFingerprint notes = NotesFingerprint.ofTables(cached.steps(), query.tables(), view.snapshot());
+                var now = new TranslationBasis(view, new Question(cached.steps()), notes, null, List.of());
+                if (cached.basis().notes().startsWith(notes.digest()) && kept.add(notes.digest() + now.memories)) {
+                    now.keepNotes();
+                }
+            }
+        }
     }
 
     CachedTranslation.Basis toStored(@Nullable String builtOn) throws SQLException {
@@ -134,7 +139,7 @@ final class TranslationBasis {
 
     private record Judgement(Optional<Change> change) {}
 
-    /** Where the notes of that time are not stored, any difference counts. */
+    /** Where the notes of that time are not stored, any difference counts that is not shown to be an addition. */
     private Optional<Change> findChangeOfNotes(CachedTranslation.Basis then) throws SQLException {
         String digest = StringUtils.left(then.notes(), notes.digest().length());
         if (!then.notes().substring(digest.length()).equals(tablesLeftOut())) {
@@ -144,11 +149,13 @@ final class TranslationBasis {
                 ? "what is remembered for it has changed"
                 : "what people wrote about its tables or terms has changed";
         Optional<NotesInForce> before = view.repository().findNotes(digest + "-" + then.memory(), view.execution());
+        NoteChanges judge = NoteChanges.of(question, expiry == null ? null : expiry.query(), view.snapshot());
         if (before.isEmpty()) {
-            return Change.of(cause);
+            return then.memory().equals(memories) && notes.onlyAddsTo(digest, note -> !judge.bears(note))
+                    ? Optional.empty()
+                    : Change.of(cause + ", and no copy of what it said before was kept");
         }
-        List<String> changes = NoteChanges.of(question, expiry == null ? null : expiry.query(), view.snapshot())
-                .find(before.get(), notesInForce());
+        List<String> changes = judge.find(before.get(), notesInForce());
         ScopeFilter scope = view.snapshot().resolution().scopeFilter();
         List<String> shown = changes.stream()
                 .filter(change -> !scope.revealsHiddenName(change))

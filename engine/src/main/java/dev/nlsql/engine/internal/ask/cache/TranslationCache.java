@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.nlsql.catalog.internal.cache.CachedTranslation;
 import dev.nlsql.catalog.internal.cache.ReplacedSql;
 import dev.nlsql.catalog.internal.notes.AuthoredNotes;
+import dev.nlsql.engine.NlsqlException;
 import dev.nlsql.engine.internal.ask.cache.CacheLookup.Hit;
 import dev.nlsql.engine.internal.ask.cache.CacheLookup.Miss;
 import dev.nlsql.engine.internal.ask.question.Clarification;
@@ -154,6 +155,20 @@ public final class TranslationCache {
         return keys.shared()
                 .orElse(keys.own())
                 .key(QuestionKey.of(question, view.snapshot()).folded());
+    }
+
+    /** Lets the entries of an earlier release, whoever's they are, be judged by what the next edit of the catalog says. */
+    public void keepNotesOfEarlierRelease() throws SQLException {
+        try {
+            TranslationBasis.keepNotesOfEarlierRelease(
+                    view,
+                    view.repository().listAll(view.execution()).stream()
+                            .map(entry -> requireNonNull(entry.translation()))
+                            .toList());
+        } catch (NlsqlException unusable) {
+            // The next question reports what is wrong with the store.
+            view.execution().checkpoint();
+        }
     }
 
     public TemplateCache templates() {

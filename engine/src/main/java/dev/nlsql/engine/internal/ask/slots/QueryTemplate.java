@@ -174,6 +174,22 @@ public final class QueryTemplate {
                                         .anyMatch(constant -> constant.text().equalsIgnoreCase(item)));
     }
 
+    /** The column that a text is compared with, bound or not, if there is just one. */
+    Optional<StoredColumn> findComparedColumn(int parameter) {
+        List<StoredColumn> columns = evidence.constants.stream()
+                .filter(constant -> evidence.items(parameter).stream()
+                        .anyMatch(StringUtils.strip(constant.text(), "%")::equalsIgnoreCase))
+                .flatMap(constant -> Stream.ofNullable(constant.comparison()))
+                .flatMap(test -> evidence.column(test).stream())
+                .toList();
+        boolean isOne = columns.stream()
+                        .map(stored -> stored.tableName() + "." + stored.name())
+                        .distinct()
+                        .count()
+                == 1;
+        return columns.stream().findFirst().filter(any -> isOne);
+    }
+
     /** Whether a constant of a filled query is a value that the compiler need not read, as it must a unit of time. */
     public boolean isOpen(String written) {
         return !fixedConstants.contains(written)

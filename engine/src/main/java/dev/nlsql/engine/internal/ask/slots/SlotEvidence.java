@@ -150,6 +150,7 @@ final class SlotEvidence {
     /** Whether a table, column or metric of the query is named for a value, as {@code amount_eur} or {@code sales_2025}. */
     boolean mayHaveChosenName(int parameter) {
         Set<String> words = items(parameter).stream()
+                .filter(item -> !StandInValues.namesColumn(item))
                 .map(item -> TimeValue.isSqlTime(item) ? item.substring(0, "2000".length()) : item)
                 .flatMap(item -> Stream.concat(
                         NameWords.split(item).stream(),

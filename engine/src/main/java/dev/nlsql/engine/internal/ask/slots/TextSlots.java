@@ -63,7 +63,12 @@ record TextSlots(SlotEvidence evidence, int parameter) {
 
     private boolean isComparedAs(SqlConstant constant, String item) {
         ConstantComparison test = constant.comparison();
-        if (!constant.quoted() || test == null || !test.direct() || constant.isPeriodPhrase() || item.isBlank()) {
+        if (!constant.quoted()
+                || test == null
+                || !test.direct()
+                || constant.isPeriodPhrase()
+                || item.isBlank()
+                || !StandInValues.mayBeComparedWith(item, evidence.column(test))) {
             return false;
         }
         if (test.operator().isPattern()) {
@@ -117,12 +122,16 @@ record TextSlots(SlotEvidence evidence, int parameter) {
             // The warehouse would fail on text that is not of its column's type, which no row can have.
             Stream<String> possible = items.stream()
                     .map(inCase)
-                    .filter(item -> !isUuid || UUID.matcher(item).matches())
+                    .filter(item -> !isUuid || isUuid(item))
                     .flatMap(item ->
                             column == null ? Stream.of(item) : SlotValues.toLabel(item, column.labels()).stream());
             return Optional.of(Replacement.of(
                     constant, possible.map(evidence.language::literal).toList()));
         });
+    }
+
+    static boolean isUuid(String item) {
+        return UUID.matcher(item).matches();
     }
 
     /** A period is no name, and a formatted time has a fixed number of digits. */

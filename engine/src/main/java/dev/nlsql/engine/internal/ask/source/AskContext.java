@@ -28,6 +28,15 @@ public final class AskContext {
         this.cache = services.cache(snapshot, execution);
     }
 
+    private AskContext(AskContext same, AskRequest request) {
+        this.services = same.services;
+        this.request = request;
+        this.usage = same.usage;
+        this.execution = same.execution;
+        this.snapshot = same.snapshot;
+        this.cache = same.cache;
+    }
+
     /**
      * Takes the snapshot that a prompt needs, with the samples and the inferred joins. It also reads the catalog again,
      * since what looks outdated may have been made from newer notes than this process has read.
@@ -40,6 +49,11 @@ public final class AskContext {
 
     public Author modelAuthor() {
         return new Author.ModelFor(question().steps());
+    }
+
+    /** For looking up another question in the same view. */
+    public AskContext withQuestion(Question other) {
+        return new AskContext(this, request.withQuestion(other));
     }
 
     public TaughtContext taught() throws SQLException {

@@ -118,7 +118,7 @@ public final class AskServices implements VerifiedQueries.Earlier, AutoCloseable
     /** Does ahead of time what a first question would wait for. Returns whether that included loading a model. */
     public boolean warmUp(Execution execution) throws SQLException {
         preloadChecker();
-        snapshots.snapshot(execution);
+        cache(snapshots.snapshot(execution), execution).keepNotesOfEarlierRelease();
         snapshots.awaitAllSamples(execution);
         if (!model.isLocal() || settings.isEnabled(Option.VERIFIED_ONLY)) {
             return false;

@@ -50,16 +50,13 @@ public record TaughtSqlSource(AskContext context) implements SqlSource {
     @Override
     public Step accept(Step.Checked sql, RunSummary run) throws SQLException {
 
-        return new Step.Accepted(translate(sql), sql);
-    }
-
-    public static Translation translate(Step.Checked sql) throws SQLException {
-        return new Translation(
+        Translation translation = new Translation(
                 sql.query(),
                 new Explanation(sql.explain()),
                 Translation.Source.VERIFIED,
                 sql.result().otherWarnings(),
                 CERTAIN,
                 Translation.Cost.of(Duration.ZERO));
+        return new Step.Accepted(translation, sql);
     }
 }

@@ -3,7 +3,6 @@ package dev.nlsql.engine.internal.ask.template;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Iterables;
-import com.google.common.collect.Lists;
 import dev.nlsql.engine.ErrorCode;
 import dev.nlsql.engine.NlsqlException;
 import dev.nlsql.engine.internal.ask.AskEvent;
@@ -18,15 +17,11 @@ import dev.nlsql.engine.internal.ask.question.Question;
 import dev.nlsql.engine.internal.ask.question.QuestionTemplate;
 import dev.nlsql.engine.internal.ask.question.Translation;
 import dev.nlsql.engine.internal.ask.slots.QueryTemplate;
-import dev.nlsql.engine.internal.ask.slots.StandInValues;
 import dev.nlsql.engine.internal.ask.source.AskContext;
 import dev.nlsql.engine.internal.ask.source.RunMode;
 import dev.nlsql.engine.internal.ask.source.RunSummary;
 import dev.nlsql.engine.internal.ask.source.SqlSource;
 import dev.nlsql.engine.internal.ask.source.Step;
-import dev.nlsql.engine.internal.ask.source.TaughtSqlSource;
-import dev.nlsql.engine.internal.ask.verified.VerifiedQueries;
-import dev.nlsql.engine.internal.knowledge.metrics.MetricMentions;
 import dev.nlsql.engine.internal.verify.Author;
 import dev.nlsql.engine.internal.warehouse.rows.FetchOptions;
 import java.sql.ResultSet;
@@ -81,10 +76,10 @@ public final class TemplateSqlSource implements SqlSource {
         if (!takeTurn(question, known)) {
             return new Step.CachedMeanwhile();
         }
-        QuestionTemplate masked = withKnownValues(question, known);
-        for (QuestionTemplate first : new LinkedHashSet<>(List.of(withStandIns(masked, known), masked))) {
+        MaskedQuestions masked = MaskedQuestions.of(question, known, context);
+        for (QuestionTemplate first : new LinkedHashSet<>(List.of(masked.withStandIns(), masked.withKnownValues()))) {
             Optional<Step> step = first.equals(question) ? Optional.empty() : translate(first, question, known);
-            if (step.isPresent() && (first.equals(masked) || !mayBeDueToValues(step.get()))) {
+            if (step.isPresent() && (first.equals(masked.withKnownValues()) || !mayBeDueToValues(step.get()))) {
                 return step.get();
             }
         }
@@ -102,7 +97,7 @@ public final class TemplateSqlSource implements SqlSource {
     /** Empty if the SQL of these first values does not take the question's. */
     private Optional<Step> bind(QuestionTemplate question, Found found) throws SQLException {
         QuestionTemplate first = question.withValues(found.firstValues());
-        Translation translation = lookUp(first.filled()).orElse(null);
+        Translation translation = StoredSql.find(first.filled(), context).orElse(null);
         if (translation == null) {
             Step.Outcome outcome = resolve(first, List.of(found), RunMode.DRY_RUN);
             if (!(outcome instanceof Step.Accepted accepted)) {
@@ -114,21 +109,6 @@ public final class TemplateSqlSource implements SqlSource {
         Optional<FilledTemplate> filled = fill(first, found, translation, question);
         templates().markUsed(found);
         return filled.isEmpty() ? Optional.empty() : Optional.of(offer(filled.get()));
-    }
-
-    /** What the first question gets with no model, if anything. */
-    private Optional<Translation> lookUp(Question first) throws SQLException {
-        Optional<VerifiedQueries.Match> taught = context.cache().findVerified(first);
-        if (taught.isPresent()) {
-            return Optional.of(
-                    TaughtSqlSource.translate(new Step.Checked(taught.get().checked(), context.snapshot())));
-        }
-        MetricMentions.requireReadable(first.steps(), context.snapshot());
-        if (context.cache().lookUp(first, Freshness.RECENT) instanceof CacheLookup.Hit hit) {
-            context.cache().markUsed(hit, first, hit.translation(), false);
-            return Optional.of(hit.translation());
-        }
-        return Optional.empty();
     }
 
     private Optional<FilledTemplate> fill(
@@ -174,39 +154,6 @@ public final class TemplateSqlSource implements SqlSource {
                 .orElse(null);
         return flight != null
                 && templates().find(question.steps(), Freshness.CURRENT).equals(known);
-    }
-
-    /** With the values that a model has seen in place of new ones, from this template or that of the step before. */
-    private QuestionTemplate withKnownValues(QuestionTemplate question, List<Found> known) throws SQLException {
-        boolean followsUp = known.isEmpty() && question.steps().size() > 1;
-        QuestionTemplate source = followsUp ? question.before() : question;
-        for (Found found : Lists.reverse(followsUp ? templates().find(source.steps(), Freshness.RECENT) : known)) {
-            QuestionTemplate first = source.withValues(found.firstValues());
-            Optional<Translation> translation = found.variant().bindsAny() ? lookUp(first.filled()) : Optional.empty();
-            if (translation.isPresent()) {
-                QueryTemplate template = templates()
-                        .prepare(first, found, translation.get().query())
-                        .template();
-                QuestionTemplate masked = question.withValues(template.withFirstValues(question.values()));
-                return wasTried(masked, known) || masked.filled().equals(question.filled()) ? question : masked;
-            }
-        }
-        return question;
-    }
-
-    /** With made-up values for the filters that were NULL when the template was translated. */
-    private QuestionTemplate withStandIns(QuestionTemplate question, List<Found> known) {
-        if (known.isEmpty()) {
-            return question;
-        }
-        QuestionTemplate masked = question.withValues(new StandInValues(question, context.snapshot())
-                .replaceNewlySet(known.get(0).firstValues()));
-        return wasTried(masked, known) ? question : masked;
-    }
-
-    private static boolean wasTried(QuestionTemplate question, List<Found> known) {
-        return known.stream()
-                .anyMatch(one -> question.withValues(one.firstValues()).filled().equals(question.filled()));
     }
 
     /** Translates the question with some first values. Empty if that SQL does not take the question's own. */

@@ -54,6 +54,24 @@ class AnomaliesTest {
                 .allMatch(i -> i >= 297 && i < 333);
     }
 
+    @ParameterizedTest
+    @CsvSource({"731, 200, 9000", "731, 600, 9000", "731, 200, -1400", "1096, 200, 9000"})
+    void aSpikeHasNoEchoInAnotherYear(int days, int day, int size) throws ResultShapeException {
+        assertThat(anomalies(days, ChronoUnit.DAYS, i -> 1000 + 3 * i + 400 * Math.sin(i) + (i == day ? size : 0)))
+                .containsExactly(day);
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {4, 9, 16})
+    void norInAnotherWeek(int day) throws ResultShapeException {
+        Random noise = new Random(1);
+        assertThat(anomalies(
+                        120,
+                        ChronoUnit.DAYS,
+                        i -> (i % 7 < 5 ? 1000 : 600) + 25 * noise.nextGaussian() + (i == day ? 9000 : 0)))
+                .containsExactly(day);
+    }
+
     @Test
     void takesEveryDecembersPeakForASeason() throws ResultShapeException {
         Random noise = new Random(1);

@@ -53,6 +53,24 @@ class ForecastTest {
     }
 
     @Test
+    void fourteenMonthsHaveASeasonOnlyIfItStandsOutOfTheNoise() throws ResultShapeException {
+        Random noise = new Random(1);
+        int[] seasons = new int[2];
+        for (int i = 0; i < 44; i++) {
+            int phase = i;
+            int size = i < 40 ? 0 : 500;
+            Forecast forecast = forecast(
+                    14,
+                    ChronoUnit.MONTHS,
+                    1,
+                    month -> 1000 + size * Math.sin((month + phase) * Math.PI / 6) + 50 * noise.nextGaussian());
+            seasons[size == 0 ? 0 : 1] += forecast.method().contains("season") ? 1 : 0;
+        }
+        assertThat(seasons[0]).as("of 40 that are noise").isLessThanOrEqualTo(2);
+        assertThat(seasons[1]).isEqualTo(4);
+    }
+
+    @Test
     void continuesAStraightLine() throws ResultShapeException {
         assertThat(values(forecast(20, 3, i -> 10 + 3 * i))).containsExactly(new double[] {70, 73, 76}, within(0.05));
     }

@@ -120,17 +120,30 @@ class QueryTemplateTest {
         assertThat(standIns("orders where city is {Oslo} in {Lima}", "all", "all"))
                 .isEqualTo("SampleA | Lima");
         assertThat(standIns("orders from {2026-01-05} to {2026-01-09}", "2025-11-01", "all"))
-                .isEqualTo("2025-03-04 | 2025-03-15");
+                .isEqualTo("2025-03-04 | 2025-06-11");
         assertThat(standIns("the top {3, 4} orders in {Q2 2024}", "all", "all")).isEqualTo("37 | March 2025");
         assertThat(standIns("orders with freight from {50} to {70}", "50", "all"))
-                .isEqualTo("50 | 70");
+                .isEqualTo("37 | 53");
+        assertThat(standIns("orders in {2024} or {Q2 2023} until {2026-01-09 10:00:00}", "all", "all", "all"))
+                .isEqualTo("2016 | June 2025 | 2025-09-18 14:37:00");
+        assertThat(standIns("orders where stage is {CLOSED}", "all")).isEqualTo("Open");
+    }
+
+    @Test
+    void aStandInThatNamesItsColumnIsBoundOnlyThere() {
+        String question = "orders that are {SampleOrdersStatusA}";
+
+        assertThat(template(question, START + " WHERE status = 'SampleOrdersStatusA'")
+                        .isBound(0))
+                .isTrue();
+        assertThat(template(question, START + " WHERE stage::text = 'SampleOrdersStatusA'")
+                        .isBound(0))
+                .isFalse();
     }
 
     private static String standIns(String question, String... first) {
-        return new StandInValues(question(question), snapshot)
-                .replaceNewlySet(values(Stream.of(first))).stream()
-                        .map(ParameterValue::text)
-                        .collect(Collectors.joining(" | "));
+        return new StandInValues(question(question), List.of(values(Stream.of(first))), List.of(), snapshot)
+                .replaceNew().stream().map(ParameterValue::text).collect(Collectors.joining(" | "));
     }
 
     private static ResultColumns columns(String question, String sql, String... names) {
