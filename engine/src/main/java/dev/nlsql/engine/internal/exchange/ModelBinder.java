@@ -32,7 +32,7 @@ final class ModelBinder {
             + " A tool that joins the tables first may give another number.";
 
     private final LogicalModel model;
-    private final JoinWriter joins;
+    private final RelationshipWriter joins;
     private final BoundDatasets datasets;
     private final SourceTables sources;
     private final NotesBuilder notes;
@@ -41,7 +41,7 @@ final class ModelBinder {
     ModelBinder(LogicalModel model, Snapshot snapshot, SourceTables sources, NotesBuilder notes, ImportReport report) {
         this.model = model;
         this.datasets = new BoundDatasets(model, snapshot.schema(), sources);
-        this.joins = new JoinWriter(model, datasets, snapshot, sources.lookup());
+        this.joins = new RelationshipWriter(model, datasets, snapshot, sources.lookup());
         this.sources = sources;
         this.notes = notes;
         this.report = report;

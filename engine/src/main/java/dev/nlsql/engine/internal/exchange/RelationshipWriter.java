@@ -16,7 +16,7 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 
 /** Writes a model's relationship as a join of the catalog. */
-record JoinWriter(LogicalModel model, BoundDatasets datasets, Snapshot snapshot, TableLookup lookup) {
+record RelationshipWriter(LogicalModel model, BoundDatasets datasets, Snapshot snapshot, TableLookup lookup) {
     /** Returns empty if the warehouse or the catalog has it already. Throws a {@link Fault} if it cannot be a join. */
     Optional<AuthoredNotes.Join> write(Relationship relationship) {
         BoundDataset from = datasets.require(relationship.from());
