@@ -95,8 +95,7 @@ public final class NestedQueryWriter {
     }
 
     /**
-     * Appends a checked query, followed by the columns of {@code metadata}. It becomes a CTE, since that is the one
-     * place where every warehouse takes a list of column names.
+     * Appends a checked query, followed by the columns of {@code metadata}.
      *
      * @param paging a row limit's clause, or empty
      * @param takesPaging whether that clause can follow the query's own ORDER BY. It is put there if so, since some
@@ -114,16 +113,17 @@ public final class NestedQueryWriter {
             List<String> labels = ReadOnlyTransaction.columnLabels(empty.page().getMetaData());
             columns = String.join(", ", Lists.transform(uniqueNames(labels, reserved), language::quote));
         }
-        appendSql("WITH " + name + " (" + columns + ") AS (\n");
-        append(sql, query.arguments().isEmpty() ? language.escapeForPreparedStatement(sql) : sql);
-        appendSql("\n" + (takesPaging ? paging : "") + ") SELECT " + name + ".*");
+        StringBuilder items = new StringBuilder(name + ".*");
         // Each value is a subquery of its own, which gives it its type even when NULL, and joins nothing to the rows.
         for (int i = 0; i < reserved.size(); i++) {
             List<@Nullable Object> cell = metadata.rows().get(0).subList(i, i + 1);
             String value = language.valuesQuery(metadata.columns().subList(i, i + 1), List.of(cell));
-            appendSql(", (" + value + ") AS " + language.quote(reserved.get(i)));
+            items.append(", (").append(value).append(") AS ").append(language.quote(reserved.get(i)));
         }
-        appendSql(" FROM " + name + (takesPaging ? "" : paging));
+        SqlLanguage.Enclosure around = language.selectFromQuery(items.toString(), name, columns);
+        appendSql(around.before() + "\n");
+        append(sql, query.arguments().isEmpty() ? language.escapeForPreparedStatement(sql) : sql);
+        appendSql("\n" + (takesPaging ? paging + around.after() : around.after() + paging));
         arguments.addAll(query.arguments());
         preconditions.addAll(query.preconditions());
     }

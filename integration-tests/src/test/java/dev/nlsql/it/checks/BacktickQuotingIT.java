@@ -4,23 +4,18 @@ import static dev.nlsql.it.support.ReadOnlyRuns.run;
 import static dev.nlsql.it.support.ReadOnlyRuns.values;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.nlsql.driver.NlsqlDataSource;
 import dev.nlsql.engine.internal.warehouse.dialect.SqlLanguage;
 import dev.nlsql.engine.internal.warehouse.dialect.standard.StandardLanguage;
 import dev.nlsql.it.support.CheckRow;
 import dev.nlsql.it.support.Questions;
 import dev.nlsql.it.support.ScriptedModel;
+import dev.nlsql.it.support.StandIn;
 import dev.nlsql.it.support.TestWarehouse;
-import java.lang.reflect.InvocationTargetException;
-import java.lang.reflect.Proxy;
 import java.sql.Connection;
-import java.sql.DatabaseMetaData;
 import java.sql.SQLException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import javax.sql.DataSource;
-import org.h2.jdbcx.JdbcDataSource;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -28,7 +23,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** A database without a dialect whose driver quotes with backticks, as BigQuery's and Databricks's do. H2 plays it. */
+/** A database without a dialect whose driver quotes with backticks, as several clouds' do. H2 plays it. */
 class BacktickQuotingIT {
     private static final ScriptedModel MODEL = new ScriptedModel();
     private static Connection connection;
@@ -39,11 +34,10 @@ class BacktickQuotingIT {
         shop.execute(
                 "INSERT INTO stores VALUES (4, 'L''Aquila', NULL)",
                 "ALTER TABLE stores ADD \"floor area\" integer DEFAULT 70");
-        JdbcDataSource h2 = new JdbcDataSource();
-        h2.setURL(shop.url());
         Map<String, String> options = new HashMap<>(MODEL.options());
         options.putAll(TestWarehouse.SCOPE);
-        connection = new NlsqlDataSource(withBackticks(DataSource.class, h2), options).getConnection();
+        Map<String, Object> answers = Map.of("getIdentifierQuoteString", "`", "getDatabaseProductName", "Some Cloud");
+        connection = new StandIn(shop, answers, sql -> sql).nlsql(options);
     }
 
     @AfterAll
@@ -110,25 +104,5 @@ class BacktickQuotingIT {
     void whereTheDriverHasNoQuoteOnlyOddNamesGetOne() {
         assertThat(List.of("city", "floor area").stream().map(new StandardLanguage(" ")::quote))
                 .containsExactly("city", "`floor area`");
-    }
-
-    private static <T> T withBackticks(Class<T> type, T vendor) {
-        Map<String, String> answers =
-                Map.of("getIdentifierQuoteString", "`", "getDatabaseProductName", "Google BigQuery");
-        return type.cast(Proxy.newProxyInstance(
-                BacktickQuotingIT.class.getClassLoader(), new Class<?>[] {type}, (proxy, method, arguments) -> {
-                    try {
-                        Object result = method.invoke(vendor, arguments);
-                        if (result instanceof Connection opened && type == DataSource.class) {
-                            return withBackticks(Connection.class, opened);
-                        }
-                        if (result instanceof DatabaseMetaData described) {
-                            return withBackticks(DatabaseMetaData.class, described);
-                        }
-                        return answers.containsKey(method.getName()) ? answers.get(method.getName()) : result;
-                    } catch (InvocationTargetException e) {
-                        throw e.getTargetException();
-                    }
-                }));
     }
 }

@@ -7,6 +7,7 @@ import static dev.nlsql.it.support.ReadOnlyRuns.values;
 import static dev.nlsql.it.support.Results.table;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.collect.Iterables;
 import dev.nlsql.it.support.ScriptedModel;
 import dev.nlsql.it.support.StandIn;
 import dev.nlsql.it.support.TestWarehouse;
@@ -76,13 +77,15 @@ class BilledWarehousesIT {
     @ValueSource(strings = {"Snowflake", "Google BigQuery", "Microsoft SQL Server", "Redshift"})
     void metricsPeriodsAndNestingWork(String product) throws Exception {
         Files.writeString(catalog.resolve("catalog.yaml"), """
-                metrics: {revenue: {formula: sum(sales.amount)}}
+                metrics: {revenue: {formula: sum(SALES.amount)}}
                 joins: [{table: sales, columns: [store_id], target: stores, target_columns: [id]}]""");
         options.put("nlsql.catalog", catalog.toString());
         String ranked = run(
-                "SELECT stores.city AS city, MEASURE(revenue) FROM sales WHERE DURING(sold, 'February 2025') GROUP BY stores.city ORDER BY 2");
+                "SELECT STORES.city AS city, MEASURE(revenue) FROM SALES WHERE DURING(sold, 'February 2025') GROUP BY STORES.city ORDER BY 2");
         try (Connection connection = standIn(product).nlsql(options)) {
             assertThat(values(connection, ranked)).containsExactly("Porto", "Lisbon");
+            assertThat(values(connection, "SELECT city FROM (" + ranked + " LIMIT 1) q"))
+                    .containsExactly("Porto");
             assertThat(values(connection, "SELECT count(*) FROM (" + ranked + ") q"))
                     .containsExactly("2");
         }
@@ -111,6 +114,17 @@ class BilledWarehousesIT {
 
             bigQuery.setAutoCommit(false);
             fails("25001", () -> values(bigQuery, run("SELECT 1 AS n")));
+        }
+    }
+
+    @Test
+    void aNestedQueryOnSqlServerHasNoCteAndNoBareOrder() throws SQLException {
+        StandIn warehouse = standIn("Microsoft SQL Server");
+        try (Connection connection = warehouse.nlsql(options)) {
+            values(connection, "SELECT * FROM (" + run("SELECT city FROM stores ORDER BY city") + ") q");
+            assertThat(Iterables.getLast(warehouse.sent()))
+                    .contains("OFFSET 0 ROWS")
+                    .doesNotContain("WITH");
         }
     }
 

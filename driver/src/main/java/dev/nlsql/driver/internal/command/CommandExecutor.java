@@ -224,9 +224,8 @@ public final class CommandExecutor {
         String sql = embedded.translation().checked().sql();
         writer.refuseHiddenTables(
                 phrase, embedded, table -> inner.ctes().contains(table) && flavor.leavesUnqualified(sql, table));
-        String paging = range.equals(RowRange.ALL) ? "" : " " + flavor.paging(range);
-        boolean takesPaging =
-                !paging.isEmpty() && flavor.takesPaging(embedded.query().text());
+        boolean takesPaging = flavor.takesPaging(embedded.query().text());
+        String paging = flavor.paging(range, takesPaging);
         writer.appendQuery(embedded.query(), listMetadata(command, embedded.translation()), paging, takesPaging);
     }
 

@@ -2,6 +2,7 @@ package dev.nlsql.driver.internal.command;
 
 import dev.nlsql.engine.internal.Engine;
 import dev.nlsql.engine.internal.model.ApplicationModelSpec;
+import dev.nlsql.engine.internal.settings.Option;
 import dev.nlsql.engine.internal.settings.Settings;
 import dev.nlsql.engine.internal.support.Execution;
 import dev.nlsql.engine.internal.warehouse.WarehouseLogin;
@@ -9,6 +10,7 @@ import java.sql.Connection;
 import java.sql.JDBCType;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
@@ -42,6 +44,10 @@ public final class ConnectionState {
     /** Returns the timeout that applies where the client sets none. */
     public Duration timeout() {
         return settings.timeout();
+    }
+
+    public Optional<String> namedDialect() {
+        return settings.text(Option.DIALECT);
     }
 
     /** Takes the connection back from a result that is still streaming, which keeps its rows. */

@@ -66,7 +66,7 @@ public final class ConnectionWrapper extends ForwardingConnection {
     private Flavor flavor() throws SQLException {
         Flavor known = flavor;
         if (known == null) {
-            known = Flavor.of(vendor.getMetaData().getDatabaseProductName());
+            known = Flavor.of(vendor.getMetaData().getDatabaseProductName(), state.namedDialect());
             flavor = known;
         }
         return known;

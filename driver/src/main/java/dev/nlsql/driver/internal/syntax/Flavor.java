@@ -2,6 +2,7 @@ package dev.nlsql.driver.internal.syntax;
 
 import dev.nlsql.driver.internal.syntax.Paging.RowRange;
 import dev.nlsql.engine.internal.warehouse.dialect.WarehouseType;
+import java.util.Optional;
 import java.util.Set;
 
 /**
@@ -30,6 +31,7 @@ public enum Flavor {
             Rule.SLASH_COMMENTS,
             Rule.ALWAYS_RECURSIVE),
     BIGQUERY("\"`", "", Rule.GOOGLE_QUOTING, Rule.RETURN_ENDS_COMMENT),
+    SQLSERVER("\"[", "", Rule.POSTGRES_QUOTING, Rule.RETURN_ENDS_COMMENT, Rule.ALWAYS_RECURSIVE),
     /** Whatever any warehouse takes for a quote or a comment is one. */
     OTHER("\"`[", "", Rule.POSTGRES_QUOTING, Rule.RETURN_ENDS_COMMENT, Rule.SLASH_COMMENTS, Rule.ALWAYS_RECURSIVE);
 
@@ -63,8 +65,12 @@ public enum Flavor {
         this.rules = Set.of(rules);
     }
 
-    public static Flavor of(String product) {
-        return switch (WarehouseType.forProduct(product)) {
+    /** {@code named} is the value of {@code nlsql.dialect}, which counts only where the product is unknown. */
+    public static Flavor of(String product, Optional<String> named) {
+        WarehouseType type = WarehouseType.forProduct(product);
+        return switch (type == WarehouseType.OTHER
+                ? named.flatMap(WarehouseType::forOptionValue).orElse(type)
+                : type) {
             case POSTGRESQL, POSTGRESQL_COMPATIBLE, REDSHIFT -> POSTGRES;
             case DUCKDB -> DUCKDB;
             case SQLITE -> SQLITE;
@@ -72,7 +78,8 @@ public enum Flavor {
             case TRINO -> TRINO;
             case SNOWFLAKE -> SNOWFLAKE;
             case BIGQUERY -> BIGQUERY;
-            case SQLSERVER, OTHER -> OTHER;
+            case SQLSERVER -> SQLSERVER;
+            case OTHER -> OTHER;
         };
     }
 
@@ -121,13 +128,23 @@ public enum Flavor {
         return seen;
     }
 
-    /** The clause that keeps these rows of a query. */
-    public String paging(RowRange range) {
+    /**
+     * The clause that keeps these rows of a subquery, if it needs one. {@code ordered} is as {@link #takesPaging} says.
+     * SQL Server takes neither of {@code ORDER BY} and {@code OFFSET} there without the other.
+     */
+    public String paging(RowRange range, boolean ordered) {
+        if (this == SQLSERVER && ordered) {
+            return " " + paging(range);
+        }
+        return range.equals(RowRange.ALL) ? "" : (this == SQLSERVER ? " ORDER BY (SELECT NULL) " : " ") + paging(range);
+    }
+
+    private String paging(RowRange range) {
         return switch (this) {
             case POSTGRES, DUCKDB, SQLITE, MYSQL, SNOWFLAKE, BIGQUERY ->
                 "LIMIT " + Math.min(range.limit(), Long.MAX_VALUE / 4) + " OFFSET " + range.offset();
             case TRINO -> "OFFSET " + range.offset() + (range.isLimited() ? " LIMIT " + range.limit() : "");
-            case OTHER ->
+            case SQLSERVER, OTHER ->
                 "OFFSET " + range.offset() + " ROWS"
                         + (range.isLimited() ? " FETCH NEXT " + range.limit() + " ROWS ONLY" : "");
         };

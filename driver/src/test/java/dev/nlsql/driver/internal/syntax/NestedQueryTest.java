@@ -64,12 +64,12 @@ class NestedQueryTest {
     @CsvSource(delimiterString = "=>", quoteCharacter = '~', textBlock = """
             SELECT $$ FROM (ASK 'q') $$                 => SQLITE MYSQL TRINO BIGQUERY
             SELECT $a$ $$ FROM (ASK 'q') $a$            => SQLITE MYSQL TRINO BIGQUERY
-            SELECT a$$ FROM (ASK 'q') b$$               => POSTGRES DUCKDB SQLITE MYSQL TRINO SNOWFLAKE BIGQUERY OTHER
-            SELECT ` FROM (ASK 'q') `                   => POSTGRES DUCKDB SNOWFLAKE
+            SELECT a$$ FROM (ASK 'q') b$$               => POSTGRES DUCKDB SQLITE MYSQL TRINO SNOWFLAKE BIGQUERY SQLSERVER OTHER
+            SELECT ` FROM (ASK 'q') `                   => POSTGRES DUCKDB SNOWFLAKE SQLSERVER
             SELECT a[(SELECT 1 FROM (ASK 'q'))]         => POSTGRES DUCKDB MYSQL TRINO SNOWFLAKE BIGQUERY
-            SELECT '\\' FROM (ASK ?) --'                => POSTGRES DUCKDB SQLITE TRINO OTHER
+            SELECT '\\' FROM (ASK ?) --'                => POSTGRES DUCKDB SQLITE TRINO SQLSERVER OTHER
             SELECT E'\\' FROM (ASK ?) --'               => SQLITE TRINO
-            SELECT 1 # 2 FROM (ASK 'q')                 => POSTGRES DUCKDB SQLITE TRINO SNOWFLAKE OTHER
+            SELECT 1 # 2 FROM (ASK 'q')                 => POSTGRES DUCKDB SQLITE TRINO SNOWFLAKE SQLSERVER OTHER
             SELECT 1--1 FROM (ASK 'q')                  => MYSQL
             SELECT 1 /* /* */ FROM (ASK 'q') -- */      => SQLITE MYSQL TRINO BIGQUERY
             SELECT '''it's''' FROM (ASK ?)              => BIGQUERY

@@ -58,7 +58,7 @@ final class ReadOnlyDiagnosis {
             case SNOWFLAKE, BIGQUERY, SQLSERVER ->
                 READ_ONLY.warning(GUARD_REFUSED + server.getDatabaseProductName()
                         + " has no read-only transaction behind it, only its grammar of a query."
-                        + "\nUse a login that can only read, or set nlsql.reader.user to one.");
+                        + "\nUse a login that can only read.");
             case OTHER ->
                 READ_ONLY.warning(GUARD_REFUSED + "On " + server.getDatabaseProductName()
                         + " there is no read-only transaction behind it: a query is only rolled back."

@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 /** Has Calcite validate a query's skeleton, then reads the lineage and suspicions from its relational form. */
 public final class CalciteChecker {
     private static final String WARM_UP = """
-            SELECT DISTINCT a.x FROM (SELECT 1 AS x) a JOIN (SELECT 1 AS x) b ON true
+            SELECT DISTINCT a.x FROM (SELECT 1 AS x) a JOIN (SELECT 1 AS x) b ON EXISTS (SELECT 1)
             WHERE EXISTS (SELECT 1) GROUP BY a.x LIMIT 1""";
 
     private static volatile boolean warm;
@@ -45,7 +45,8 @@ public final class CalciteChecker {
             SchemaScanner.Scan nothing =
                     new SchemaScanner.Scan(new DatabaseSchema(List.of()), new Routines(List.of(), List.of(), Set.of()));
             ScopedSchema schema = ScopedSchema.of(dialect, List.of(), nothing, new Scope(List.of(), List.of(), true));
-            attempt(Guard.admit(WARM_UP, schema, new Allowlist(List.of(), List.of())), schema);
+            String sql = dialect.language().withOwnLimits(WARM_UP);
+            attempt(Guard.admit(sql, schema, new Allowlist(List.of(), List.of())), schema);
             warm = true;
         }
     }

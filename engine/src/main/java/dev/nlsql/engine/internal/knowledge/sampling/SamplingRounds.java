@@ -143,10 +143,13 @@ final class SamplingRounds {
             }
         }
 
-        /** A warehouse that will not say is taken to bill. */
+        /** A warehouse that will not say is taken to bill. One that is slow to is asked again soon. */
         private boolean mayBeBilled(SamplingConnection connection) throws SQLException {
             try {
                 return dialect.scanCost().mayBeBilled(work -> connection.call(budget, work));
+            } catch (SQLTimeoutException busy) {
+                finished = false;
+                return true;
             } catch (SQLException e) {
                 dialect.rethrowUnlessFault(e);
                 return true;

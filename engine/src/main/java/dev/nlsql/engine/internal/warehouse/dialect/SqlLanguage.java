@@ -110,6 +110,17 @@ public abstract class SqlLanguage {
         return builtIns.toRoutines(grammar.operators(), found, searchPath);
     }
 
+    /**
+     * Writes a query for {@code items} from another one, which gets this name and these names of columns. Most
+     * warehouses take such a list for a CTE, and not all of those for a subquery.
+     */
+    public Enclosure selectFromQuery(String items, String name, String columns) {
+        return new Enclosure("WITH " + name + " (" + columns + ") AS (", ") SELECT " + items + " FROM " + name);
+    }
+
+    /** The text on either side of a query. */
+    public record Enclosure(String before, String after) {}
+
     /** A column of {@link #valuesQuery}. */
     public record TypedColumn(String name, JDBCType type) {}
 }

@@ -146,4 +146,10 @@ public final class BigQueryLanguage extends SqlLanguage {
     public String valuesQuery(List<TypedColumn> columns, List<? extends List<? extends @Nullable Object>> rows) {
         return new ValuesQuery(this, columns, rows).asTypedUnion(this::typeName);
     }
+
+    /** Nothing takes a list of columns, and a query that runs has no two of one name. */
+    @Override
+    public Enclosure selectFromQuery(String items, String name, String columns) {
+        return new Enclosure("SELECT " + items + " FROM (", ") " + name);
+    }
 }

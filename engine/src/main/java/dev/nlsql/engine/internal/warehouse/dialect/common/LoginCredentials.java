@@ -8,8 +8,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Swaps a login's credentials, wherever drivers are known to take them. */
 public final class LoginCredentials {
-    private static final String KEY = "(?i:user(name)?\\d?|uid|password\\d?|pwd|sessionUser|roles|\\w*Authentication"
-            + "|\\w*(token|secret|credential|private_?key)\\w*)";
+    private static final String KEY =
+            "(?i:user(name)?\\d?|uid|password\\d?|pwd|sessionUser|roles|integratedSecurity|authenticator|\\w*Authentication"
+                    + "|\\w*(token|secret|credential|private_?key)\\w*)";
     private static final Pattern IN_URL = Pattern.compile("[?&;]" + KEY + "=[^&;]*");
     private static final Pattern IN_HOST =
             Pattern.compile("\\(" + KEY + "=[^)]*\\)|(?<=//)[^/@?]*@|(?<=:)[^:/@?]+/[^@?]*(?=@)");

@@ -86,7 +86,7 @@ public class MetaDataScanner implements SchemaScanner {
             Optional.ofNullable(row.getString("schema_name")).ifPresent(schemas::add);
             rows.add(new Place(database, role, List.copyOf(schemas), LocalDate.parse(row.getString("today"))));
         });
-        return rows.isEmpty() ? session.call(() -> askDriver(session.connection())) : Iterables.getLast(rows);
+        return rows.isEmpty() ? session.call(() -> askDriver(session.connection())) : rows.get(rows.size() - 1);
     }
 
     private static Place askDriver(Connection connection) throws SQLException {

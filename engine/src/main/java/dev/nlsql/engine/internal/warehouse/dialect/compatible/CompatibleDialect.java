@@ -12,16 +12,16 @@ import dev.nlsql.engine.internal.warehouse.dialect.postgres.PostgresLanguage;
 public final class CompatibleDialect extends DeclaredDialect {
     private static final SqlLanguage LANGUAGE = PostgresLanguage.withoutResolver();
 
-    /** A partition is left out, since it holds the rows of a table that may be excluded. */
+    /** A partition counts as the system's, since it holds the rows of a table that may be excluded. */
     private static final String TABLES = """
             SELECT n.nspname AS table_schem, c.relname AS table_name, d.description AS remarks,
-              CASE WHEN n.nspname ~ '^(pg|mz|rw|gp)_|^crdb_internal$' THEN 'SYSTEM' WHEN c.relkind = 'v' THEN 'VIEW'
-                   WHEN c.relkind = 'm' THEN 'MATERIALIZED VIEW' WHEN c.relkind = 'f' THEN 'FOREIGN TABLE'
-                   ELSE 'TABLE' END AS table_type
+              CASE WHEN n.nspname ~ '^(pg|mz|rw|gp)_|^crdb_internal$'
+                     OR c.oid IN (SELECT inhrelid FROM pg_catalog.pg_inherits) THEN 'SYSTEM'
+                   WHEN c.relkind = 'v' THEN 'VIEW' WHEN c.relkind = 'm' THEN 'MATERIALIZED VIEW'
+                   WHEN c.relkind = 'f' THEN 'FOREIGN TABLE' ELSE 'TABLE' END AS table_type
             FROM pg_catalog.pg_class c JOIN pg_catalog.pg_namespace n ON n.oid = c.relnamespace
             LEFT JOIN pg_catalog.pg_description d ON d.objoid = c.oid AND d.objsubid = 0
-            WHERE c.relkind IN ('r', 'p', 'v', 'm', 'f') AND c.oid NOT IN (SELECT inhrelid FROM pg_catalog.pg_inherits)
-              AND %s
+            WHERE c.relkind IN ('r', 'p', 'v', 'm', 'f') AND %s
             ORDER BY 1, 2""".formatted(PlainPgCatalog.READABLE);
 
     private static final String COLUMNS = """

@@ -37,7 +37,7 @@ final class SqlServerCatalog {
               ON p.class = 1 AND p.major_id = c.object_id AND p.minor_id = c.column_id AND p.name = 'MS_Description'
             WHERE o.type IN ('U', 'V', 'ET') AND HAS_PERMS_BY_NAME(
               CONCAT(QUOTENAME(SCHEMA_NAME(o.schema_id)), '.', QUOTENAME(o.name)), 'OBJECT', 'SELECT',
-              QUOTENAME(c.name), 'COLUMN') = 1
+              c.name, 'COLUMN') = 1
             ORDER BY 1, 2, c.column_id""";
 
     private static final String UNIQUE_INDEXES = """

@@ -148,4 +148,10 @@ public final class SqlServerLanguage extends SqlLanguage {
         return new ValuesQuery(this, columns, rows)
                 .withColumnList(type -> typeName(type).replaceFirst(".*var.*", "$0(max)"));
     }
+
+    /** A subquery cannot have a CTE. */
+    @Override
+    public Enclosure selectFromQuery(String items, String name, String columns) {
+        return new Enclosure("SELECT " + items + " FROM (", ") " + name + " (" + columns + ")");
+    }
 }
