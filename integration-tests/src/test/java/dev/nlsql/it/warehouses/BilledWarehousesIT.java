@@ -84,9 +84,9 @@ class BilledWarehousesIT {
                 "SELECT STORES.city AS city, MEASURE(revenue) FROM SALES WHERE DURING(sold, 'February 2025') GROUP BY STORES.city ORDER BY 2");
         try (Connection connection = standIn(product).nlsql(options)) {
             assertThat(values(connection, ranked)).containsExactly("Porto", "Lisbon");
-            assertThat(values(connection, "SELECT city FROM (" + ranked + " LIMIT 1) q"))
+            assertThat(values(connection, "SELECT city FROM (" + ranked + " WITHOUT METADATA LIMIT 1) q"))
                     .containsExactly("Porto");
-            assertThat(values(connection, "SELECT count(*) FROM (" + ranked + ") q"))
+            assertThat(values(connection, "SELECT count(*) FROM (" + ranked + " WITHOUT METADATA) q"))
                     .containsExactly("2");
         }
     }

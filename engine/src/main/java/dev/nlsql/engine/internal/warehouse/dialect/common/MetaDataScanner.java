@@ -1,6 +1,5 @@
 package dev.nlsql.engine.internal.warehouse.dialect.common;
 
-import com.google.common.collect.Iterables;
 import com.google.common.hash.Hashing;
 import dev.nlsql.catalog.internal.schema.DatabaseSchema;
 import dev.nlsql.catalog.internal.schema.TableName;
