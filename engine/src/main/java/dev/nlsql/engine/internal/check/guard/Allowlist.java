@@ -109,7 +109,7 @@ public record Allowlist(List<String> functions, List<String> extensions) {
                 .formatted(dialect, noun(kind), use.name().describe(), known, advice));
     }
 
-    /** A word such as {@code user} is a call even without parentheses, where a column of that name is often meant. */
+    /** A word such as {@code USER} is a call even without parentheses, where a column of that name is often meant. */
     private static Fault withColumnHint(Fault refusal, RoutineUse use, ScopedSchema schema) {
         Span word = use.name().span();
         return word.sql().substring(word.end()).stripLeading().startsWith("(")

@@ -26,7 +26,7 @@ import org.apache.commons.lang3.StringUtils;
 import org.junit.jupiter.api.Test;
 
 /** How many of Vanna's Snowflake queries on TPC-H the guard admits. No warehouse says which of them are valid. */
-class SnowflakeQueriesBenchmark {
+class SnowflakeBenchmark {
     /** Each table, the prefix of its columns, and their names. */
     private static final String TPC_H = """
             REGION R REGIONKEY NAME COMMENT
@@ -44,8 +44,8 @@ class SnowflakeQueriesBenchmark {
     @Test
     void measure() throws Exception {
         Dialect dialect = DocumentedWarehouse.SNOWFLAKE.dialect();
-        DatabaseSchema tables = new DatabaseSchema(
-                TPC_H.lines().map(SnowflakeQueriesBenchmark::table).toList());
+        DatabaseSchema tables =
+                new DatabaseSchema(TPC_H.lines().map(SnowflakeBenchmark::table).toList());
         Scan scan = new Scan(tables, dialect.language().routines(List.of(), PATH));
         ScopedSchema schema = ScopedSchema.of(dialect, PATH, scan, new Scope(List.of(), List.of(), true))
                 .withDatabase("SNOWFLAKE_SAMPLE_DATA");
