@@ -37,10 +37,12 @@ class WarehouseGuardIT {
             for (String file : files.split(" ", -1)) {
                 for (CheckCases.Case each : CheckCases.dialectCases(List.of(file))) {
                     CheckRow checked = CheckRow.of(connection, each.sql());
-                    boolean expected = each.kind().equals("ok")
+                    // An explanation or a lineage needs no warehouse, and is compared in the engine's tests.
+                    String warning = each.kind().equals("ok") ? each.detail() : "";
+                    boolean expected = !each.kind().equals("refused")
                             ? checked.ok()
                                     && checked.checks().contains("calcite")
-                                    && String.valueOf(checked.warnings()).contains(each.detail())
+                                    && String.valueOf(checked.warnings()).contains(warning)
                                     && rows(connection, ReadOnlyRuns.run(each.sql()))
                                             .equals(rows(plain, each.sql()))
                             : !checked.ok()
