@@ -190,7 +190,12 @@ record SelectExplainer(ExplanationContext context, FoldedQuery query) {
         List<String> shown = new ArrayList<>();
         for (Query.Item item : select.items().subList(0, Math.min(select.items().size(), MAX_LISTED_COLUMNS))) {
             if (item.value() instanceof Expr.Star) {
-                shown.add(context.explain(item.value()));
+                boolean ofStruct = query.outputs(select).stream()
+                        .anyMatch(value -> value instanceof Expr.Field
+                                && value.span().equals(item.value().span()));
+                if (!ofStruct) {
+                    shown.add(context.explain(item.value()));
+                }
                 // The columns of a subquery may be calculations, with filters of their own.
                 query.outputs(select).stream()
                         .filter(value -> value.span().equals(item.value().span())
