@@ -78,21 +78,13 @@ class MinedJoinsBenchmark {
                 assertThat(table(connection, mine))
                         .as("a second import")
                         .noneMatch(row -> row.matches("(added|extended|conflict) .*"));
-                Map<String, Set<Join>> ways = new TreeMap<>(Map.of(
+                Map<String, Set<Join>> ways = Map.of(
                         "inferred",
                         inferred,
                         "learned",
                         readJoins(connection, false),
                         "both",
-                        readJoins(connection, true)));
-                for (String row : table(connection, "NLSQL SHOW PROPOSALS")) {
-                    String[] cells = row.split(" \\| ", -1);
-                    if (cells[2].equals("join")) {
-                        table(connection, "NLSQL APPROVE '" + cells[4] + "'");
-                    }
-                }
-                ways.put("learned and approved", readJoins(connection, false));
-                ways.put("both and approved", readJoins(connection, true));
+                        readJoins(connection, true));
                 ways.forEach((way, known) -> {
                     List<Join> missed = needed.stream()
                             .filter(join -> !connects(known, join))
@@ -100,7 +92,7 @@ class MinedJoinsBenchmark {
                     List<Join> wrong = known.stream()
                             .filter(join -> !reach(removed, join.source()).contains(join.target()))
                             .toList();
-                    if (way.equals("learned and approved") && !(missed.isEmpty() && wrong.isEmpty())) {
+                    if (way.equals("learned") && !(missed.isEmpty() && wrong.isEmpty())) {
                         System.out.printf("%s: missed %s, not among the keys %s%n", name, Set.copyOf(missed), wrong);
                     }
                     for (String part : List.of("all", TUNED_ON.contains(name) ? "tuned on" : "others")) {
@@ -114,7 +106,7 @@ class MinedJoinsBenchmark {
             }
         }
         totals.forEach((label, counts) -> System.out.printf(
-                "%s, %-32s found %s, right %s%n",
+                "%s, %-20s found %s, right %s%n",
                 set, label, share(counts, "found", "needed"), share(counts, "right", "known")));
         assertThat(totals.get("all, both").get("found"))
                 .isGreaterThanOrEqualTo(totals.get("all, inferred").get("found"));

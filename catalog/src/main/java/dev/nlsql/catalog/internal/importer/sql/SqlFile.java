@@ -29,6 +29,8 @@ public final class SqlFile {
     private static final int START_LENGTH = 1 << 16;
     private static final int MAX_LINE_LENGTH = 1 << 20;
 
+    private static final char ESCAPE = 0x1B;
+    private static final Pattern COLOUR = Pattern.compile("\\e\\[[\\d;]*m");
     private static final String POSTGRES_ENTRY = "(?:duration: [\\d.]+ ms\\s+)?(?:statement|execute [^:\\n]{1,80}): ";
     private static final String QUERY_WORDS = "(?i:select|with|create|insert|update|delete|merge)\\s";
 
@@ -162,6 +164,8 @@ public final class SqlFile {
         long number = 1;
         for (String line; !(line = readLine(reader)).isEmpty(); number += line.endsWith("\n") ? 1 : 0) {
             int from = 0;
+ // A log that was copied from a terminal has its colours.
+ line = line.indexOf(ESCAPE) < 0 ? line : COLOUR.matcher(line).replaceAll("");
             if (isLog && LOG_ENTRY.matcher(line).find()) {
                 splitter.finish();
                 Matcher logged = LOGGED_STATEMENT.matcher(line);

@@ -16,7 +16,7 @@ public final class StatementSplitter {
 
     private static final Pattern STARTS_STATEMENT = Pattern.compile(
             "(?i)(select|create|insert\\s+into|delete\\s+from|update\\s+\\S+\\s+set|with\\s+(recursive|\\S+\\s+as))\\b");
-    private static final Pattern SEPARATOR_LINE = Pattern.compile("(?is)\\s*(go|/|\\\\.*|#.*)\\s*");
+    private static final Pattern SEPARATOR_LINE = Pattern.compile("(?is)\\s*(go|/|```\\w*|\\\\.*|#.*)\\s*");
     private static final Pattern SELECT = Pattern.compile("(?i)select\\b");
     private static final Pattern AWAITS_QUERY =
             Pattern.compile("(?is).*\\b(union|all|distinct|except|intersect|minus)\\s*");
