@@ -28,6 +28,7 @@ final class JoinMiner {
     private final Tally tally;
     private final JoinCheck check;
     private final List<Link> links;
+ private final Multiset<Side> partners = HashMultiset.create();
     private final Map<Link, Direction> directions = new LinkedHashMap<>();
     private final Map<Link, Tally.Count> counts = new LinkedHashMap<>();
 
@@ -49,7 +50,7 @@ final class JoinMiner {
                 .limit(MAX_LINKS)
                 .sorted(Comparator.comparingInt(link -> link.left().columns().size()))
                 .toList();
-        Multiset<Side> partners = HashMultiset.create();
+        
         links.forEach(link -> partners.addAll(List.of(link.left(), link.right())));
         this.check = new JoinCheck(schema, prober, partners);
     }
@@ -149,7 +150,9 @@ final class JoinMiner {
                 if (parentsOf(child).contains(parent)) {
                     return Optional.empty();
                 }
-                if (child.equals(direct.source()) || direct.verdict() != Verdict.CONFIRMED) {
+                boolean uniqueByChance = table(child).keys().candidateKeys().stream().noneMatch(child.columns()::containsAll)
+ && partners.count(parent) > partners.count(child);
+ if (child.equals(direct.source()) || direct.verdict() != Verdict.CONFIRMED || uniqueByChance) {
                     Direction indirect = check.check(child, parent);
                     if (indirect.verdict() == Verdict.CONFIRMED) {
                         return Optional.of(indirect);

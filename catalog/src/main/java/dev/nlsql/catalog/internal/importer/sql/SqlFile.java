@@ -162,7 +162,7 @@ public final class SqlFile {
             throws IOException, SQLException {
         boolean inStatement = !isLog;
         long number = 1;
-        for (String line; !(line = readLine(reader)).isEmpty(); number += line.endsWith("\n") ? 1 : 0) {
+        for (String line = readLine(reader); !line.isEmpty(); line = readLine(reader)) {
             int from = 0;
  // A log that was copied from a terminal has its colours.
  line = line.indexOf(ESCAPE) < 0 ? line : COLOUR.matcher(line).replaceAll("");
@@ -174,7 +174,8 @@ public final class SqlFile {
             }
             if (inStatement) {
                 splitter.addLine(line.substring(from), number);
-            }
+}
+ number += line.endsWith("\n") ? 1 : 0;
         }
         splitter.finish();
     }

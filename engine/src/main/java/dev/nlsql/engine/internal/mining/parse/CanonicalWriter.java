@@ -1,5 +1,6 @@
 package dev.nlsql.engine.internal.mining.parse;
 
+import com.google.common.base.Strings;
 import dev.nlsql.engine.internal.mining.parse.FromScope.Stored;
 import java.util.ArrayList;
 import java.util.List;
@@ -98,7 +99,7 @@ final class CanonicalWriter {
             return unwrap(list.get(0));
         }
         return expression instanceof CastExpression cast
-                        && !cast.isUseCastKeyword()
+                        && Strings.isNullOrEmpty(cast.keyword)
                         && cast.getColDataType().getDataType().equals("text")
                 ? unwrap(cast.getLeftExpression())
                 : expression;
