@@ -37,7 +37,7 @@ class AbsentValuesIT {
     }
 
     @ParameterizedTest
-    @EnumSource(names = {"POSTGRESQL", "SQLITE", "DUCKDB", "MARIADB", "MYSQL", "TRINO"})
+    @EnumSource(names = {"POSTGRESQL", "SQLITE", "DUCKDB", "MARIADB", "MYSQL", "TRINO", "SPARK"})
     void eachCaseHasItsOutcome(TestWarehouse kind) throws SQLException {
         SoftAssertions softly = new SoftAssertions();
         String cases = TextFiles.read(Project.ROOT.resolve("integration-tests/src/test/resources/absent-values.txt"));
@@ -45,7 +45,7 @@ class AbsentValuesIT {
             for (String line :
                     cases.lines().filter(text -> text.matches("[A-Z].*")).toList()) {
                 String[] parts = line.split(" \\| ", -1);
-                if (parts[0].contains(kind.name().substring(0, 1))) {
+                if (parts[0].contains(kind == TestWarehouse.SPARK ? "K" : kind.name().substring(0, 1))) {
                     softly.assertThat(outcome(connection, parts[1], parts[2]))
                             .as(line)
                             .startsWith(parts[3] + ":");
@@ -144,13 +144,14 @@ class AbsentValuesIT {
             case DUCKDB -> "stage stage, meta json, tags text[]";
             case MARIADB, MYSQL -> "stage text, meta json, tags json";
             case TRINO -> "stage varchar, meta varchar, tags array(varchar)";
+            case SPARK -> "stage string, meta string, tags array<string>";
             default -> "stage text, meta text, tags json";
         };
         TestWarehouse.Database database = kind.empty();
         if (types.startsWith("stage stage")) {
             database.execute("CREATE TYPE stage AS ENUM ('Open', 'CLOSED')");
         }
-        String tags = types.endsWith("json") ? "'[\"%s\"]'" : "ARRAY['%s']";
+        String tags = types.endsWith("json") ? "'[\"%s\"]'" : kind == TestWarehouse.SPARK ? "array('%s')" : "ARRAY['%s']";
         database.execute(
                 """
                 CREATE TABLE orders (status varchar(20), origin varchar(20), destination varchar(20), country varchar(20),

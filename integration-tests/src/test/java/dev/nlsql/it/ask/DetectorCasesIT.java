@@ -16,7 +16,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 /** The probes and mends for arithmetic and dates, on the warehouses that the engine's own tests lack. */
 class DetectorCasesIT {
     @ParameterizedTest
-    @EnumSource(names = {"POSTGRESQL", "DUCKDB", "MARIADB", "MYSQL"})
+    @EnumSource(names = {"POSTGRESQL", "DUCKDB", "MARIADB", "MYSQL", "SPARK"})
     void eachCaseHolds(TestWarehouse warehouse, @TempDir Path home) throws SQLException {
         TestWarehouse.Database database = warehouse.empty();
         database.execute(CheckCases.resource("verify/arithmetic.sql").split(";\n"));

@@ -45,4 +45,9 @@ class MetricsIT {
     Stream<DynamicTest> onTrino() throws SQLException {
         return Scenarios.tests("portable-metrics.json", TestWarehouse.TRINO);
     }
+
+    @TestFactory
+    Stream<DynamicTest> onSpark() throws SQLException {
+        return Scenarios.tests("portable-metrics.json", TestWarehouse.SPARK);
+    }
 }

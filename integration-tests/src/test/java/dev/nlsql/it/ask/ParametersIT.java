@@ -40,4 +40,9 @@ class ParametersIT {
     Stream<DynamicTest> onTrino() throws SQLException {
         return Scenarios.tests("portable-dashboards.json", TestWarehouse.TRINO);
     }
+
+    @TestFactory
+    Stream<DynamicTest> onSpark() throws SQLException {
+        return Scenarios.tests("portable-dashboards.json", TestWarehouse.SPARK);
+    }
 }

@@ -35,4 +35,9 @@ class TrapsIT {
     Stream<DynamicTest> onMySql() throws SQLException {
         return Scenarios.tests("portable-traps.json", TestWarehouse.MYSQL);
     }
+
+    @TestFactory
+    Stream<DynamicTest> onSpark() throws SQLException {
+        return Scenarios.tests("portable-traps.json", TestWarehouse.SPARK);
+    }
 }

@@ -28,6 +28,7 @@ class WarehouseGuardIT {
         "MARIADB, common mariadb only-mariadb",
         "MYSQL, common mariadb only-mysql",
         "TRINO, common trino",
+        "SPARK, common spark",
         "H2, common standard"
     })
     void casesGetTheirVerdicts(TestWarehouse kind, String files) throws SQLException {
@@ -36,6 +37,9 @@ class WarehouseGuardIT {
                 Connection connection = kind.shop().nlsql(TestWarehouse.SCOPE, Map.of("nlsql.columns", "none"))) {
             for (String file : files.split(" ", -1)) {
                 for (CheckCases.Case each : CheckCases.dialectCases(List.of(file))) {
+                    if (kind == TestWarehouse.SPARK && each.sql().startsWith("WITH RECURSIVE")) {
+                        continue; // Spark has it from 4.1.
+                    }
                     CheckRow checked = CheckRow.of(connection, each.sql());
                     // An explanation or a lineage needs no warehouse, and is compared in the engine's tests.
                     String warning = each.kind().equals("ok") ? each.detail() : "";

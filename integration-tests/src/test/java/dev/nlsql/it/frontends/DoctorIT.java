@@ -79,6 +79,7 @@ class DoctorIT {
             SQLITE       | OK      | it was not tried    | SKIPPED | no logins
             DUCKDB       | OK      | it was not tried    | SKIPPED | no logins
             TRINO        | WARNING | no read-only mode   | SKIPPED | cannot be asked
+            SPARK        | WARNING | no read-only transaction   | SKIPPED | cannot be asked
             H2           | WARNING | no read-only transaction   | SKIPPED | cannot be asked
             """)
     void saysWhatKeepsEachWarehouseReadOnly(

@@ -48,7 +48,7 @@ class ColleaguesElsewhereIT {
     }
 
     @ParameterizedTest
-    @EnumSource(names = {"SQLITE", "DUCKDB", "MARIADB", "MYSQL", "TRINO"})
+    @EnumSource(names = {"SQLITE", "DUCKDB", "MARIADB", "MYSQL", "TRINO", "SPARK"})
     void aQuestionKeepsItsSqlUntilANoteBearsOnItAndCanBeGivenItBack(TestWarehouse warehouse) throws Exception {
         Path notes = Files.writeString(home.resolve("notes/catalog.yaml"), "introduction: Our takings are smal.");
         model.reply(TOTAL, LARGE);

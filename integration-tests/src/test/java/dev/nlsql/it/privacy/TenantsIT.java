@@ -10,6 +10,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.nlsql.it.support.Project;
 import dev.nlsql.it.support.ScriptedModel;
 import dev.nlsql.it.support.TestPostgres;
+import dev.nlsql.it.support.SparkServer;
 import dev.nlsql.it.support.TestWarehouse;
 import dev.nlsql.it.support.TestWarehouse.Database;
 import java.io.IOException;
@@ -134,10 +135,11 @@ class TenantsIT {
     }
 
     @ParameterizedTest
-    @EnumSource(names = {"POSTGRESQL", "DUCKDB", "H2", "MARIADB", "MYSQL", "TRINO"})
+    @EnumSource(names = {"POSTGRESQL", "DUCKDB", "H2", "MARIADB", "MYSQL", "TRINO", "SPARK"})
     void aSchemaTellsThemApart(TestWarehouse kind) throws SQLException {
         Database database = kind.empty();
-        String a = "a" + UUID.randomUUID().toString().substring(0, 8);
+        String a = "a" + UUID.randomUUID().toString().substring(0, 8)
+                + (kind == TestWarehouse.SPARK ? SparkServer.schema(database.url()) : "");
         String b = "b" + a;
         if (kind.speaksMySql()) {
             database = new Database(

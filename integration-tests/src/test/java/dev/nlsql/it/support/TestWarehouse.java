@@ -28,6 +28,7 @@ public enum TestWarehouse {
     MARIADB,
     MYSQL,
     TRINO,
+    SPARK,
     /** Stands for any database without a dialect. */
     H2;
 
@@ -70,7 +71,7 @@ public enum TestWarehouse {
         public void execute(String... statements) throws SQLException {
             try (Connection connection = plain()) {
                 for (String sql : statements) {
-                    ReadOnlyRuns.execute(connection, sql);
+                    ReadOnlyRuns.execute(connection, url.startsWith("jdbc:hive2:") ? SparkServer.adapt(sql) : sql);
                 }
             }
         }
@@ -100,6 +101,10 @@ public enum TestWarehouse {
                         : sql.replace("sold date", "sold date, FOREIGN KEY (store_id) REFERENCES stores (id)"))
                 .toArray(String[]::new));
         return database;
+    }
+
+    public boolean hasKeys() {
+        return this != TRINO && this != SPARK;
     }
 
     /** MariaDB and MySQL. */
@@ -139,6 +144,7 @@ public enum TestWarehouse {
                         this == DUCKDB ? Map.of("jdbc_stream_results", "true", "memory_limit", "1GB") : Map.of());
             }
             case MARIADB, MYSQL -> onMariaDb(name);
+            case SPARK -> new Database(SparkServer.get().createSchema(name), Map.of("user", "admin"));
             case TRINO -> {
                 TrinoServer.get().createMemoryCatalog(name);
                 yield new Database(TrinoServer.get().address(name + "/default"), Map.of("user", "admin"));

@@ -14,12 +14,13 @@ import org.junit.jupiter.params.provider.EnumSource;
 /** The probes of joins, and the definitions of views, on the warehouses that the unit tests cannot reach. */
 class JoinProbesIT {
     @ParameterizedTest
-    @EnumSource(names = {"POSTGRESQL", "DUCKDB", "MARIADB", "MYSQL", "TRINO"})
+    @EnumSource(names = {"POSTGRESQL", "DUCKDB", "MARIADB", "MYSQL", "TRINO", "SPARK"})
     void theCasesHold(TestWarehouse kind, @TempDir Path home) throws SQLException {
-        boolean keyless = kind == TestWarehouse.TRINO;
+        boolean keyless = !kind.hasKeys();
         TestWarehouse.Database database = kind.empty();
         database.execute(JoinProbeCases.setup().stream()
-                .map(sql -> keyless ? forTrino(sql) : kind == TestWarehouse.MYSQL ? forMySql(sql) : sql)
+                .map(sql -> kind == TestWarehouse.TRINO ? forTrino(sql) : sql)
+                .map(sql -> kind == TestWarehouse.MYSQL ? forMySql(sql) : sql)
                 .toArray(String[]::new));
         try (Connection connection = database.plain();
                 JoinProbeCases cases = new JoinProbeCases(connection, home)) {

@@ -24,9 +24,9 @@ class MeasuresIT {
             Pattern.compile(", FOREIGN KEY \\((.*?)\\) REFERENCES (\\w+) \\((.*?)\\)");
 
     @ParameterizedTest
-    @EnumSource(names = {"POSTGRESQL", "MARIADB", "MYSQL", "TRINO"})
+    @EnumSource(names = {"POSTGRESQL", "MARIADB", "MYSQL", "TRINO", "SPARK"})
     void metricsGiveTheRightRows(TestWarehouse kind, @TempDir Path catalog) throws SQLException, IOException {
-        boolean keyless = kind == TestWarehouse.TRINO;
+        boolean keyless = !kind.hasKeys();
         TestWarehouse.Database database = kind.empty();
         database.execute(MeasureCases.schema(false).stream()
                 .map(sql -> keyless ? withoutKeys(sql) : sql)

@@ -1,5 +1,6 @@
 package dev.nlsql.it.warehouses;
 
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
 import static dev.nlsql.it.support.Results.assertFails;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -53,10 +54,10 @@ public class WarehouseAnswersIT {
                 assertThat(answer.source()).hasValue(source);
                 assertThat(answer.checks()).containsExactly("guard", "calcite", "warehouse");
                 assertThat(answer.lineage().get(0).sources().get(0)).endsWithIgnoringCase("stores.city");
-                // Trino declares no keys, and a join on none brings the confidence under the line for a warning.
+                // A join on no key brings the confidence under the line for a warning.
                 assertThat(answer.warnings())
                         .filteredOn(warning -> !warning.startsWith("The model "))
-                        .filteredOn(warning -> kind != TestWarehouse.TRINO || !warning.startsWith("Confidence in this"))
+                        .filteredOn(warning -> kind.hasKeys() || !warning.startsWith("Confidence in this"))
                         .hasSize(kind == TestWarehouse.H2 ? 1 : 0);
                 assertThat(rows(connection, "ASK 'sales by city'"))
                         .containsExactly("São Paulo | 2", "Porto | 1", "Lisbon | 2");
@@ -96,7 +97,7 @@ public class WarehouseAnswersIT {
             String columns =
                     String.join("\n", rows(connection, "NLSQL SHOW COLUMNS")).toLowerCase(Locale.ROOT);
             assertThat(columns).contains("stores | city", "staff | name").doesNotContain("salary", "secrets");
-            if (kind != TestWarehouse.TRINO) {
+            if (kind.hasKeys()) {
                 assertThat(columns)
                         .containsPattern("sales \\| store_id .*stores\\.id")
                         .contains("primary");
@@ -117,7 +118,7 @@ public class WarehouseAnswersIT {
             String sql = ReadOnlyRuns.run("SELECT count(note) FROM notes");
             assertFails("38002", () -> rows(connection, sql)).withMessageContaining("Unknown table");
             ReadOnlyRuns.execute(connection, "CREATE TABLE notes (note varchar(9))");
-            if (kind == TestWarehouse.TRINO) {
+            if (kind == TestWarehouse.TRINO || kind == TestWarehouse.SPARK) {
                 rows(connection, "NLSQL REFRESH");
             }
             assertThat(rows(connection, sql)).containsExactly("0");
@@ -165,6 +166,7 @@ public class WarehouseAnswersIT {
 
     @Test
     void aStreamCanBeLeftUnfinished() throws SQLException {
+        assumeFalse(kind == TestWarehouse.SPARK, "Spark computes a whole result before its first row");
         String vast = TestWarehouse.endless().replaceFirst("max\\(", "(");
         try (Connection connection = kind.shop().nlsql(BARE, Map.of("nlsql.maxRows", "0"))) {
             if (kind == TestWarehouse.MYSQL) {

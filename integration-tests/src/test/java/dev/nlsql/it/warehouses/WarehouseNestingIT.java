@@ -112,7 +112,8 @@ class WarehouseNestingIT {
                 .containsExactly("2");
         assertThat(rows(connection, "SELECT count(*) FROM (NLSQL SHOW TABLES) t"))
                 .containsExactly("4");
-        String sql = "SELECT id, id, 'a\\b ''?'' {x} ;' AS t FROM stores WHERE id = 1";
+        String sql = "SELECT id, id, 'a\\b ''?'' {x} ;' AS t FROM stores WHERE id = 1"
+                .replace("''", kind == TestWarehouse.SPARK ? "\\'" : "''");
         assertThat(rows(
                         connection,
                         "SELECT " + quote + "nlsql_sql" + quote + " FROM (" + ReadOnlyRuns.run(sql) + ") r"))

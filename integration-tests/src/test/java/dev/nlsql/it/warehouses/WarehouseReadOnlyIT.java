@@ -2,6 +2,7 @@ package dev.nlsql.it.warehouses;
 
 import static dev.nlsql.it.support.Results.assertFails;
 import static dev.nlsql.it.warehouses.WarehouseAnswersIT.rows;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -46,6 +47,7 @@ class WarehouseReadOnlyIT {
                 "DELETE FROM staff",
                 "SELECT 1; DELETE FROM staff",
                 "WITH a AS (SELECT 1 AS x) DELETE FROM staff",
+                "WITH a AS (SELECT 1 AS x) INSERT INTO staff SELECT 3, 'Eva', x FROM a",
                 "WITH a AS (DELETE FROM staff RETURNING id) SELECT * FROM a",
                 "SELECT * FROM OLD TABLE (DELETE FROM staff)"));
         if (kind.speaksMySql()) {
@@ -65,6 +67,7 @@ class WarehouseReadOnlyIT {
 
     @Test
     void anOpenTransactionIsProtectedOrLeftAlone() throws SQLException {
+        assumeFalse(kind == TestWarehouse.SPARK, "Spark has no transactions");
         Database shop = kind.newShop();
         try (Connection connection = shop.nlsql(BARE)) {
             connection.setAutoCommit(false);
@@ -88,6 +91,7 @@ class WarehouseReadOnlyIT {
 
     @Test
     void theReaderLoginAnswersDuringATransaction() throws SQLException {
+        assumeFalse(kind == TestWarehouse.SPARK, "Spark has no transactions");
         Database shop = kind.newShop();
         Map<String, String> reader =
                 new HashMap<>(Map.of("nlsql.reader.user", shop.login().getOrDefault("user", "second")));

@@ -34,10 +34,10 @@ record DataSourceDriver(DataSource source) implements Driver {
         }
     }
 
-    /** JDBC lets a driver give no URL. */
+    /** JDBC lets a driver give no URL, and Hive's throws if it is asked for one. */
     static String urlOf(Connection connection) throws SQLException {
         DatabaseMetaData metadata = connection.getMetaData();
-        String url = metadata.getURL();
+        String url = "Hive JDBC".equals(metadata.getDriverName()) ? null : metadata.getURL();
         return url != null
                 ? url
                 : "jdbc:" + metadata.getDatabaseProductName() + ":" + Objects.toString(connection.getCatalog(), "");

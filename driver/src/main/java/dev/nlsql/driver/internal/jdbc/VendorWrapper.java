@@ -2,6 +2,7 @@ package dev.nlsql.driver.internal.jdbc;
 
 import dev.nlsql.driver.internal.command.ConnectionState;
 import java.sql.SQLException;
+import java.sql.SQLFeatureNotSupportedException;
 import java.sql.Wrapper;
 
 /**
@@ -39,7 +40,12 @@ public abstract class VendorWrapper implements Wrapper {
 
     @Override
     public final boolean isWrapperFor(Class<?> type) throws SQLException {
-        return type.isInstance(this) || type.isInstance(vendor) || vendor.isWrapperFor(type);
+        try {
+            return type.isInstance(this) || type.isInstance(vendor) || vendor.isWrapperFor(type);
+        } catch (SQLFeatureNotSupportedException e) {
+            // Hive's driver wraps nothing, and a client must still be able to ask whether a result is an Answer.
+            return false;
+        }
     }
 
     @Override

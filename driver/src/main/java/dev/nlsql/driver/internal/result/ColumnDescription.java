@@ -5,6 +5,8 @@ import java.sql.Date;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.sql.Timestamp;
+import java.sql.Types;
+import java.util.concurrent.Callable;
 
 /** All that JDBC can ask of a column, held in memory. */
 record ColumnDescription(
@@ -60,9 +62,22 @@ record ColumnDescription(
                 columns.getScale(column),
                 columns.getColumnDisplaySize(column),
                 columns.isNullable(column),
-                columns.isSigned(column),
+                orElse(() -> columns.isSigned(column), isNumber(columns.getColumnType(column))),
                 columns.isCaseSensitive(column),
                 columns.isCurrency(column),
-                columns.isSearchable(column));
+                orElse(() -> columns.isSearchable(column), true));
+    }
+
+    /** Hive's driver knows neither whether a column is signed nor whether it is searchable. */
+    private static boolean orElse(Callable<Boolean> getter, boolean otherwise) {
+        try {
+            return getter.call();
+        } catch (Exception unsupported) {
+            return otherwise;
+        }
+    }
+
+    private static boolean isNumber(int type) {
+        return type == Types.TINYINT || type == Types.BIGINT || (type >= Types.NUMERIC && type <= Types.DOUBLE);
     }
 }

@@ -22,6 +22,7 @@ public enum Flavor {
     SQLITE("\"`[", "?:@$#", Rule.ALWAYS_RECURSIVE),
     MYSQL("\"`", "", Rule.MYSQL_QUOTING),
     TRINO("\"`", "", Rule.RETURN_ENDS_COMMENT),
+    SPARK("\"`", "", Rule.SPARK_QUOTING, Rule.RETURN_ENDS_COMMENT),
     SNOWFLAKE(
             "\"",
             "",
@@ -45,6 +46,8 @@ public enum Flavor {
         BACKSLASH_ESCAPES,
         /** A backslash escapes between any quotes, three quotes make a string, and {@code #} starts a comment. */
         GOOGLE_QUOTING,
+        /** A backslash escapes in strings but for {@code r'...'}, and block comments nest. */
+        SPARK_QUOTING,
         RETURN_ENDS_COMMENT,
         SLASH_COMMENTS,
         /** A {@code ?} can be an operator, which a prepared statement doubles. */
@@ -76,6 +79,7 @@ public enum Flavor {
             case SQLITE -> SQLITE;
             case MARIADB -> MYSQL;
             case TRINO -> TRINO;
+            case SPARK -> SPARK;
             case SNOWFLAKE -> SNOWFLAKE;
             case BIGQUERY -> BIGQUERY;
             case SQLSERVER -> SQLSERVER;
@@ -143,6 +147,9 @@ public enum Flavor {
         return switch (this) {
             case POSTGRES, DUCKDB, SQLITE, MYSQL, SNOWFLAKE, BIGQUERY ->
                 "LIMIT " + Math.min(range.limit(), Long.MAX_VALUE / 4) + " OFFSET " + range.offset();
+            // The two must add up to an int.
+            case SPARK -> (range.limit() < Integer.MAX_VALUE - range.offset() ? "LIMIT " + range.limit() + " " : "")
+                    + "OFFSET " + Math.min(range.offset(), Integer.MAX_VALUE);
             case TRINO -> "OFFSET " + range.offset() + (range.isLimited() ? " LIMIT " + range.limit() : "");
             case SQLSERVER, OTHER ->
                 "OFFSET " + range.offset() + " ROWS"

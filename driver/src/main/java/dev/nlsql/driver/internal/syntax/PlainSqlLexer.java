@@ -72,6 +72,9 @@ final class PlainSqlLexer {
             return token(Type.QUOTED, afterQuote(at, backslashEscapesIn(c)));
         } else if (flavor.has(Rule.POSTGRES_QUOTING) && (c == 'E' || c == 'e') && sql.startsWith("'", at + 1)) {
             return token(Type.QUOTED, afterEscapeString());
+        } else if (flavor.has(Rule.SPARK_QUOTING)
+                && (sql.regionMatches(true, at, "r'", 0, 2) || sql.regionMatches(true, at, "r\"", 0, 2))) {
+            return token(Type.QUOTED, after(sql.substring(at + 1, at + 2), at + 2));
         } else if (dollarQuote > at) {
             return token(Type.QUOTED, dollarQuote);
         } else if (seesExecutableComment()) {
@@ -89,7 +92,7 @@ final class PlainSqlLexer {
 
     private boolean backslashEscapesIn(char quote) {
         return flavor.has(Rule.GOOGLE_QUOTING)
-                || (flavor.has(Rule.MYSQL_QUOTING) && quote != '`')
+                || ((flavor.has(Rule.MYSQL_QUOTING) || flavor.has(Rule.SPARK_QUOTING)) && quote != '`')
                 || (flavor.has(Rule.BACKSLASH_ESCAPES) && quote == '\'');
     }
 
@@ -108,7 +111,7 @@ final class PlainSqlLexer {
             } else if (seesLineComment()) {
                 at = flavor.has(Rule.RETURN_ENDS_COMMENT) ? CommandScanner.afterLineComment(sql, at) : after("\n", at);
             } else if (sql.startsWith("/*", at) && !seesExecutableComment()) {
-                int end = flavor.has(Rule.POSTGRES_QUOTING)
+                int end = flavor.has(Rule.POSTGRES_QUOTING) || flavor.has(Rule.SPARK_QUOTING)
                         ? CommandScanner.afterBlockComment(sql, at)
                         : after("*/", at + 2);
                 at = end > at ? end : sql.length();

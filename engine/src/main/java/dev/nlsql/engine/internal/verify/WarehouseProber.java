@@ -51,8 +51,12 @@ final class WarehouseProber implements Prober {
         this.schema = schema;
         this.execution = execution;
         // A probe can take as long as the query, which must still have time to run.
-        this.left = Comparators.min(BUDGET, execution.remaining().dividedBy(4));
-        this.shortOfTime = !left.equals(BUDGET);
+        this.left = Comparators.min(scaled(BUDGET), execution.remaining().dividedBy(4));
+        this.shortOfTime = !left.equals(scaled(BUDGET));
+    }
+
+    private Duration scaled(Duration usual) {
+        return usual.multipliedBy(schema.dialect().probeTimeFactor());
     }
 
     /** Whether a statement with more time might have learned more. */
@@ -113,6 +117,6 @@ final class WarehouseProber implements Prober {
         BoundSql query =
                 new BoundSql(passed.sql(), List.of(), AddedColumnCheck.preconditions(passed.admitted(), schema));
         return Optional.of(
-                Grid.read(warehouse.run(query, FIRST_ROWS, Comparators.min(left, MAX_PER_PROBE), execution)));
+                Grid.read(warehouse.run(query, FIRST_ROWS, Comparators.min(left, scaled(MAX_PER_PROBE)), execution)));
     }
 }

@@ -48,7 +48,7 @@ public record ConversationStore(Path folder, long maxBytes) {
 
     public static ConversationStore open(ClientSession session) throws SQLException {
         String owner = withAbsolutePath(session.database().name()) + "\n"
-                + session.metadata().getUserName() + "\n"
+                + session.user() + "\n"
                 + session.metadata().getConnection().getCatalog();
         String name = UUID.nameUUIDFromBytes(owner.getBytes(UTF_8)).toString();
         Path folder = session.database().home().resolve("conversations").resolve(name);

@@ -89,6 +89,17 @@ public final class ClientSession implements AutoCloseable {
         return connection.getMetaData();
     }
 
+    /** Returns the login's name, if it has one. Hive's driver does not tell it. */
+    public @Nullable String user() throws SQLException {
+        if (!"Hive JDBC".equals(metadata().getDriverName())) {
+            return metadata().getUserName();
+        }
+        try (Statement statement = connection.createStatement();
+                ResultSet row = statement.executeQuery("SELECT current_user()")) {
+            return row.next() ? row.getString(1) : null;
+        }
+    }
+
     public boolean isConnected() throws SQLException {
         return connection.isValid(TIMEOUT_SECONDS);
     }

@@ -15,6 +15,7 @@ public enum WarehouseProduct {
     DUCKDB("duckdb", Location.FILE),
     MARIADB("mariadb", Location.SERVER),
     TRINO("trino", Location.SERVER),
+    SPARK("hive2", Location.UNKNOWN),
     SNOWFLAKE("snowflake", Location.SERVER),
     BIGQUERY("bigquery", Location.UNKNOWN),
     SQLSERVER("sqlserver", Location.UNKNOWN),
@@ -59,6 +60,7 @@ public enum WarehouseProduct {
             case "DuckDB" -> DUCKDB;
             case "MariaDB", "MySQL" -> MARIADB;
             case "Trino" -> TRINO;
+            case "Spark SQL", "SparkSQL" -> SPARK;
             case "Snowflake" -> SNOWFLAKE;
             case "Google BigQuery" -> BIGQUERY;
             case "Microsoft SQL Server" -> SQLSERVER;

@@ -55,7 +55,7 @@ final class ReadOnlyDiagnosis {
             case TRINO ->
                 READ_ONLY.warning(GUARD_REFUSED + "Trino has no read-only mode behind it, only its grammar of a query."
                         + "\nGive the login no more than SELECT in Trino's access control.");
-            case SNOWFLAKE, BIGQUERY, SQLSERVER ->
+            case SPARK, SNOWFLAKE, BIGQUERY, SQLSERVER ->
                 READ_ONLY.warning(GUARD_REFUSED + server.getDatabaseProductName()
                         + " has no read-only transaction behind it, only its grammar of a query."
                         + "\nUse a login that can only read.");
@@ -72,7 +72,7 @@ final class ReadOnlyDiagnosis {
             case MARIADB ->
                 privileges(session, MARIADB_WRITES, "insert into or update", "create a login with only SELECT");
             case SQLITE, DUCKDB -> LOGIN.skipped("This database has no logins: the file's permissions decide.");
-            case TRINO, SNOWFLAKE, BIGQUERY, SQLSERVER, REDSHIFT, OTHER ->
+            case TRINO, SPARK, SNOWFLAKE, BIGQUERY, SQLSERVER, REDSHIFT, OTHER ->
                 LOGIN.skipped("This database cannot be asked whether the login may write.");
         };
     }

@@ -36,7 +36,7 @@ final class ShellListings {
         return new StyledText()
                 .plain("Database: " + session.database().name())
                 .plain("Server:   " + metadata.getDatabaseProductName() + " " + metadata.getDatabaseProductVersion())
-                .plain("Login:    " + requireNonNullElse(metadata.getUserName(), "none"))
+                .plain("Login:    " + requireNonNullElse(session.user(), "none"))
                 .plain("Model:    " + settings.get(Database.MODEL) + ", with nlsql.share="
                         + settings.get("nlsql.share"))
                 .plain("Home:     " + settings.get("nlsql.home"));

@@ -25,6 +25,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
 import org.apache.commons.lang3.StringUtils;
+import org.apache.commons.lang3.Strings;
 
 /** Resolves the columns in an expression, and records each routine that it names. */
 final class ExpressionBinder {
@@ -96,7 +97,10 @@ final class ExpressionBinder {
 
     private void reference(Expr.Reference reference, Namespace namespace, OutputAliases outputs) {
         Name name = reference.name();
+        // A column that the warehouse does not list, such as _metadata or $path, would be read in the alias's place.
+        boolean mayBeUnlisted = grammar.has(Trait.UNLISTED_COLUMNS) && Strings.CS.startsWithAny(name.last(), "_", "$");
         Optional<Expr> aliased = outputs.find(name.last())
+                .filter(any -> !mayBeUnlisted)
                 .filter(any -> name.qualifier() == null
                         && Namespace.named(namespace.fields(), name.last()).isEmpty());
         if (aliased.isPresent()) {

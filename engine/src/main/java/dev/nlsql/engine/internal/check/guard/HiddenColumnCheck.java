@@ -26,6 +26,8 @@ final class HiddenColumnCheck {
     /** Other names for a primary key. */
     private static final Set<String> ROW_IDS = Set.of("rowid", "oid", "_rowid", "_rowid_");
 
+    private static final Set<String> CLAUSES = Set.of("where", "having", "qualify", "limit", "offset");
+
     private static final Pattern MARKS = Pattern.compile("\\p{M}+");
 
     private final Bindings bindings;
@@ -42,6 +44,8 @@ final class HiddenColumnCheck {
     /** The places where tables are named and given their aliases. */
     private final List<Span> declarations = new ArrayList<>();
 
+    private boolean hidesOnlyColumn;
+
     HiddenColumnCheck(Bindings bindings, ScopedSchema schema) {
         this.bindings = bindings;
         this.grammar = schema.dialect().language().grammar();
@@ -51,6 +55,7 @@ final class HiddenColumnCheck {
             }
             Table table = source.table();
             if (table != null && schema.hidesColumnsOf(table)) {
+                hidesOnlyColumn |= source.columns().size() == 1;
                 hidingTables.add(fold(source.name()));
                 Stream.of(table.name().schema(), schema.database(), "main")
                         .map(HiddenColumnCheck::fold)
@@ -79,6 +84,10 @@ final class HiddenColumnCheck {
         }
         for (int i = 1; i < tokens.size() - 1; i++) {
             Token token = tokens.get(i);
+            if (mayRenameColumns(tokens, i)) {
+                throw Fault.refused("The names in parentheses at %s could stand for a table's columns; write a condition or a number."
+                        .formatted(tokens.get(i + 1).span().position()));
+            }
             boolean name = token.isName()
                     && !tokens.get(i + 1).is("(")
                     && !tokens.get(i - 1).is("as");
@@ -91,6 +100,25 @@ final class HiddenColumnCheck {
                         .formatted(token.value(), token.span().position()));
             }
         }
+    }
+
+    /** Spark reads {@code FROM t WHERE (a, b)} as a table called "where", whose columns are renamed by position. */
+    private boolean mayRenameColumns(List<Token> tokens, int at) {
+        if (CLAUSES.stream().noneMatch(tokens.get(at)::is) || !tokens.get(at + 1).is("(")) {
+            return false;
+        }
+        int end = at + 1;
+        do {
+            if (!tokens.get(end + 1).isName()) {
+                return false;
+            }
+            end += 2;
+        } while (tokens.get(end).is(","));
+        if (!tokens.get(end).is(")") || (end == at + 3 && !hidesOnlyColumn)) {
+            return false;
+        }
+        Token next = tokens.get(end + 1);
+        return next.kind() != Token.Kind.OPERATOR && !next.is("in") && !next.is("not") && !next.is("is");
     }
 
     private boolean mayReachHiddenColumn(List<Token> tokens, int at) {

@@ -84,7 +84,7 @@ record WarehouseName(WarehouseLogin login) {
                 String schema = database.replace('/', '.');
                 yield new Location(dashed("trino:" + withPorts(hosts, port) + ":" + schema), "trino-", null, schema);
             }
-            case SNOWFLAKE, BIGQUERY, SQLSERVER, REDSHIFT, OTHER -> {
+            case SPARK, SNOWFLAKE, BIGQUERY, SQLSERVER, REDSHIFT, OTHER -> {
                 String suffix = parameter("databaseName", "database", "db")
                         .map(":"::concat)
                         .orElse("");

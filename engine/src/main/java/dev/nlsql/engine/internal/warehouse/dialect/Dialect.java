@@ -85,6 +85,11 @@ public abstract class Dialect {
     /** Does the work of {@link #toFault} for an exception of the vendor's driver. */
     protected abstract Optional<Fault> vendorFault(SQLException failure, @Nullable Span sent);
 
+    /** How many times the usual time a probe may take, where even the smallest query is slow. */
+    public int probeTimeFactor() {
+        return 1;
+    }
+
     /** Describes a failure in mid-query without any value from a row. */
     public abstract String redactedMessage(SQLException failure);
 

@@ -42,7 +42,7 @@ final class DialectOverride {
     private static WarehouseType fallbackFor(WarehouseType detected) {
         return switch (detected) {
             case POSTGRESQL -> WarehouseType.POSTGRESQL_COMPATIBLE;
-            case SNOWFLAKE, BIGQUERY, SQLSERVER, REDSHIFT -> WarehouseType.OTHER;
+            case SPARK, SNOWFLAKE, BIGQUERY, SQLSERVER, REDSHIFT -> WarehouseType.OTHER;
             default -> detected;
         };
     }

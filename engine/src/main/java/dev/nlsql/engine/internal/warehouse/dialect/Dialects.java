@@ -1,5 +1,6 @@
 package dev.nlsql.engine.internal.warehouse.dialect;
 
+import dev.nlsql.engine.internal.warehouse.dialect.spark.SparkDialect;
 import dev.nlsql.engine.internal.settings.Settings;
 import dev.nlsql.engine.internal.support.Execution;
 import dev.nlsql.engine.internal.warehouse.WarehouseLogin;
@@ -55,6 +56,7 @@ public final class Dialects {
             case DUCKDB -> new DuckDbDialect();
             case MARIADB -> new MariaDbDialect(warehouse);
             case TRINO -> new TrinoDialect();
+            case SPARK -> new SparkDialect(warehouse.getDatabaseProductName());
             case SNOWFLAKE -> new SnowflakeDialect();
             case BIGQUERY -> new BigQueryDialect();
             case SQLSERVER -> new SqlServerDialect();

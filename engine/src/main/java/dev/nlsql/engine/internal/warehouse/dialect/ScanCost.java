@@ -11,11 +11,13 @@ public final class ScanCost {
     public static final ScanCost BILLED = new ScanCost(true, null);
 
     private final boolean billed;
-    private final @Nullable String freeIf;
 
-    private ScanCost(boolean billed, @Nullable String freeIf) {
+    /** A query that gives a row where the opposite holds. */
+    private final @Nullable String exception;
+
+    private ScanCost(boolean billed, @Nullable String exception) {
         this.billed = billed;
-        this.freeIf = freeIf;
+        this.exception = exception;
     }
 
     /** For a product whose editions differ. The query gives a row on those that are free to read. */
@@ -23,12 +25,17 @@ public final class ScanCost {
         return new ScanCost(true, query);
     }
 
+    /** The same, where the query gives a row on those that are billed. */
+    public static ScanCost billedIf(String query) {
+        return new ScanCost(false, query);
+    }
+
     /** {@code reader} does work in a read-only session. It is called only where the warehouse has to be asked. */
     public boolean mayBeBilled(FailableFunction<ReadOnlyWork<Boolean>, Boolean, SQLException> reader)
             throws SQLException {
-        String query = freeIf;
+        String query = exception;
         return query == null
                 ? billed
-                : !reader.apply(session -> session.query(query).next());
+                : billed != reader.apply(session -> session.query(query).next());
     }
 }

@@ -21,6 +21,11 @@ public enum WarehouseType {
             new JdbcDriver("mariadb", "org.mariadb.jdbc.Driver", "org.mariadb.jdbc:mariadb-java-client"),
             new JdbcDriver("mysql", "com.mysql.cj.jdbc.Driver", "com.mysql:mysql-connector-j")),
     TRINO(List.of("Trino"), new JdbcDriver("trino", "io.trino.jdbc.TrinoDriver", "io.trino:trino-jdbc")),
+    SPARK(
+            List.of("Spark SQL", "SparkSQL"),
+            new JdbcDriver("hive2", "org.apache.hive.jdbc.HiveDriver", "org.apache.hive:hive-jdbc"),
+            new JdbcDriver("databricks", "com.databricks.client.jdbc.Driver", "com.databricks:databricks-jdbc"),
+            new JdbcDriver("spark", "com.simba.spark.jdbc.Driver", "Simba's driver for Spark")),
     SNOWFLAKE(
             List.of("Snowflake"),
             new JdbcDriver("snowflake", "net.snowflake.client.jdbc.SnowflakeDriver", "net.snowflake:snowflake-jdbc")),

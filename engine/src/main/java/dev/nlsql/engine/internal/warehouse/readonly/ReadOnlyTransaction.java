@@ -1,5 +1,6 @@
 package dev.nlsql.engine.internal.warehouse.readonly;
 
+import dev.nlsql.engine.internal.warehouse.BoundSql;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSetMetaData;
@@ -68,6 +69,11 @@ public interface ReadOnlyTransaction extends AutoCloseable {
      */
     default Optional<CursorSyntax> cursorSyntax() {
         return Optional.empty();
+    }
+
+    /** Returns what to send for a query whose result streams, where the vendor's driver cannot be left to bind it. */
+    default BoundSql asSent(BoundSql query) throws SQLException {
+        return query;
     }
 
     /** Configures a prepared statement that is executed only once. */

@@ -43,8 +43,9 @@ final class StatementRunner implements AutoCloseable {
     /** Returns a forward-only result that is valid until the next one or {@link #close}. A size of 0 sets no limit. */
     ResultSet selectStreaming(BoundSql query, long maxRows, int fetchSize) throws SQLException {
         close();
-        streaming = open(query, ResultSet.TYPE_FORWARD_ONLY);
-        return start(streaming, query, maxRows, fetchSize);
+        BoundSql sent = transaction.asSent(query);
+        streaming = open(sent, ResultSet.TYPE_FORWARD_ONLY);
+        return start(streaming, sent, maxRows, fetchSize);
     }
 
     boolean isStreaming() {

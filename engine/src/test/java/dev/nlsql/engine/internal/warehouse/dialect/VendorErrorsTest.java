@@ -7,6 +7,7 @@ import dev.nlsql.engine.internal.sql.Fault;
 import dev.nlsql.engine.internal.warehouse.dialect.bigquery.BigQueryDialect;
 import dev.nlsql.engine.internal.warehouse.dialect.redshift.RedshiftDialect;
 import dev.nlsql.engine.internal.warehouse.dialect.snowflake.SnowflakeDialect;
+import dev.nlsql.engine.internal.warehouse.dialect.spark.SparkDialect;
 import dev.nlsql.engine.internal.warehouse.dialect.sqlserver.SqlServerDialect;
 import java.sql.SQLException;
 import java.util.Map;
@@ -16,6 +17,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 /** Errors in the shapes that the vendors' drivers give them. */
 class VendorErrorsTest {
     private static final Map<String, Dialect> DIALECTS = Map.of(
+            "Databricks", new SparkDialect("SparkSQL"),
             "Snowflake", new SnowflakeDialect(),
             "BigQuery", new BigQueryDialect(),
             "SQL Server", new SqlServerDialect(),
@@ -27,6 +29,7 @@ class VendorErrorsTest {
             Snowflake  | 42501 | 3001   | SQL access control error:\\nInsufficient privileges | REFUSED | SQL access control error: Insufficient privileges
             BigQuery   | HY000 | 100032 | [Simba][BigQueryJDBCDriver](100032) Error executing query job. Message: Unrecognized name: salry; Did you mean salary? at [1:8] | INVALID_SQL | Unrecognized name: salry
             BigQuery   |       | 0      | Access Denied: Table p:d.t | REFUSED | Access Denied: Table p:d.t
+            Databricks | 42703 | 500051 | [Databricks][JDBCDriver](500051) Error message from Server: Error running query: [A.B] org.apache.spark.sql.AnalysisException: [A.B] No salry. Did you mean one of the following? [salary]. | INVALID_SQL | [A.B] No salry
             SQL Server | S0001 | 207    | Invalid column name 'x'. | INVALID_SQL | Invalid column name 'x'
             SQL Server | S0005 | 229    | The SELECT permission was denied. | REFUSED | The SELECT permission was denied
             Redshift   | 42703 | 0      | ERROR: column "salry" does not exist\\n  Hint: salary | INVALID_SQL | column "salry" does not exist
@@ -46,6 +49,7 @@ class VendorErrorsTest {
             Snowflake  | 57P03 | 606    | No active warehouse selected in the current session.
             Snowflake  | 22000 | 90073  | Warehouse cannot be resumed because resource monitor has exceeded its quota.
             BigQuery   | HY000 | 100032 | Quota exceeded: Your project exceeded quota for free query bytes scanned.
+            Databricks | 01000 | 0      | Query was cancelled
             SQL Server | S0051 | 1222   | Lock request time out period exceeded.
             Redshift   | 57014 | 0      | ERROR: Query cancelled on request
             """)

@@ -1,5 +1,6 @@
 package dev.nlsql.engine.internal.warehouse.dialect.common;
 
+import dev.nlsql.engine.internal.warehouse.readonly.ReadOnlyStrategy;
 import dev.nlsql.engine.internal.sql.Fault;
 import dev.nlsql.engine.internal.sql.Span;
 import dev.nlsql.engine.internal.warehouse.WarehouseLogin;
@@ -47,13 +48,20 @@ public abstract class DeclaredDialect extends Dialect {
             ScanCost scanCost,
             TableSampler sampler,
             VendorErrors errors) {
-        super(
-                name,
-                language,
-                new DeclaredReadOnlyStrategy(language, protection, describer),
-                sampler,
-                /* resolver= */ null,
-                /* grantWriter= */ null);
+        this(name, language, typeRules, catalog, new DeclaredReadOnlyStrategy(language, protection, describer), scanCost, sampler, errors);
+    }
+
+    /** For a driver that falls short of JDBC. */
+    protected DeclaredDialect(
+            String name,
+            SqlLanguage language,
+            TypeRules typeRules,
+            CatalogQueries catalog,
+            ReadOnlyStrategy strategy,
+            ScanCost scanCost,
+            TableSampler sampler,
+            VendorErrors errors) {
+        super(name, language, strategy, sampler, /* resolver= */ null, /* grantWriter= */ null);
         this.typeRules = typeRules;
         this.catalog = catalog;
         this.scanCost = scanCost;

@@ -22,10 +22,6 @@ import org.jspecify.annotations.Nullable;
 /** Keeps a warehouse from writing with JDBC alone: by its {@link WriteProtection}, and a last look at the text. */
 record DeclaredReadOnlyStrategy(SqlLanguage language, WriteProtection protection, QueryDescriber describer)
         implements ReadOnlyStrategy {
-    /** Some databases need no semicolon between statements, and some write from within a {@code FROM}. */
-    private static final Set<String> WRITES =
-            Keywords.words("insert update delete merge into create alter drop grant commit rollback exec execute");
-
     @Override
     public ReadOnlyTransaction begin(Connection connection) throws SQLException {
         return new Transaction(connection, protection.begin(connection));
@@ -58,13 +54,7 @@ record DeclaredReadOnlyStrategy(SqlLanguage language, WriteProtection protection
 
         @Override
         public void requireSafeQuery(String sql) throws SQLException {
-            for (Token token : SingleQueryCheck.require(language, sql)) {
-                if (token.kind() == Token.Kind.WORD && WRITES.contains(token.value())) {
-                    throw ErrorCode.REFUSED.error("Only a query can run, and "
-                            + token.span().text() + " could write. If it is a name, put it in "
-                            + language.grammar().quoteDescription() + ".");
-                }
-            }
+            SingleQueryCheck.requireWithoutWrites(language, sql);
         }
 
         @Override

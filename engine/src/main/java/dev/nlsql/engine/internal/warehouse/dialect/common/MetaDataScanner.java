@@ -105,7 +105,7 @@ public class MetaDataScanner implements SchemaScanner {
     }
 
     /** Returns the JDBC catalog if the URL does not name it, and the schemas but for the usual ones and the login's. */
-    private static List<String> tenantSchemas(ReadOnlySession session, Place place) throws SQLException {
+    private List<String> tenantSchemas(ReadOnlySession session, Place place) throws SQLException {
         String database = place.database();
         String url = url(session);
         boolean named = database.isEmpty()
@@ -121,7 +121,7 @@ public class MetaDataScanner implements SchemaScanner {
                 .toList();
     }
 
-    private static String url(ReadOnlySession session) throws SQLException {
+    protected String url(ReadOnlySession session) throws SQLException {
         return session.call(
                 () -> Objects.toString(session.connection().getMetaData().getURL(), ""));
     }

@@ -1,5 +1,7 @@
 package dev.nlsql.engine.internal.warehouse.dialect.common;
 
+import dev.nlsql.engine.internal.sql.Keywords;
+import java.util.Set;
 import dev.nlsql.engine.ErrorCode;
 import dev.nlsql.engine.NlsqlException;
 import dev.nlsql.engine.internal.sql.Fault;
@@ -10,6 +12,10 @@ import java.util.List;
 /** The check that every read-only transaction makes: one statement that starts as a query cannot end a transaction. */
 public final class SingleQueryCheck {
     private static final List<String> STARTS = List.of("select", "with", "values", "table", "from", "(");
+
+    /** Some databases need no semicolon between statements, and some write from within a {@code FROM}. */
+    private static final Set<String> WRITES =
+            Keywords.words("insert update delete merge into create alter drop grant commit rollback exec execute");
 
     private SingleQueryCheck() {}
 
@@ -26,6 +32,17 @@ public final class SingleQueryCheck {
             throw refusal();
         }
         return tokens;
+    }
+
+    /** Also refuses any word that could write, for a warehouse that would not stop it. */
+    public static void requireWithoutWrites(SqlLanguage language, String sql) throws NlsqlException {
+            for (Token token : require(language, sql)) {
+                if (token.kind() == Token.Kind.WORD && WRITES.contains(token.value())) {
+                    throw ErrorCode.REFUSED.error("Only a query can run, and "
+                            + token.span().text() + " could write. If it is a name, put it in "
+                            + language.grammar().quoteDescription() + ".");
+                }
+            }
     }
 
     public static NlsqlException refusal() {
