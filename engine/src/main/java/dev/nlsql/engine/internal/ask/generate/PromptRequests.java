@@ -91,7 +91,11 @@ public final class PromptRequests {
         return services.model().isLocal()
                         && !buildsOnTaughtSql(context)
                         && services.settings().number(Option.CANDIDATES).orElseThrow() == 1
-                ? ShortForm.prepare(request, full, context.snapshot())
+                ? ShortForm.prepare(
+                        request,
+                        full,
+                        context.snapshot(),
+                        services.verifier().newProber(context.snapshot(), context.execution()))
                 : Optional.empty();
     }
 

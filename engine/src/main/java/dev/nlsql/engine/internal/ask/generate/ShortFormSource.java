@@ -74,9 +74,7 @@ final class ShortFormSource extends ForwardingSource {
     public Step propose() throws SQLException {
         ModelConversation conversation = plain.withAdvice("");
         conversations.add(conversation);
-        ShortReply reply = form.fits()
-                ? form.read(conversation.ask(form.messages(), form.options()))
-                : new ShortReply.NeedsFullSql();
+        ShortReply reply = form.ask(conversation::ask);
         if (reply instanceof ShortReply.Declined declined) {
             return decline(declined);
         } else if (reply instanceof ShortReply.Unclear unclear) {

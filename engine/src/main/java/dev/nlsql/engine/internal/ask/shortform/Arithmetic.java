@@ -3,27 +3,73 @@ package dev.nlsql.engine.internal.ask.shortform;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Strings;
-import com.google.common.collect.Lists;
 import com.google.common.collect.Range;
+import dev.nlsql.engine.internal.ask.shortform.Term.Aggregate;
+import dev.nlsql.engine.internal.ask.shortform.Term.Calculation;
 import dev.nlsql.engine.internal.ask.shortform.Term.Count;
 import dev.nlsql.engine.internal.ask.shortform.Term.Field;
+import dev.nlsql.engine.internal.ask.shortform.Term.Field.Kind;
+import dev.nlsql.engine.internal.ask.shortform.Term.Filtered;
 import dev.nlsql.engine.internal.ask.shortform.Term.Measure;
-import dev.nlsql.engine.internal.ask.shortform.Term.Text;
+import dev.nlsql.engine.internal.ask.shortform.Term.Operator;
 import java.util.Comparator;
 import java.util.List;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** Finds the quotient or difference that a question asks for. The model gives only what goes into it. */
+/** Finds the quotient that a question asks for. The model gives only what goes into it. */
 record Arithmetic(ShortQuery query, QuestionFacts facts) {
-    private static final Pattern DIVIDED = Pattern.compile("(?i) (per|divided by|over|for (each|every)) (the )?");
-    private static final Pattern DIFFERENCE =
-            Pattern.compile("(?i)\\bhow (?:much|many) (?:(more|higher|bigger)|less|fewer|lower)\\b.*\\bthan\\b");
+    private static final Pattern DIVIDED = Pattern.compile(
+            "(?i) (per|divided by|over|for (each|every)|as an? (percent\\w*|share|proportion|%) of) (the )?");
 
     void find() {
         findQuotient();
-        findDifference();
+        query.replace(this::toWorth);
+        if (facts.asksFor(Cue.SHARE) || facts.asksForShare()) {
+            query.replace(Arithmetic::toPercentage);
+        }
+    }
+
+    /** What a stock is worth is its units times their price, of which the model gives the units. */
+    private Term toWorth(Term term) {
+        if (!(term instanceof Aggregate sum
+                && sum.function().equals("SUM")
+                && sum.argument() instanceof Field units
+                && units.shortName().matches(".*(units|quantity|qty|stock).*")
+                && facts.wording().hasAnyOf("worth value"))) {
+            return term;
+        }
+        List<Field> prices = facts.vocabulary()
+                .fields(units.owner())
+                .filter(field ->
+                        field.kind() == Kind.NUMBER && field.shortName().endsWith("price"))
+                .toList();
+        return prices.size() == 1 ? new Aggregate("SUM", List.of(units, prices.get(0))) : term;
+    }
+
+    /** The model may filter the whole as it does the part. */
+    private static Term toPercentage(Term term) {
+        if (!(term instanceof Calculation ratio) || ratio.operator() != Operator.DIVIDED_BY) {
+            return term;
+        }
+        return Operator.PERCENT_OF.of(
+                ratio.left(),
+                ratio.right() instanceof Filtered whole && whole.equals(ratio.left())
+                        ? whole.aggregate()
+                        : ratio.right());
+    }
+
+    /** Shows a quotient beside its two figures, and ranks by it. */
+    private void divide(Term dividend, Operator operator, Term divisor) {
+        Term quotient = operator.of(dividend, divisor);
+        Stream.of(dividend, divisor, quotient).forEach(query::select);
+        if (query.order == null || query.order.isAggregate()) {
+            query.descending |= query.order == null;
+            query.order = query.dimensions().isEmpty()
+                            || (query.order == null && query.bucket().isPresent())
+                    ? null
+                    : quotient;
+        }
     }
 
     /** "Revenue per unit sold" divides one metric by another. */
@@ -32,43 +78,15 @@ record Arithmetic(ShortQuery query, QuestionFacts facts) {
                 .sorted(Comparator.comparing(measure -> span(measure).lowerEndpoint()))
                 .toList();
         if (named.size() == 2
+                && !query.calculates(Operator.DIVIDED_BY)
                 && query.measures().containsAll(named)
                 && !span(named.get(0)).isEmpty()) {
             int from = span(named.get(0)).upperEndpoint();
             int to = Math.max(from, span(named.get(1)).lowerEndpoint());
             if (DIVIDED.matcher(facts.text().substring(from, to)).matches()) {
-                query.quotient = List.of(named.get(0), named.get(1));
+                divide(named.get(0), Operator.DIVIDED_BY, named.get(1));
                 query.averagedOver = null;
             }
-        }
-    }
-
-    /** "How much more did A sell than B" subtracts one value's figure from the other's. */
-    private void findDifference() {
-        Matcher asked = DIFFERENCE.matcher(facts.text());
-        List<Comparison> pairs = query.filters.stream()
-                .filter(filter ->
-                        filter.operator().equals("=") && filter.right().size() == 2)
-                .toList();
-        if (!asked.find()
-                || pairs.size() != 1
-                || query.aggregates().size() != 1
-                || facts.asksFor(Cue.AVERAGE)
-                || !(pairs.get(0).left() instanceof Field field)) {
-            return;
-        }
-        Comparison pair = pairs.get(0);
-        List<Comparison> inOrder = facts.values().stream()
-                .flatMap(value -> Stream.ofNullable(value.places().get(field)))
-                .map(Text::new)
-                .filter(pair.right()::contains)
-                .map(value -> new Comparison(pair.left(), "=", value))
-                .toList();
-        if (inOrder.size() == 2 && List.of(pair.left()).containsAll(query.dimensions())) {
-            query.filters.remove(pair);
-            query.items.remove(pair.left());
-            query.groups.clear();
-            query.subtracted.addAll(asked.group(1) == null ? Lists.reverse(inOrder) : inOrder);
         }
     }
 
@@ -93,8 +111,7 @@ record Arithmetic(ShortQuery query, QuestionFacts facts) {
             return false;
         }
         query.filters.removeAll(parts);
-        query.quotient = List.of(measure, new Count(measure.table().orElseThrow()));
-        query.quotient.forEach(query::select);
+        divide(measure, Operator.PERCENT_OF, new Count(measure.table().orElseThrow()));
         return true;
     }
 

@@ -95,10 +95,7 @@ final class ColumnLinks {
         }
         fields.forEach(field -> tables.add(field.owner()));
         ScopedSchema schema = vocabulary.snapshot().schema();
-        String columns = fields.stream()
-                .map(field -> schema.toSql(field.owner()) + "."
-                        + schema.dialect().quote(field.column().name()))
-                .collect(joining(", "));
+        String columns = fields.stream().map(vocabulary::toSql).collect(joining(", "));
         String joins = tables.stream()
                 .skip(1)
                 .flatMap(table -> vocabulary.paths(tables.iterator().next(), table).stream()

@@ -48,9 +48,7 @@ final class ColumnMender {
     private void preferNearerColumn(Field field) {
         Set<TableName> needed = new HashSet<>(wording.tables());
         query.terms()
-                .filter(term -> !(term instanceof Aggregate aggregate
-                        && aggregate.factors().contains(field)))
-                .filter(term -> !term.equals(field))
+                .filter(term -> term.parts().noneMatch(field::equals))
                 .forEach(term -> term.table().ifPresent(needed::add));
         boolean holdsValue =
                 facts.values().stream().anyMatch(value -> value.places().containsKey(field));
@@ -119,7 +117,7 @@ final class ColumnMender {
                 .filter(field -> query.fields().noneMatch(field::equals))
                 .filter(field -> field.kind() == Kind.TEXT || field.kind() == Kind.NUMBER)
                 .map(field -> new Aggregate(
-                        field.kind() == Kind.TEXT || asked.group(1) != null ? "COUNT" : "SUM", List.of(field)))
+                        field.kind() == Kind.TEXT || field.isCode() || asked.group(1) != null ? "COUNT" : "SUM", field))
                 .ifPresent(aggregate -> query.replace(term -> term.equals(count) ? aggregate : term));
     }
 

@@ -36,7 +36,7 @@ final class ConditionGrammar {
     }
 
     /** Adds the rules {@code condition}, {@code operator} and {@code threshold}, where the question gives cause for them. */
-    void define() {
+    void define(boolean wide) {
         String guidance = String.join("\n", facts.guidance());
         boolean negates = wording.has(Cue.NEGATION, Cue.EXCLUSION)
                 || guidance.matches("(?is).*\\b(no|not|never|null|exclud\\w+|ignore|out)\\b.*|.*(<>|!=).*");
@@ -51,7 +51,7 @@ final class ConditionGrammar {
                         numbers.stream(),
                         facts.quantities().counts().stream()
                                 .map(count -> ((Constant) count.right().get(0)).sql())));
-        defineStrings(guidance);
+        defineStrings(guidance, wide);
         rules.define("operator", "' = '", "' > '", "' < '", "' >= '", "' <= '", when(negates, "' != ' | ' <> '"));
         rules.defineFields("text", vocabulary.fields(Kind.TEXT));
         rules.defineFields(
@@ -63,10 +63,10 @@ final class ConditionGrammar {
                 "named",
                 vocabulary
                         .fields(Kind.NUMBER)
-                        .filter(field -> facts.mentions(field)
-                                && (isFlag(field)
-                                        || negates
-                                        || wording.text().matches("(?is).*\\b(out of|(are|is) in) .*"))));
+                        .filter(field -> isFlag(field)
+                                ? facts.mentions(field) || isDescribed(field)
+                                : facts.mentions(field)
+                                        && (negates || wording.text().matches("(?is).*\\b(out of|(are|is) in) .*"))));
         rules.defineFields("flag", vocabulary.fields(Kind.BOOLEAN).filter(field -> facts.mentions(field)));
         rules.defineFields(
                 "nullable",
@@ -87,18 +87,21 @@ final class ConditionGrammar {
                         "<text> " + when(negates, "' NOT'? ") + "' LIKE ' <pattern>"),
                 "<numeric> <operator> <constant>",
                 "<metric> <operator> <constant>",
+                when(wide, "<aggregate> <operator> <threshold>"),
+                when(wide && negates, "<row> ' IS ' 'NOT '? 'NULL'"),
+                when(wide && negates, "<nullable> ' IS NOT NULL'"),
                 "<numeric> ' BETWEEN ' <constant> ' AND ' <constant>",
                 "<numeric> ' IN (' <constant> (', ' <constant>){0,9} ')'",
                 when(!wording.has(Cue.AVERAGE) && !wording.asksForExtreme(), "<named> <operator> [01]"),
                 "<flag> ' = ' ('TRUE' | 'FALSE' | 'true' | 'false')",
-                when(wording.has(Cue.COMPARISON) && bare, "<numeric> <operator> <numeric>"),
-                when(wording.has(Cue.COMPARISON) && bare, "<time> <operator> <time>"),
+                when(facts.asksFor(Cue.COMPARISON) && bare, "<numeric> <operator> <numeric>"),
+                when(facts.asksFor(Cue.COMPARISON) && bare, "<time> <operator> <time>"),
                 when(
                         wording.has(Cue.COMPARISON) && (wording.has(Cue.AVERAGE) || wording.asksForExtreme()),
                         "<numeric> <operator> '(SELECT ' <function> <numeric> ') FROM data)'"),
                 when(negates || wording.has(Cue.MISSING_VALUE), "<nullable> ' IS NULL'"),
                 when(
-                        wording.text().matches("(?is).*\\b(have|has|with) an? .*")
+                        wording.text().matches("(?is).*\\b(have|has|with|given|gave)( us)? an? .*")
                                 || (negates && !facts.notes().isEmpty()),
                         "<nullable> ' IS NOT NULL'"));
         String absence = "<row> ' NOT IN (SELECT ' <alias> '.' <alias> ' FROM ' <table>";
@@ -110,18 +113,23 @@ final class ConditionGrammar {
     }
 
     /** Stored values, and words of the question that may be values which were not sampled. */
-    private void defineStrings(String guidance) {
+    private void defineStrings(String guidance, boolean wide) {
         List<Wording.Token> unknown = facts.unknownWords();
         Stream<String> stored = vocabulary
                 .fields(Kind.TEXT)
                 .flatMap(field -> vocabulary.allValues(field).stream())
                 .filter(value -> (value.length() > 2 && guidance.contains(value))
-                        || unknown.stream().anyMatch(token -> token.mayStandFor(value)));
+                        || unknown.stream().anyMatch(token -> !token.isFiller() && token.mayStandFor(value)));
         Stream<String> quoted =
                 QUOTED.matcher(facts.text() + "\n" + guidance).results().map(found -> found.group(1));
+        Stream<String> ofMetrics = vocabulary
+                .fields(Kind.TEXT)
+                .flatMap(field -> vocabulary.allValues(field).stream())
+                .filter(value -> wide && wording.find(value).isPresent());
         Stream<String> named = facts.values().stream().flatMap(value -> value.places().values().stream());
         List<String> strings = Streams.concat(
                         named,
+                        ofMetrics,
                         stored,
                         quoted,
                         CODE.matcher(facts.text()).results().map(MatchResult::group),
@@ -161,8 +169,16 @@ final class ConditionGrammar {
                         .filter(phrase -> Word.split(phrase).size() <= MAX_PHRASE_WORDS));
     }
 
+    /** "We still sell it" is about the flag "1 if we no longer sell it". */
+    private boolean isDescribed(Field flag) {
+        return wording.hasAnyOf(vocabulary.description(flag.owner(), flag.column()))
+                && wording.mentions(flag.owner())
+                && wording.text().matches("(?is).*\\b(still|no longer|any ?more)\\b.*");
+    }
+
     private boolean isFlag(Field field) {
-        return vocabulary
+        return vocabulary.description(field.owner(), field.column()).matches("(?s)[01] if .*")
+                || vocabulary
                         .profile(field)
                         .filter(profile -> "0".equals(profile.lowest()) && "1".equals(profile.highest()))
                         .isPresent()

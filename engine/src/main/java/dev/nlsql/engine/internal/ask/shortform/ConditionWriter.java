@@ -38,12 +38,13 @@ final class ConditionWriter {
                 .map(related::get)
                 .orElse(direct)
                 .add(condition);
+        Optional<TableName> timeTable = Optional.ofNullable(query.time).map(Field::owner);
         filters.stream()
                 .filter(filter -> !filter.left().isAggregate())
-                .forEach(filter -> add.accept(filter.left().table(), terms.write(filter)));
+                .forEach(filter -> add.accept(
+                        filter.left().readsTime() ? timeTable : filter.left().table(), terms.write(filter)));
         TermWriter.anyOf(Lists.transform(query.alternatives, terms::write)).ifPresent(direct::add);
-        terms.periods()
-                .ifPresent(periods -> add.accept(Optional.ofNullable(query.time).map(Field::owner), periods));
+        terms.periods().ifPresent(periods -> add.accept(timeTable, periods));
         JoinStep absent = query.absent == null ? null : firstStep(query.absent).orElse(null);
         if (absent != null) {
             List<String> conditions = new ArrayList<>(related.removeAll(absent));

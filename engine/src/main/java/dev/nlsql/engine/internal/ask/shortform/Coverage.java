@@ -6,10 +6,9 @@ import com.google.common.base.Strings;
 import com.google.common.collect.Streams;
 import dev.nlsql.catalog.internal.schema.TableName;
 import dev.nlsql.catalog.internal.search.Stems;
-import dev.nlsql.engine.internal.ask.shortform.Term.Aggregate;
 import dev.nlsql.engine.internal.ask.shortform.Term.Field;
 import dev.nlsql.engine.internal.ask.shortform.Term.Measure;
-import dev.nlsql.engine.internal.ask.shortform.Term.Overall;
+import dev.nlsql.engine.internal.ask.shortform.Term.RowsOf;
 import dev.nlsql.engine.internal.ask.shortform.Term.Text;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
@@ -61,7 +60,14 @@ record Coverage(List<String> unknown, List<String> unused, List<String> flaws, i
                 - unused.size()
                 + facts.values().size()
                 + facts.metrics().size();
-        return new Coverage(unknown, unused, new Flaws(query, facts).find(), accounted);
+        // A metric that the question does not name may be what one of its unknown words means.
+        boolean guessesMetric =
+                query.measures().stream().anyMatch(measure -> !facts.metrics().containsKey(measure));
+        return new Coverage(
+                unknown,
+                unused,
+                new Flaws(query, facts).find(),
+                accounted + (guessesMetric && !facts.values().isEmpty() ? 2 : 0));
     }
 
     /** A model that has no column for "credit card" may look for it among people's names. */
@@ -102,8 +108,7 @@ record Coverage(List<String> unknown, List<String> unused, List<String> flaws, i
             names.add(vocabulary.description(table));
         });
         query.terms()
-                .map(term -> term instanceof Overall overall ? overall.aggregate() : term)
-                .flatMap(term -> term instanceof Aggregate aggregate ? aggregate.factors().stream() : Stream.of(term))
+                .map(term -> term instanceof RowsOf rows ? rows.measure() : term)
                 .forEach(term -> {
                     if (term instanceof Field field) {
                         names.addAll(vocabulary.namesOf(field));
@@ -139,7 +144,14 @@ record Coverage(List<String> unknown, List<String> unused, List<String> flaws, i
 
     /** Whether most of what the question is about is nowhere in the schema. */
     boolean isMostlyUnknown() {
-        return unknown.size() >= 2 && unknown.size() >= accounted;
+        long things =
+                unknown.stream().filter(word -> !word.matches(".{3,}(ing|ly)")).count();
+        return things >= 2 && things >= accounted;
+    }
+
+    /** How much speaks against the query. */
+    int weight() {
+        return (int) Stream.concat(unknown.stream(), unused.stream()).distinct().count() + 2 * flaws.size();
     }
 
     List<String> doubts() {

@@ -6,9 +6,13 @@ import static java.util.stream.Collectors.joining;
 import dev.nlsql.catalog.internal.schema.TableName;
 import dev.nlsql.catalog.internal.schema.Word;
 import dev.nlsql.catalog.internal.search.Stems;
+import dev.nlsql.engine.internal.ask.shortform.Term.Bucket;
+import dev.nlsql.engine.internal.ask.shortform.Term.Constant;
 import dev.nlsql.engine.internal.ask.shortform.Term.Count;
 import dev.nlsql.engine.internal.ask.shortform.Term.Field;
+import dev.nlsql.engine.internal.ask.shortform.Term.Filtered;
 import dev.nlsql.engine.internal.ask.shortform.Term.Text;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -18,6 +22,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -25,10 +30,13 @@ import java.util.stream.Stream;
 /** Makes a query's conditions those of the question: none invented, none dropped, and each value where it is stored. */
 final class FilterMender {
     private static final Pattern NEGATED = Pattern.compile(
-            "(?is).*(\\b(not|non|except|excluding|other than|outside|apart from|besides)|n['’]t)[ -]((in|of|from|for|the|an?|been) )*");
+            "(?is).*(\\b(not|non|except|exclud(e|ing)|ignor(e|ing)|(leav(e|ing)|left) out|other than|outside|(apart|aside) from|besides|not counting)|n['’]t)[ -]((in|of|from|for|the|an?|been) )*");
     private static final Pattern PLACE = Pattern.compile("(?is).*\\b(in|at|for|among|of) (the |each |all )?");
 
-    private static final String STAFF = Stems.of("employee").get(0);
+    private static final Pattern BEFORE_NAME =
+            Pattern.compile("(?is).*(\\b(named?|called|titled|is|for|by|from|did|does|has|of|to) |['\"“‘])");
+    private static final Pattern ID =
+            Pattern.compile("(?i)\\b(?<noun>\\p{L}*[^s\\P{L}]) (number |no\\.? |#)?(?<number>\\d+)\\b(?![.,]\\d)");
 
     private final ShortQuery query;
     private final QuestionFacts facts;
@@ -44,11 +52,14 @@ final class FilterMender {
     }
 
     void mend() {
+        query.replace(this::placeValuesOfAggregate);
         replaceAll(query.filters, this::placeValues);
         replaceAll(query.alternatives, this::placeValues);
-        query.filters.removeIf(this::takesAdjectiveForName);
+        query.filters.removeIf(this::takesWordForName);
         replaceAll(query.filters, this::placePerson);
         restoreValues();
+        restoreWeekdays();
+        restoreIds();
         mergeEqualities(query.filters);
         mergeEqualities(query.alternatives);
         if (query.alternatives.size() == 1) {
@@ -70,6 +81,27 @@ final class FilterMender {
         comparisons.addAll(changed);
     }
 
+    /** Several aggregates may be filtered by one value, which then selects no rows of the whole query. */
+    private Term placeValuesOfAggregate(Term term) {
+        if (!(term instanceof Filtered filtered)) {
+            return term;
+        }
+        Map<NamedValue, Field> before = Map.copyOf(placed);
+        placed.clear();
+        List<Comparison> conditions = new ArrayList<>(filtered.conditions());
+        replaceAll(conditions, this::placeValues);
+        mergeEqualities(conditions);
+        placed.putAll(before);
+        return conditions.isEmpty() ? filtered.aggregate() : new Filtered(filtered.aggregate(), conditions);
+    }
+
+    private void restoreWeekdays() {
+        List<Term> days = facts.time().weekdays().stream().<Term>map(Text::new).toList();
+        if (!days.isEmpty()) {
+            query.filters.add(new Comparison(new Bucket(Bucket.WEEKDAY), "=", days));
+        }
+    }
+
     private Stream<Comparison> placeValues(Comparison comparison) {
         if (comparison.right().contains(comparison.left())) {
             return Stream.empty();
@@ -81,6 +113,15 @@ final class FilterMender {
         return comparison.right().stream()
                 .filter(Text.class::isInstance)
                 .flatMap(text -> place(field, comparison.operator(), ((Text) text).value()).stream());
+    }
+
+    /** As "Ada Lovelace" does a first and a last name, each of which is put back. */
+    private boolean joinsValues(String constant) {
+        List<String> words = facts.values().stream()
+                .filter(NamedValue::certain)
+                .flatMap(value -> Word.foldedWords(value.words(facts.text())).stream())
+                .toList();
+        return !Word.foldedWords(constant).isEmpty() && words.containsAll(Word.foldedWords(constant));
     }
 
     private Optional<Comparison> place(Field field, String operator, String constant) {
@@ -98,7 +139,9 @@ final class FilterMender {
                     && !isPattern
                     && !new Wording(constant, vocabulary).tables().isEmpty()
                     && Word.split(constant).size() == 1;
-            return idle ? Optional.empty() : Optional.of(new Comparison(field, operator, new Text(constant)));
+            return idle || (!isPattern && joinsValues(constant))
+                    ? Optional.empty()
+                    : Optional.of(new Comparison(field, operator, new Text(constant)));
         }
         if (placed.containsKey(named)
                 && (query.alternatives.isEmpty() || !wording.text().contains(" or "))) {
@@ -108,58 +151,63 @@ final class FilterMender {
                 (operator.equals("<>") || operator.startsWith("NOT")) && wording.has(Cue.NEGATION, Cue.EXCLUSION);
         return Optional.of(equality(
                 named,
-                named.places().containsKey(field) && !query.items.equals(List.of(field))
+                named.places().containsKey(field) && !query.items.equals(List.of(field)) && !isFarFetched(field, named)
                         ? field
                         : likeliestPlace(named),
                 negated));
     }
 
-    /**
-     * People's names are not sampled, so the model can only guess whose a name is. It may also look for "Ada Lovelace" among
-     * first names.
-     */
+    /** The model may look for "Ada Lovelace" among first names. */
     private Stream<Comparison> placePerson(Comparison filter) {
         if (!(filter.left() instanceof Field field)
                 || !vocabulary.isPersonName(field)
+                || placed.containsValue(field)
                 || !filter.operator().equals("=")
                 || !(filter.right().get(0) instanceof Text name)) {
             return Stream.of(filter);
         }
-        TableName table = vocabulary.tables().stream()
-                .filter(staff -> wording.has(Cue.SELLING)
-                        && !wording.mentions(field.owner())
-                        && vocabulary.label(staff).size()
-                                >= vocabulary.label(field.owner()).size())
-                .filter(staff -> Stems.similarity(STAFF, vocabulary.nameOf(staff)) >= Wording.SIMILAR)
-                .findFirst()
-                .orElse(field.owner());
-        List<Field> label = vocabulary.label(table);
+        List<Field> label = vocabulary.label(field.owner());
         String[] parts = name.value().split(" ", label.size());
         if (parts.length == label.size()) {
             return IntStream.range(0, parts.length)
                     .mapToObj(i -> new Comparison(label.get(i), "=", new Text(parts[i])));
         }
-        return Stream.of(
-                filter.withLeft(label.get(vocabulary.label(field.owner()).indexOf(field))));
+        return Stream.of(filter);
     }
 
-    /** The "job" of "job titles" is nobody's name. */
-    private boolean takesAdjectiveForName(Comparison filter) {
-        List<Wording.Token> tokens = wording.tokens();
+    /** The model takes any word that it cannot place for somebody's name, as it does the "job" of "job titles". */
+    private boolean takesWordForName(Comparison filter) {
         return filter.left() instanceof Field field
-                && vocabulary.isPersonName(field)
-                && IntStream.range(1, tokens.size())
-                        .filter(i -> filter.right()
-                                .equals(List.of(
-                                        new Text(tokens.get(i - 1).word().written()))))
-                        .anyMatch(i -> tokens.get(i - 1)
-                                        .word()
-                                        .written()
-                                        .equals(tokens.get(i - 1).word().folded())
-                                && vocabulary
-                                        .fields(Field.Kind.TEXT)
-                                        .anyMatch(other -> Stems.of(other.shortName())
-                                                .equals(List.of(tokens.get(i).stem()))));
+                && field.shortName().endsWith("name")
+                && vocabulary.snapshot().searchIndex().sharesValues()
+                && !placed.containsValue(field)
+                && filter.operator().equals("=")
+                && filter.right().get(0) instanceof Text name
+                && wording.tokens().stream()
+                        .filter(token -> token.word().written().equals(name.value()) && !token.isProperName())
+                        .anyMatch(token -> token.word().start() > 0
+                                && !BEFORE_NAME
+                                        .matcher(wording.text()
+                                                .substring(0, token.word().start()))
+                                        .matches());
+    }
+
+    /** "Ride 17" is the ride with that id. */
+    private void restoreIds() {
+        for (Matcher id = ID.matcher(wording.text()); id.find(); ) {
+            Constant number = new Constant(id.group("number"));
+            new Wording(id.group("noun"), vocabulary)
+                    .tableAfter(0)
+                    .map(vocabulary::key)
+                    .filter(key -> key.size() == 1
+                            && vocabulary.label(key.get(0).owner()).isEmpty()
+                            && !query.items.equals(key))
+                    .filter(key -> facts.quantities().constants().contains(number.sql()))
+                    .ifPresent(key -> {
+                        query.filters.removeIf(filter -> filter.right().contains(number));
+                        query.filters.add(new Comparison(key.get(0), "=", number));
+                    });
+        }
     }
 
     private void restoreValues() {
@@ -170,10 +218,21 @@ final class FilterMender {
         }
     }
 
+    /** "Staff in Lund" are not those with customers there, if staff have a town of their own. */
+    private boolean isFarFetched(Field field, NamedValue value) {
+        TableName likeliest = likeliestPlace(value).owner();
+        return !field.owner().equals(likeliest)
+                && !wording.mentions(field.owner())
+                && !wording.mentions(field)
+                && (wording.mentions(likeliest) || !query.measures().isEmpty());
+    }
+
     private Comparison equality(NamedValue value, Field field, boolean negated) {
         placed.put(value, field);
         boolean excluded = query.absent == null
-                && (negated || NEGATED.matcher(textBefore(value)).matches());
+                && (negated
+                        || NEGATED.matcher(textBefore(value)).matches()
+                        || wording.text().startsWith(" aside", value.span().upperEndpoint()));
         return new Comparison(
                 field,
                 excluded ? "<>" : "=",

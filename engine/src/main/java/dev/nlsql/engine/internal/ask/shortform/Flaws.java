@@ -3,10 +3,14 @@ package dev.nlsql.engine.internal.ask.shortform;
 import static java.util.stream.Collectors.joining;
 
 import dev.nlsql.catalog.internal.schema.Word;
+import dev.nlsql.catalog.internal.search.Stems;
 import dev.nlsql.engine.internal.ask.shortform.Term.Aggregate;
+import dev.nlsql.engine.internal.ask.shortform.Term.Calculation;
 import dev.nlsql.engine.internal.ask.shortform.Term.Constant;
+import dev.nlsql.engine.internal.ask.shortform.Term.Count;
 import dev.nlsql.engine.internal.ask.shortform.Term.Field;
 import dev.nlsql.engine.internal.ask.shortform.Term.Measure;
+import dev.nlsql.engine.internal.ask.shortform.Term.Operator;
 import dev.nlsql.engine.internal.ask.shortform.Term.Overall;
 import java.util.ArrayList;
 import java.util.List;
@@ -45,16 +49,21 @@ final class Flaws {
         if ((facts.asksFor(Cue.LOW) || facts.asksFor(Cue.HIGH)) && query.order == null && !computes("MIN|MAX")) {
             flaws.add("The question asks for a highest or lowest, and the query finds none.");
         }
+        if (asksForBothEnds() && !(computes("MIN") && computes("MAX"))) {
+            flaws.add("The question asks for both the highest and the lowest, and the query finds one.");
+        }
         if (facts.asksFor(Cue.AVERAGE) && !averages()) {
             flaws.add("The question speaks of an average, and the query has none.");
         }
-        if (facts.asksFor(Cue.GROWTH) && (query.bucket().isEmpty() || wording.asksForExtreme())) {
+        if (facts.asksFor(Cue.GROWTH)
+                && !query.calculates(Operator.MINUS)
+                && (query.bucket().isEmpty() || wording.asksForExtreme())) {
             flaws.add("The question asks about a change, which the query may not measure as it was meant.");
         }
         if (wording.has(Cue.INEQUALITY)
                 && !wording.has(Cue.EXCLUSION)
                 && query.bucket().isEmpty()
-                && query.subtracted.isEmpty()
+                && !query.calculates(Operator.MINUS)
                 && !tests("[<>]=?|BETWEEN")) {
             flaws.add("The question makes a comparison, and the query makes none.");
         }
@@ -71,6 +80,15 @@ final class Flaws {
                                             measure.metric().name(),
                                             field.column().name())));
         }
+        findUnasked()
+                .forEach(field -> flaws.add(
+                        "The query shows " + field.column().name() + ", which the question does not seem to ask for."));
+        if (testsUnaskedMetric()) {
+            flaws.add("The query tests a metric that the question does not name.");
+        }
+        if (query.shown(Calculation.class).anyMatch(term -> term.left().equals(term.right()))) {
+            flaws.add("The query sets a figure against itself.");
+        }
         if (leavesFilterOff()) {
             flaws.add("The question asks for one figure, and its metric's filter applies only to another.");
         }
@@ -83,10 +101,53 @@ final class Flaws {
         return flaws;
     }
 
+    private boolean asksForBothEnds() {
+        String text = Cue.SORT.blankIn(wording.text());
+        int low = Cue.LOW.indexIn(text);
+        int high = Cue.HIGH.indexIn(text);
+        return Math.max(low, high) < text.length()
+                && text.substring(Math.min(low, high), Math.max(low, high)).matches("\\w+(,| and)( the)? ");
+    }
+
+    /** The numbers and times beside a metric that the question has no word for, or only a word of a metric's name. */
+    private Stream<Field> findUnasked() {
+        ColumnLinks links = new ColumnLinks(facts);
+        return query.items.stream()
+                .filter(item -> !query.measures().isEmpty())
+                .flatMap(item -> item instanceof Aggregate sum
+                        ? sum.fields().stream()
+                        : item instanceof Field field ? Stream.of(field) : Stream.empty())
+                .filter(field -> field.kind() == Field.Kind.NUMBER || field.kind() == Field.Kind.TIME)
+                .filter(field -> !facts.mentions(field)
+                        || (field.kind() == Field.Kind.NUMBER && links.fit(field) < 1 && sharesWordWithMetric(field)))
+                .distinct();
+    }
+
+    private boolean testsUnaskedMetric() {
+        return query.filters.stream()
+                .anyMatch(filter -> filter.left() instanceof Measure measure
+                        && !facts.metrics().containsKey(measure)
+                        && measure.names().noneMatch(wording::hasAnyOf)
+                        && !measure.isQuantity()
+                        && !facts.vocabulary()
+                                .measures()
+                                .findFirst()
+                                .orElseThrow()
+                                .equals(measure));
+    }
+
+    private boolean sharesWordWithMetric(Field field) {
+        return facts.vocabulary()
+                .measures()
+                .flatMap(Measure::names)
+                .flatMap(name -> Stems.of(name).stream())
+                .anyMatch(stem -> Stems.of(field.shortName()).contains(stem) && wording.hasAnyOf(stem));
+    }
+
     private boolean leavesFilterOff() {
         return !wording.has(Cue.SEVERAL)
-                && query.quotient.isEmpty()
-                && query.items.stream().anyMatch(item -> item.isAggregate() && !(item instanceof Measure))
+                && query.items.stream().anyMatch(item -> item instanceof Count || item instanceof Aggregate)
+                && !query.calculates(Operator.values())
                 && query.items.stream()
                         .anyMatch(item -> item instanceof Measure measure
                                 && measure.metric().filter() != null);
@@ -111,8 +172,9 @@ final class Flaws {
 
     private boolean averages() {
         return query.averagedOver != null
-                || !query.quotient.isEmpty()
+                || query.calculates(Operator.DIVIDED_BY, Operator.PERCENT_OF)
                 || computes("AVG")
+                || query.filters.stream().anyMatch(filter -> filter.right().contains(new Overall(filter.left())))
                 || !query.measures().stream().allMatch(Measure::isTotal);
     }
 
@@ -122,7 +184,6 @@ final class Flaws {
 
     private boolean computes(String functions) {
         return query.terms()
-                .map(term -> term instanceof Overall overall ? overall.aggregate() : term)
                 .anyMatch(term -> term instanceof Aggregate aggregate
                         && aggregate.function().matches(functions));
     }
@@ -151,7 +212,7 @@ final class Flaws {
 
     /** The columns that the notes name, in tables that the query reads, and that neither it nor its metrics use. */
     private Stream<Field> findUnusedInNotes() {
-        String used = query.measures().stream()
+        String used = Stream.concat(query.measures().stream(), facts.subsets().stream())
                 .map(measure -> measure.metric().toString())
                 .collect(joining(" "));
         return Coverage.tablesRead(query, facts.vocabulary()).stream()

@@ -44,8 +44,8 @@ final class FollowUps {
                 .collect(joining(" and"));
         return Optional.of(step)
                 .filter(any -> step.unknownWords().isEmpty()
-                        && step.time().understood()
-                        && before.time().understood())
+                        && step.time().isUnderstood()
+                        && before.time().isUnderstood())
                 .flatMap(any -> refineWords(before, step, instead))
                 .map(words -> words.strip() + during);
     }

@@ -1,7 +1,10 @@
 package dev.nlsql.engine.internal.ask.shortform;
 
 import dev.nlsql.engine.internal.ask.shortform.Term.Constant;
+import dev.nlsql.engine.internal.ask.shortform.Term.Count;
 import dev.nlsql.engine.internal.ask.shortform.Term.Field;
+import dev.nlsql.engine.internal.ask.shortform.Term.Measure;
+import dev.nlsql.engine.internal.ask.shortform.Term.RowsOf;
 import java.math.BigDecimal;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -12,7 +15,7 @@ import java.util.stream.Stream;
 
 /** "Customers who bought both tea and coffee" have a row for each, and no one row has both. */
 record Intersection(ShortQuery query, QuestionFacts facts) {
-    private static final Pattern BOTH = Pattern.compile("(?i)\\bboth\\b");
+    private static final Pattern BOTH = Pattern.compile("(?i)\\bboth\\b(?! (days|dates|inclu\\w+))");
 
     /** Moves such conditions apart. Returns false if the question seems to have some, and the query does not show which. */
     boolean separate() {
@@ -25,8 +28,16 @@ record Intersection(ShortQuery query, QuestionFacts facts) {
                             && facts.quantities().constants().isEmpty()
                             && query.items.size() > 1);
         }
+        if (query.items.size() == 1 && query.items.get(0) instanceof Measure measure && measure.isCount()) {
+            query.items.set(0, new Count(measure.table().orElseThrow()));
+            Stream.of(measure)
+                    .filter(Measure::isSubset)
+                    .map(RowsOf::new)
+                    .map(Comparison::holds)
+                    .forEach(query.filters::add);
+        }
         // "Revenue from both tea and coffee" is that of either.
-        if (query.isAggregated() && !(query.items.size() == 1 && query.items.get(0) instanceof Term.Count)) {
+        if (query.isAggregated() && !(query.items.size() == 1 && query.items.get(0) instanceof Count)) {
             return false;
         }
         Term tested = pair.get(0).left();

@@ -1,8 +1,10 @@
 package dev.nlsql.engine.internal.ask.shortform;
 
 import dev.nlsql.catalog.internal.schema.Word;
+import dev.nlsql.engine.internal.ask.shortform.Term.Aggregate;
+import dev.nlsql.engine.internal.ask.shortform.Term.Calculation;
+import dev.nlsql.engine.internal.ask.shortform.Term.Constant;
 import dev.nlsql.engine.internal.ask.shortform.Term.Field;
-import dev.nlsql.engine.internal.ask.shortform.Term.Field.Kind;
 import dev.nlsql.engine.internal.ask.shortform.Term.Measure;
 import dev.nlsql.engine.internal.ask.shortform.Term.Text;
 import java.util.Collections;
@@ -21,7 +23,19 @@ final class Inventions {
 
     boolean exist() {
         return query.comparisons().anyMatch(this::isInvented)
-                || query.measures().stream().anyMatch(this::isInvented);
+                || query.measures().stream().anyMatch(this::isInvented)
+                || query.terms().anyMatch(Inventions::mixesGrains);
+    }
+
+    /** No aggregate holds another, and no figure of a group is added to a column of one row. */
+    private static boolean mixesGrains(Term term) {
+        return term instanceof Aggregate aggregate
+                ? aggregate.argument().isAggregate()
+                : term instanceof Calculation calculation
+                        && calculation.isAggregate()
+                        && calculation
+                                .operands()
+                                .anyMatch(operand -> !operand.isAggregate() && !(operand instanceof Constant));
     }
 
     private boolean isInvented(Comparison comparison) {
@@ -31,10 +45,7 @@ final class Inventions {
                                 ? !(comparison.operator().endsWith("LIKE")
                                         ? isQuoted(text.value())
                                         : isNamed(text.value()))
-                                : term instanceof Field right
-                                        && right.kind() == Kind.NUMBER
-                                        && !facts.mentions(left)
-                                        && !facts.mentions(right));
+                                : term instanceof Field right && !facts.mentions(left) && !facts.mentions(right));
     }
 
     /** A pattern may be a part of a word, or of a value that is named. */

@@ -5,7 +5,6 @@ import dev.nlsql.engine.internal.ask.shortform.Term.Field;
 import dev.nlsql.engine.internal.ask.shortform.Term.Measure;
 import dev.nlsql.engine.internal.ask.shortform.Term.Text;
 import dev.nlsql.engine.internal.knowledge.metrics.Metric;
-import dev.nlsql.engine.internal.warehouse.dialect.ScopedSchema;
 import java.util.Locale;
 import java.util.Optional;
 
@@ -28,6 +27,18 @@ final class MetricFilters {
                 .findFirst();
     }
 
+    /** Whether a condition is an attempt at a metric's own filter: it has only that filter's columns and constants. */
+    static boolean repeats(Comparison condition, Measure measure) {
+        String filter = Strings.nullToEmpty(measure.metric().filter());
+        return !condition.operator().matches("<>|IS NULL|NOT.*")
+                && condition
+                        .terms()
+                        .allMatch(term -> term instanceof Field field
+                                ? Flaws.names(filter, field)
+                                : term instanceof Text text
+                                        && filter.contains(" = " + ShortPrompt.literal(text.value())));
+    }
+
     /** A column on which they surely exclude each other, so that the metric has no rows. */
     static Optional<Field> findContradiction(Measure measure, ShortQuery query, Vocabulary vocabulary) {
         return query.filters.stream()
@@ -40,9 +51,7 @@ final class MetricFilters {
         if (!(equality.left() instanceof Field field)) {
             return false;
         }
-        ScopedSchema schema = vocabulary.snapshot().schema();
-        String column = schema.toSql(field.owner()) + "."
-                + schema.dialect().quote(field.column().name());
+        String column = vocabulary.toSql(field);
         String filter = Strings.nullToEmpty(metric.filter());
         boolean byOwnFilter = (filter.contains(column + " = '") || filter.contains(column + " IN ('"))
                 && !filter.matches("(?is).*\\b(or|not|case|select)\\b.*")

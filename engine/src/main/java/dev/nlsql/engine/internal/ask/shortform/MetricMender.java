@@ -9,8 +9,12 @@ import dev.nlsql.engine.internal.ask.shortform.Term.Aggregate;
 import dev.nlsql.engine.internal.ask.shortform.Term.Constant;
 import dev.nlsql.engine.internal.ask.shortform.Term.Count;
 import dev.nlsql.engine.internal.ask.shortform.Term.Field;
+import dev.nlsql.engine.internal.ask.shortform.Term.Field.Kind;
+import dev.nlsql.engine.internal.ask.shortform.Term.Filtered;
 import dev.nlsql.engine.internal.ask.shortform.Term.Measure;
-import dev.nlsql.engine.internal.warehouse.dialect.ScopedSchema;
+import dev.nlsql.engine.internal.ask.shortform.Term.Operator;
+import dev.nlsql.engine.internal.ask.shortform.Term.RowsOf;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
@@ -32,12 +36,72 @@ final class MetricMender {
 
     void mend() {
         query.replace(this::toMetric);
+        query.replace(this::withColumnsForMetrics);
         facts.certainMetrics().stream()
                 .filter(measure -> !query.measures().contains(measure) && query.absent == null)
                 .forEach(query::select);
         query.replace(this::withoutConflict);
+        selectSubsets();
+        selectImpliedMetric();
         addUnitsAndAmount();
         countThoseWithMetric();
+    }
+
+    /** "Income from late rides" takes the filter of the metric "late rides", in place of the model's own attempt at it. */
+    private void selectSubsets() {
+        Stream.concat(facts.subsets().stream(), query.measures().stream().filter(facts.metrics()::containsKey))
+                .forEach(measure -> query.filters.removeIf(filter -> MetricFilters.repeats(filter, measure)));
+        if (!query.calculates(Operator.values())) {
+            facts.subsets().forEach(measure -> query.filters.add(Comparison.holds(new RowsOf(measure))));
+        }
+    }
+
+    /** "What did Castle take" asks for the first metric, and "how many teas did we sell" for their quantity. */
+    private void selectImpliedMetric() {
+        Optional<Measure> first =
+                vocabulary.measures().findFirst().filter(measure -> measure.isTotal() && !measure.isCount());
+        if (!query.isAggregated()
+                && wording.has(Cue.TAKINGS)
+                && !wording.has(Cue.WHO)
+                && first.isPresent()
+                && !facts.values().isEmpty()
+                && query.items.stream().allMatch(item -> item instanceof Field field && field.kind() == Kind.TEXT)
+                && wording.tables().size() < 2) {
+            query.items.clear();
+            query.select(first.get());
+        }
+        query.replace(term -> {
+            if (!(term instanceof Count count) || wording.mentions(count.counted())) {
+                return term;
+            }
+            Stream<Measure> meant = wording.has(Cue.TAKINGS)
+                    ? first.stream()
+                    : vocabulary
+                            .measures()
+                            .filter(measure -> wording.has(Cue.ACTIVITY)
+                                    && measure.isQuantity()
+                                    && measure.table().equals(count.table()));
+            return meant.<Term>map(measure -> measure).findFirst().orElse(term);
+        });
+    }
+
+    /** "Miles times rate" multiplies the column that the metric adds up, on the rows that the metric takes. */
+    private Term withColumnsForMetrics(Term term) {
+        if (!(term instanceof Aggregate aggregate)) {
+            return term;
+        }
+        List<Comparison> conditions = new ArrayList<>();
+        Term argument = aggregate.argument().map(part -> {
+            if (!(part instanceof Measure measure)) {
+                return part;
+            }
+            if (measure.metric().filter() != null) {
+                conditions.add(Comparison.holds(new RowsOf(measure)));
+            }
+            return findSum(measure).map(Aggregate::argument).orElse(part);
+        });
+        Aggregate plain = new Aggregate(aggregate.function(), argument);
+        return conditions.isEmpty() ? plain : new Filtered(plain, conditions);
     }
 
     /** "How many members finished a ride" counts the members for whom "finished rides" is above zero. */
@@ -74,13 +138,14 @@ final class MetricMender {
         if (!(term instanceof Aggregate sum) || !sum.function().equals("SUM")) {
             return term;
         }
-        boolean literal = wording.mentions(sum.factors().get(0))
+        boolean literal = sum.fields().stream().limit(1).anyMatch(wording::mentions)
                 && !wording.has(Cue.ACTIVITY)
                 && facts.certainMetrics().isEmpty();
         return vocabulary
                 .measures()
                 .filter(measure -> (isFormula(sum, measure) && !literal)
-                        || measure.name().equals(sum.factors().get(0).name()))
+                        || (sum.argument() instanceof Field field
+                                && measure.name().equals(field.name())))
                 .filter(measure -> !conflicts(measure))
                 .findFirst()
                 .map(Term.class::cast)
@@ -113,25 +178,32 @@ final class MetricMender {
         if (countsRows(measure, table)) {
             return new Count(table);
         }
-        List<Field> factors = vocabulary
-                .fields(table)
-                .filter(field -> Flaws.names(measure.metric().formula(), field))
-                .toList();
-        return Stream.of(factors, Lists.reverse(factors))
-                .map(some -> new Aggregate("SUM", some))
-                .filter(sum -> !facts.metrics().containsKey(measure) && isFormula(sum, measure))
+        return findSum(measure)
+                .filter(sum -> !facts.metrics().containsKey(measure))
                 .<Term>map(sum -> sum)
-                .findFirst()
                 .orElse(term);
     }
 
+    /** A metric's formula, if that is the sum of a column or of a product. */
+    private Optional<Aggregate> findSum(Measure measure) {
+        List<Field> factors = vocabulary
+                .fields(measure.table().orElseThrow())
+                .filter(field -> Flaws.names(measure.metric().formula(), field))
+                .toList();
+        return Stream.of(factors, Lists.reverse(factors))
+                .filter(some -> !some.isEmpty())
+                .map(some -> new Aggregate("SUM", some))
+                .filter(sum -> isFormula(sum, measure))
+                .findFirst();
+    }
+
     private boolean isFormula(Aggregate sum, Measure measure) {
-        ScopedSchema schema = vocabulary.snapshot().schema();
-        return sum.factors().stream()
-                .map(field -> schema.toSql(field.owner()) + "."
-                        + schema.dialect().quote(field.column().name()))
-                .collect(joining(" * ", "sum(", ")"))
-                .equalsIgnoreCase(measure.metric().formula());
+        return !sum.fields().isEmpty()
+                && sum.equals(new Aggregate("SUM", sum.fields()))
+                && sum.fields().stream()
+                        .map(vocabulary::toSql)
+                        .collect(joining(" * ", "sum(", ")"))
+                        .equalsIgnoreCase(measure.metric().formula());
     }
 
     /** "How many did we sell, and how much did they bring in" asks for two totals, of which the model gives one. */

@@ -9,12 +9,14 @@ import dev.nlsql.catalog.internal.search.Stems;
 import dev.nlsql.engine.internal.ask.shortform.Term.Field;
 import dev.nlsql.engine.internal.ask.shortform.Term.Field.Kind;
 import dev.nlsql.engine.internal.ask.shortform.Term.Measure;
+import dev.nlsql.engine.internal.support.Countries;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
@@ -31,10 +33,13 @@ record NamedValue(Range<Integer> span, Map<Field, String> places, boolean certai
     /** People's names are not sampled, so a part of one may be found as some other value. */
     private static final Pattern PROPER_NAME = Pattern.compile("(?<= )\\p{Lu}\\p{Ll}++( \\p{Lu}[\\p{L}'-]++)++");
 
+    private static final Pattern CAPITALS = Pattern.compile("\\b\\p{Lu}\\p{L}++( \\p{Lu}\\p{L}++)*+");
+
     private static final int MIN_SHARED_LETTERS = 5;
 
     /** Takes what the index of values found, and adds the values that the question inflects, as "Canadian" does. */
-    static List<NamedValue> findAll(Wording wording, List<ColumnProfiles.Match> matches, Vocabulary vocabulary) {
+    static List<NamedValue> findAll(
+            Wording wording, List<ColumnProfiles.Match> matches, List<NamedValue> names, Vocabulary vocabulary) {
         List<NamedValue> found = new ArrayList<>();
         for (ColumnProfiles.Match match : matches) {
             int start = wording.text().indexOf(match.words());
@@ -76,7 +81,9 @@ record NamedValue(Range<Integer> span, Map<Field, String> places, boolean certai
                             && !name.equals(value.span())
                             && !value.isCategory(vocabulary)));
         }
-        return found.stream()
+        addCountries(found, wording, vocabulary);
+        found.removeIf(value -> names.stream().anyMatch(name -> name.span().encloses(value.span())));
+        return Stream.concat(found.stream(), names.stream())
                 .sorted(Comparator.comparing(value -> value.span().lowerEndpoint()))
                 .map(value -> value.ranked(wording, vocabulary))
                 .toList();
@@ -104,6 +111,28 @@ record NamedValue(Range<Integer> span, Map<Field, String> places, boolean certai
                                 })));
     }
 
+    /** "The United States" may be stored as USA. */
+    private static void addCountries(List<NamedValue> found, Wording wording, Vocabulary vocabulary) {
+        for (Matcher name = CAPITALS.matcher(wording.text()); name.find(); ) {
+            Range<Integer> span = Range.closedOpen(name.start(), name.end());
+            Map<Field, String> places = new LinkedHashMap<>();
+            if (found.stream()
+                    .noneMatch(value ->
+                            value.span().encloses(span) && value.places().containsValue(value.words(wording.text())))) {
+                Countries.namesOf(name.group())
+                        .forEach(other -> vocabulary
+                                .fields(Kind.TEXT)
+                                .filter(field ->
+                                        field.shortName().contains("country") && vocabulary.holds(field, other))
+                                .forEach(field -> places.put(field, other)));
+            }
+            if (!places.isEmpty()) {
+                found.removeIf(value -> span.encloses(value.span()));
+                found.add(new NamedValue(span, places, true));
+            }
+        }
+    }
+
     /** In "albums by Queen" it is no album's title, and in "the album Queen" it is. */
     private NamedValue ranked(Wording wording, Vocabulary vocabulary) {
         Wording rest = wording.without(Stream.of(span));
@@ -115,7 +144,10 @@ record NamedValue(Range<Integer> span, Map<Field, String> places, boolean certai
                 .thenComparing(field -> !(field.table().equals(subject)
                         && vocabulary.label(field.owner()).contains(field)))
                 .thenComparing(field -> rest.tables().contains(field.owner()))
+                .thenComparing(field -> rest.mentions(field.owner()))
                 .thenComparing(rest::mentions)
+                .thenComparing(field ->
+                        !vocabulary.description(field.owner(), field.column()).isEmpty())
                 .thenComparing(field -> subject.filter(table -> vocabulary.reachesOne(table, field.owner()))
                         .isPresent());
         Map<Field, String> ranked = new LinkedHashMap<>();
@@ -130,10 +162,10 @@ record NamedValue(Range<Integer> span, Map<Field, String> places, boolean certai
                 .isPresent();
     }
 
-    /** "Purchased" is no name for the value "Purchased audio file". */
+    /** "Purchased" is no name for the value "Purchased audio file", nor "worth" for "north". */
     private static boolean isChancePart(ColumnProfiles.Match match, Wording wording) {
         List<String> words = Word.foldedWords(match.words());
-        return words.size() < Word.foldedWords(match.value()).size()
+        return !words.equals(Word.foldedWords(match.value()))
                 && wording.tokens().stream()
                         .filter(token -> words.contains(token.word().folded()))
                         .allMatch(Wording.Token::isGeneral);
@@ -175,12 +207,14 @@ record NamedValue(Range<Integer> span, Map<Field, String> places, boolean certai
                         .anyMatch(field -> !vocabulary.allValues(field).isEmpty());
     }
 
+    String words(String question) {
+        return question.substring(span.lowerEndpoint(), span.upperEndpoint());
+    }
+
     /** Whether a constant that the model wrote stands for this value. */
     boolean isSpelled(String constant, String question) {
         List<String> words = Word.foldedWords(constant);
-        return Stream.concat(
-                        places.values().stream(),
-                        Stream.of(question.substring(span.lowerEndpoint(), span.upperEndpoint())))
+        return Stream.concat(places.values().stream(), Stream.of(words(question)))
                 .anyMatch(spelling -> Word.foldedWords(spelling).equals(words));
     }
 }

@@ -40,7 +40,7 @@ record Quantities(@Nullable Integer limit, List<Comparison> counts, List<String>
             ".*\\b(at most|no more than|up to) #.*|.*# or (fewer|less).*", "<=",
             ".*\\b(more than|over|above) #.*", ">",
             ".*\\b(fewer than|less than|under|below) #.*", "<",
-            ".*\\b(exactly|only|just) #.*", "=");
+            ".*\\b(exactly|only|just|all) #.*", "=");
     private static final Pattern LIMIT = Pattern.compile(
             "(?s).*\\b(top|bottom|first|last|best|worst|latest)[ -]#.*"
                     + "|(.*\\b(the|our|which|what|list|show|me|name) )?# (most|least|best|worst|top|\\w+est|\\w+s)\\b.*|(.* )?which # .*");

@@ -24,6 +24,7 @@ import java.util.stream.Stream;
  *
  * @param wording of the question without its periods, and with its values overwritten
  * @param metrics those that it names, with where it does
+ * @param subsets the metrics whose names it uses for the rows that they count, as in "income from late rides"
  * @param notes what people wrote that the answer must follow: rules, terms and memories
  * @param demands the notes whose columns a query should use, which a term does not if it is merely like the question
  * @param guidance the notes, and the descriptions that explain a word of the question which is no name
@@ -34,6 +35,7 @@ record QuestionFacts(
         Wording wording,
         TimeFacts time,
         Map<Measure, Range<Integer>> metrics,
+        List<Measure> subsets,
         List<NamedValue> values,
         Quantities quantities,
         List<String> notes,
@@ -44,32 +46,47 @@ record QuestionFacts(
     private static final Pattern CONDITION =
             Pattern.compile("[\\d=<>_]|\\w\\.\\w|(?<!\\w)['\"]|(?i:\\b(null|true|false)\\b)");
 
-    static QuestionFacts read(String question, QuestionMatches matches, Vocabulary vocabulary) {
+    private static final Pattern BEFORE_ROWS = Pattern.compile("(?i)\\b(from|on|in|among|for|across|list"
+            + "|(?<!number |count |share |percent |percentage |proportion |fraction |% |rate )of)( our| the| all)* $");
+
+    static QuestionFacts read(String question, QuestionMatches matches, List<NamedValue> names, Vocabulary vocabulary) {
         TimeFacts time = TimeFacts.read(question, vocabulary);
         Wording wording = new Wording(time.rest(), vocabulary);
-        List<NamedValue> stored = NamedValue.findAll(wording, matches.values(), vocabulary);
+        List<NamedValue> stored = NamedValue.findAll(wording, matches.values(), names, vocabulary);
         Map<Measure, Range<Integer>> metrics = findMetrics(wording, stored, vocabulary);
+        List<Measure> subsets = metrics.keySet().stream()
+                .filter(measure ->
+                        measure.isSubset() && namesRows(wording.text(), requireNonNull(metrics.get(measure))))
+                .toList();
+        subsets.forEach(metrics::remove);
         List<NamedValue> values = stored.stream()
                 .filter(value -> metrics.values().stream().noneMatch(span -> span.encloses(value.span())))
                 .toList();
         Wording rest =
                 wording.without(values.stream().filter(NamedValue::certain).map(NamedValue::span));
+        List<Wording.Token> unnamed = rest.contentWords().stream()
+                .filter(token -> !rest.isName(token))
+                .toList();
+        var terms = matches.terms().stream()
+                .map(Scored::item)
+                .filter(term -> wording.hasAllOf(term.term()) || hasAny(term.term() + " " + term.definition(), unnamed))
+                .filter(term -> vocabulary
+                        .measures()
+                        .flatMap(Measure::names)
+                        .noneMatch(name -> Stems.of(name).equals(Stems.of(term.term()))))
+                .toList();
         List<String> notes = Streams.concat(
                         vocabulary.rules().stream(),
                         matches.memories().stream(),
-                        matches.terms().stream().map(Scored::item).map(term -> term.term() + ": " + term.definition()))
+                        terms.stream().map(term -> term.term() + ": " + term.definition()))
                 .toList();
         List<String> demands = Streams.concat(
                         vocabulary.rules().stream(),
                         matches.memories().stream(),
-                        matches.terms().stream()
-                                .map(Scored::item)
+                        terms.stream()
                                 .filter(term -> wording.hasAllOf(term.term()))
                                 .map(term -> term.definition())
                                 .filter(CONDITION.asPredicate()))
-                .toList();
-        List<Wording.Token> unnamed = rest.contentWords().stream()
-                .filter(token -> !rest.isName(token))
                 .toList();
         List<String> guidance = Stream.concat(notes.stream(), findDescriptions(unnamed, vocabulary))
                 .toList();
@@ -84,6 +101,7 @@ record QuestionFacts(
                 rest,
                 time,
                 metrics,
+                subsets,
                 values,
                 Quantities.read(rest, vocabulary),
                 notes,
@@ -100,7 +118,22 @@ record QuestionFacts(
                                 .measures()
                                 .map(measure ->
                                         Strings.nullToEmpty(measure.metric().description())))
-                .filter(text -> words.stream().anyMatch(token -> Stems.of(text).contains(token.stem())));
+                .filter(text -> hasAny(text, words));
+    }
+
+    private static boolean hasAny(String text, List<Wording.Token> words) {
+        return words.stream().anyMatch(token -> Stems.of(text).contains(token.stem()));
+    }
+
+    /** A name means rows where it is in the singular, or follows a word such as "from". */
+    private static boolean namesRows(String text, Range<Integer> span) {
+        String name = text.substring(span.lowerEndpoint(), span.upperEndpoint());
+        return !span.isEmpty()
+                && !text.substring(span.upperEndpoint()).matches("(?is) (count|rate|percent\\w*|share|volume)\\b.*")
+                && (!name.endsWith("s")
+                        || BEFORE_ROWS
+                                .matcher(text.substring(0, span.lowerEndpoint()))
+                                .find());
     }
 
     /**
@@ -130,6 +163,9 @@ record QuestionFacts(
                     .measures()
                     .filter(measure ->
                             measure.names().anyMatch(name -> Stems.of(name).size() > 1 && wording.hasAllOf(name)))
+                    .filter(measure -> measure.isTotal()
+                            || wording.has(Cue.AVERAGE)
+                            || !Cue.AVERAGE.isIn(measure.metric().name()))
                     .forEach(measure -> found.putIfAbsent(measure, Range.closedOpen(0, 0)));
         }
         return found;
@@ -157,7 +193,8 @@ record QuestionFacts(
     /** "By what percentage did it grow" asks for none. */
     boolean asksForShare() {
         return (asksFor(Cue.SHARE) || wording.text().matches("(?s).*(?<!\\d) %(?!\\S).*"))
-                && !(asksFor(Cue.GROWTH) && time.unit() != null);
+                && !(asksFor(Cue.GROWTH)
+                        && (time.unit() != null || time.relation() == TimeFacts.Relation.SIDE_BY_SIDE));
     }
 
     /** Whether a word may name something that the schema lacks. A key is not listed, but it is there. */
@@ -184,7 +221,10 @@ record QuestionFacts(
 
     boolean isEnglish() {
         return wording.has(Cue.ENGLISH)
-                || (2 * unknownWords().size() < wording.tokens().size() + metrics.size()
+                || (2 * unknownWords().size()
+                                < wording.tokens().size()
+                                        + metrics.size()
+                                        + time.periods().size()
                         && wording.tokens().stream()
                                 .allMatch(token -> token.word().folded().matches("\\w+")));
     }

@@ -1,5 +1,6 @@
 package dev.nlsql.engine.internal.ask.shortform;
 
+import com.google.common.collect.Streams;
 import dev.nlsql.catalog.internal.search.Stems;
 import dev.nlsql.engine.internal.ask.shortform.Term.Aggregate;
 import dev.nlsql.engine.internal.ask.shortform.Term.Count;
@@ -65,9 +66,10 @@ final class RankingMender {
         if (query.items.size() == 1
                 && query.items.get(0) instanceof Aggregate extreme
                 && extreme.function().matches("MIN|MAX")
-                && extreme.factors().get(0).kind() == Kind.NUMBER
+                && extreme.argument() instanceof Field column
+                && column.kind() == Kind.NUMBER
                 && !wording.text().matches("(?is)how .*")
-                && !wording.hasAnyOf(extreme.factors().get(0).shortName())) {
+                && !wording.hasAnyOf(column.shortName())) {
             facts.vocabulary().label(extreme.table().orElseThrow()).forEach(query::select);
         }
         if (query.dimensions().isEmpty() && !query.measures().isEmpty()) {
@@ -83,13 +85,14 @@ final class RankingMender {
                     return;
                 }
                 // A name beside MAX(price) means the row with that price.
-                query.replace(term -> term.equals(only) ? extreme.factors().get(0) : term);
+                query.replace(term -> term.equals(only) ? extreme.argument() : term);
                 query.groups.clear();
-                query.order = extreme.factors().get(0);
+                query.order = extreme.argument();
                 query.descending = extreme.function().equals("MAX");
                 query.limit = Objects.requireNonNullElse(query.limit, 1);
             } else if (query.order == null || (!query.order.isAggregate() && only instanceof Measure)) {
-                query.order = only;
+                query.order = Streams.findLast(query.items.stream().filter(Term::isAggregate))
+                        .orElse(only);
                 query.descending = true;
             }
         }

@@ -1,14 +1,20 @@
 package dev.nlsql.engine.internal.ask.shortform;
 
+import com.google.common.collect.Iterables;
 import dev.nlsql.catalog.internal.schema.TableName;
+import dev.nlsql.engine.internal.ask.shortform.Term.Aggregate;
 import dev.nlsql.engine.internal.ask.shortform.Term.Bucket;
 import dev.nlsql.engine.internal.ask.shortform.Term.Count;
 import dev.nlsql.engine.internal.ask.shortform.Term.Field;
 import dev.nlsql.engine.internal.ask.shortform.Term.Field.Kind;
 import dev.nlsql.engine.internal.ask.shortform.Term.Measure;
+import dev.nlsql.engine.internal.ask.shortform.Term.Operator;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -17,6 +23,8 @@ import java.util.stream.Stream;
 final class SelectionMender {
     private static final Pattern HOW_MANY = Pattern.compile(
             "(?i)\\b(how many|number of|count of|count the|(?:percent\\w*|share|proportion|fraction) of(?: our| all| the)?)\\b");
+    private static final Pattern HOW_MANY_PERIODS =
+            Pattern.compile("(?i)\\b(?:how many|number of) (day|week|month|quarter|year)s\\b");
     private static final Pattern WHICH_VALUES =
             Pattern.compile("(?i)^((in|at|on|from|for) )?(which|what)\\b|\\b(different|distinct|unique)\\b");
     private static final Pattern PER = Pattern.compile("(?i)\\b(per|each|every|(?<!sorted |ordered )by|which)\\b");
@@ -37,6 +45,7 @@ final class SelectionMender {
 
     void mend() {
         countWhatIsAsked();
+        countPeriods();
         if (query.isAggregated()) {
             addBucket();
             findAverageOfTotals();
@@ -45,6 +54,7 @@ final class SelectionMender {
         } else {
             query.distinct |= !query.groups.isEmpty() || asksForValues();
             query.groups.clear();
+            showWhenAndWho();
         }
         nameRows();
     }
@@ -98,6 +108,37 @@ final class SelectionMender {
                 : term);
     }
 
+    /** "On how many days was income over 50" counts the days whose total is. */
+    private void countPeriods() {
+        Matcher asked = HOW_MANY_PERIODS.matcher(wording.text());
+        if (asked.find()
+                && query.filters.stream().anyMatch(filter -> filter.left().isAggregate())) {
+            query.groups.clear();
+            query.items.clear();
+            query.items.add(new Aggregate("COUNT", new Bucket(asked.group(1).toLowerCase(Locale.ROOT))));
+        }
+    }
+
+    /** "When" asks for a time, and "members, with their emails" for the members too. */
+    private void showWhenAndWho() {
+        if (wording.text().matches("(?is)when\\b.*")
+                && query.shown(Field.class).noneMatch(field -> field.kind() == Kind.TIME)) {
+            ColumnLinks links = new ColumnLinks(facts);
+            Set<TableName> tables = Coverage.tablesRead(query, vocabulary);
+            vocabulary
+                    .fields(Kind.TIME)
+                    .filter(field -> tables.contains(field.owner()) && links.fit(field) > 0)
+                    .max(Comparator.comparingDouble(links::fit))
+                    .ifPresent(query::select);
+        }
+        wording.tableAfter(0)
+                .filter(table -> wording.text().contains(" with their ")
+                        && query.subject().equals(Optional.of(table)))
+                .map(vocabulary::label)
+                .filter(label -> Collections.disjoint(label, query.items))
+                .ifPresent(label -> query.items.addAll(0, label));
+    }
+
     private void addBucket() {
         String unit = facts.time().unit();
         if (unit != null) {
@@ -112,7 +153,11 @@ final class SelectionMender {
         boolean total = aggregates.size() == 1
                 && (aggregates.get(0) instanceof Count
                         || (aggregates.get(0) instanceof Measure measure && measure.isTotal()));
-        if (!total || !facts.asksFor(Cue.AVERAGE) || wording.has(Cue.COMPARISON)) {
+        if (query.averagedOver != null
+                || query.calculates(Operator.values())
+                || !total
+                || !facts.asksFor(Cue.AVERAGE)
+                || wording.has(Cue.COMPARISON)) {
             return;
         }
         Matcher per = AVERAGE_PER.matcher(wording.text());
@@ -125,7 +170,7 @@ final class SelectionMender {
         } else if (table.isPresent() && vocabulary.key(table.get()).size() == 1) {
             query.averagedOver = vocabulary.key(table.get()).get(0);
             query.items.removeIf(
-                    item -> !item.isAggregate() && item.table().equals(table) && !wording.mentions((Field) item));
+                    item -> item instanceof Field field && item.table().equals(table) && !wording.mentions(field));
         }
         query.groups.clear();
     }
@@ -136,8 +181,11 @@ final class SelectionMender {
                 && query.filters.stream().anyMatch(filter -> filter.left().isAggregate());
         for (Matcher per = PER.matcher(wording.text()); per.find() && !countsGroups; ) {
             List<Field> named = dimensionAfter(per.end());
-            boolean shown =
-                    query.shownTerms().anyMatch(term -> named.stream().anyMatch(field -> isSameDimension(term, field)));
+            boolean shown = query.shownTerms()
+                    .filter(term -> query.items.contains(term)
+                            || query.dimensions().isEmpty()
+                            || term.equals(query.averagedOver))
+                    .anyMatch(term -> named.stream().anyMatch(field -> isSameDimension(term, field)));
             if (!shown && !named.isEmpty() && query.comparisons().noneMatch(filter -> named.contains(filter.left()))) {
                 query.select(named.get(0));
             }
@@ -178,7 +226,9 @@ final class SelectionMender {
         List<Term> dimensions = query.dimensions();
         query.groups.removeIf(group -> !dimensions.isEmpty()
                 && dimensions.stream().noneMatch(shown -> shown.table().equals(group.table())));
-        boolean needsOne = wording.asksForExtreme() || wording.has(Cue.EACH, Cue.WHICH);
+        boolean needsOne = wording.asksForExtreme()
+                || wording.has(Cue.EACH, Cue.WHICH)
+                || (query.filters.stream().anyMatch(filter -> filter.left().isAggregate()) && !wording.has(Cue.COUNT));
         boolean hasOther = !unasked.containsAll(dimensions);
         if (!needsOne
                 || (hasOther && !wording.has(Cue.WHO) && facts.unknownWords().isEmpty())) {
@@ -204,7 +254,9 @@ final class SelectionMender {
 
     /** The columns that the words at a position may ask to group by, the likeliest first. */
     List<Field> dimensionAfter(int position) {
-        Optional<TableName> table = wording.tableAfter(position);
+        // The value of "each racing bike" takes in the table's name.
+        Optional<TableName> table =
+                wording.tableAfter(position).or(() -> new Wording(facts.text(), vocabulary).tableAfter(position));
         TableName subject = query.subject().orElse(null);
         List<Field> fields = wording.fieldsAfter(position).stream()
                 .filter(field -> field.kind() == Kind.TEXT)
@@ -216,7 +268,7 @@ final class SelectionMender {
             return isMetric ? List.of() : fields;
         }
         return table.filter(named -> !named.equals(subject)
-                        && wording.text().substring(position).matches("(?s) \\w*[^s\\W]\\b.*"))
+                        && wording.text().substring(position).matches("(?s) (sales )?\\w*[^s\\W]\\b.*"))
                 .map(vocabulary::label)
                 .orElse(List.of());
     }
@@ -232,7 +284,7 @@ final class SelectionMender {
                             || vocabulary.label(field.owner()).contains(field))) {
                 List<Field> label = vocabulary.label(field.owner());
                 if (!label.isEmpty() && !(field.kind() == Kind.ID && wording.mentions(field))) {
-                    int at = query.items.indexOf(item);
+                    int at = Iterables.indexOf(query.items, other -> other.equals(item) || label.contains(other));
                     query.items.removeIf(other -> other.equals(item) || label.contains(other));
                     query.items.addAll(Math.max(0, Math.min(at, query.items.size())), label);
                 }

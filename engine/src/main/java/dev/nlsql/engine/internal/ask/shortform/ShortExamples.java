@@ -34,6 +34,12 @@ final class ShortExamples {
             "How is each {parent} doing?|ASK{SEVERAL_METRICS}",
             "Who painted the Mona Lisa?|MISSING painted");
 
+    /** What only the wide grammar admits. */
+    private static final List<String> WIDE_TEMPLATES = List.of(
+            "{metric} for {value} and for the rest in two columns, for each {parent}|SELECT {PARENT}, SUM({METRIC}) FILTER (WHERE {VALUE}), SUM({METRIC}) FILTER (WHERE {NOT_VALUE}) FROM data GROUP BY {PARENT}",
+            "How many {parents} have {metric} over 500?|SELECT COUNT(*) FROM (SELECT {PARENT_ID} FROM data GROUP BY {PARENT_ID} HAVING SUM({METRIC}) > 500)",
+            "How much {metric} is there per {child} on average, leaving out {value}?|SELECT SUM({METRIC}) / COUNT(DISTINCT {CHILD}) FROM data WHERE {NOT_VALUE}");
+
     private static final Pattern SLOT = Pattern.compile("\\{(\\w+)}");
     private static final int MAX_VALUE_LENGTH = 30;
 
@@ -54,11 +60,19 @@ final class ShortExamples {
     }
 
     String write() {
-        return TEMPLATES.stream()
+        return write(TEMPLATES);
+    }
+
+    String writeWide() {
+        return write(WIDE_TEMPLATES);
+    }
+
+    private String write(List<String> templates) {
+        return templates.stream()
                 .filter(template -> SLOT.matcher(template).results().allMatch(slot -> slots.containsKey(slot.group(1))))
                 .map(template -> ShortPrompt.question(
                                 filled(template.substring(0, template.indexOf('|'))),
-                                template.contains("{VALUE}") ? List.of(filled("{VALUE}")) : List.of())
+                                template.contains("{value}") ? List.of(filled("{VALUE}")) : List.of())
                         + "A: " + filled(template.substring(template.indexOf('|') + 1)) + "\n")
                 .collect(joining());
     }
@@ -76,6 +90,7 @@ final class ShortExamples {
                         .thenComparing(table -> time(table).isPresent())
                         .thenComparing(table -> vocabulary.parents(table).count()));
         fill("children", plural(child), vocabulary.nameOf(child));
+        slots.put("child", singular(child));
         slots.put("CHILD", vocabulary.rowName(child));
         time(child).ifPresent(time -> slots.put("TIME", time.name()));
         namedParent(child).ifPresent(parent -> {
@@ -104,7 +119,7 @@ final class ShortExamples {
     private void fillNumber() {
         Optional<Field> found = vocabulary
                 .fields(Kind.NUMBER)
-                .filter(field -> !field.shortName().matches(".*(year|code|zip|phone|no|id|_number)"))
+                .filter(field -> !field.isCode())
                 .max(Comparator.comparing((Field field) ->
                                 !vocabulary.label(field.owner()).isEmpty())
                         .thenComparing(field -> field.shortName().matches(".*(price|amount|cost|rate|age)")));
@@ -125,8 +140,10 @@ final class ShortExamples {
                     .filter(place ->
                             place.getValue().length() > 2 && place.getValue().length() <= MAX_VALUE_LENGTH)
                     .findFirst()
-                    .ifPresent(place ->
-                            fill("value", place.getValue(), ShortPrompt.equality(place.getKey(), place.getValue())));
+                    .ifPresent(place -> {
+                        fill("value", place.getValue(), ShortPrompt.equality(place.getKey(), place.getValue()));
+                        slots.put("NOT_VALUE", place.getKey().name() + " <> " + ShortPrompt.literal(place.getValue()));
+                    });
         });
     }
 

@@ -11,12 +11,14 @@ import dev.nlsql.engine.internal.ask.prompt.PromptBuilder;
 import dev.nlsql.engine.internal.ask.question.Clarification;
 import dev.nlsql.engine.internal.ask.question.PromptRequest;
 import dev.nlsql.engine.internal.ask.question.SuggestedAnalysis;
+import dev.nlsql.engine.internal.ask.shortform.Term.Operator;
 import dev.nlsql.engine.internal.knowledge.Snapshot;
 import dev.nlsql.engine.internal.knowledge.retrieval.QuestionMatches;
 import dev.nlsql.engine.internal.model.Completion;
 import dev.nlsql.engine.internal.model.CompletionOptions;
 import dev.nlsql.engine.internal.model.Message;
 import dev.nlsql.engine.internal.model.TokenEstimator;
+import dev.nlsql.engine.internal.verify.Prober;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
@@ -37,6 +39,11 @@ public final class ShortForm {
     private static final int MAX_CHOICES = 5;
     private static final int MAX_QUESTION_LENGTH = 500;
 
+    /** Makes one call to the model. */
+    public interface Asker {
+        Completion ask(List<Message> messages, CompletionOptions options) throws SQLException;
+    }
+
     private final QuestionFacts facts;
 
     private ShortForm(QuestionFacts facts) {
@@ -44,7 +51,7 @@ public final class ShortForm {
     }
 
     /** Empty if the question is better answered in full SQL. It draws on the tables of the prompt for that. */
-    public static Optional<ShortForm> prepare(PromptRequest request, Prompt full, Snapshot snapshot)
+    public static Optional<ShortForm> prepare(PromptRequest request, Prompt full, Snapshot snapshot, Prober prober)
             throws SQLException {
         String question = String.join(" ", request.steps());
         if (!mayRestate(request)
@@ -69,9 +76,14 @@ public final class ShortForm {
                         .anyMatch(example -> example.score() >= LIKE_EXAMPLE)) {
             return Optional.empty();
         }
-        Function<String, QuestionFacts> reader = text -> QuestionFacts.read(text, matches, listed.get());
-        return FollowUps.restate(request.steps(), reader)
-                .map(reader)
+        Function<String, QuestionFacts> reader = text -> QuestionFacts.read(text, matches, List.of(), listed.get());
+        Optional<String> restated = FollowUps.restate(request.steps(), reader);
+        if (restated.isEmpty()) {
+            return Optional.empty();
+        }
+        QuestionFacts first = reader.apply(restated.get());
+        List<NamedValue> names = new NameLookup(first).find(prober);
+        return Optional.of(names.isEmpty() ? first : QuestionFacts.read(restated.get(), matches, names, listed.get()))
                 .filter(QuestionFacts::isEnglish)
                 .map(ShortForm::new);
     }
@@ -89,10 +101,35 @@ public final class ShortForm {
 
     /** False if the question's words call for more than the short form has. */
     public boolean fits() {
-        return facts.time().understood()
+        return facts.time().isUnderstood()
                 && !facts.asksFor(Cue.BEYOND_SHORT_FORM)
                 && !facts.asksFor(Cue.ABOUT_SCHEMA)
+                && (hasMetrics() || !facts.asksFor(Cue.NEEDS_WIDE_GRAMMAR))
                 && facts.quantities().isSimple(facts.text());
+    }
+
+    private boolean hasMetrics() {
+        return facts.vocabulary().measures().findAny().isPresent();
+    }
+
+    /**
+     * Asks under the narrow grammar, which keeps the model from inventing, and then under the wide one if the narrow one may
+     * have kept it from answering. Without metrics, full SQL is the better second attempt.
+     */
+    public ShortReply ask(Asker model) throws SQLException {
+        if (!fits()) {
+            return new ShortReply.NeedsFullSql();
+        }
+        ShortReply narrow = facts.asksFor(Cue.NEEDS_WIDE_GRAMMAR) ? new ShortReply.NeedsFullSql() : ask(model, false);
+        if (!hasMetrics() || narrow.doubtWeight() == 0) {
+            return narrow;
+        }
+        ShortReply wide = ask(model, true);
+        return wide instanceof ShortReply.Query && wide.doubtWeight() < narrow.doubtWeight() ? wide : narrow;
+    }
+
+    private ShortReply ask(Asker model, boolean wide) throws SQLException {
+        return read(model.ask(messages(wide), options(wide)));
     }
 
     /** The system message, which all questions share if the whole schema fits in it. */
@@ -133,8 +170,13 @@ public final class ShortForm {
         return Optional.empty();
     }
 
+    /** The first prompt. */
     public List<Message> messages() {
-        return List.of(ShortPrompt.prefix(facts.vocabulary()), ShortPrompt.question(facts));
+        return messages(false);
+    }
+
+    private List<Message> messages(boolean wide) {
+        return List.of(ShortPrompt.prefix(facts.vocabulary()), ShortPrompt.question(facts, wide));
     }
 
     /** Advice for the end of a prompt for full SQL. It is empty where columns would draw the model away from a metric. */
@@ -161,11 +203,11 @@ public final class ShortForm {
                 .toList();
     }
 
-    public CompletionOptions options() {
-        return CompletionOptions.matching(new ShortGrammar(facts).write());
+    CompletionOptions options(boolean wide) {
+        return CompletionOptions.matching(new ShortGrammar(facts, wide).write());
     }
 
-    public ShortReply read(Completion completion) {
+    ShortReply read(Completion completion) {
         String reply = completion.cutOff() ? "" : completion.text().strip();
         if (reply.startsWith("MISSING ")) {
             String word = reply.substring("MISSING ".length());
@@ -182,9 +224,7 @@ public final class ShortForm {
                     .toList();
             return new ShortReply.Unclear(new Clarification(WHICH_METRIC, choices));
         }
-        return ShortQueryParser.parse(reply, facts.vocabulary())
-                .flatMap(this::complete)
-                .orElse(new ShortReply.NeedsFullSql());
+        return ShortQueryParser.parse(reply, facts).flatMap(this::complete).orElse(new ShortReply.NeedsFullSql());
     }
 
     private Optional<ShortReply> complete(ShortQuery query) {
@@ -193,15 +233,18 @@ public final class ShortForm {
         new MetricMender(query, facts).mend();
         new ColumnMender(query, facts).mend();
         new SelectionMender(query, facts).mend();
+        if (!new RelationMender(query, facts).mend()) {
+            return Optional.empty();
+        }
         new RankingMender(query, facts).mend();
         if (query.subject().isEmpty() || new Inventions(query, facts).exist()) {
             return Optional.empty();
         }
         new Arithmetic(query, facts).find();
-        if (!new Intersection(query, facts).separate()) {
+        if (!new Intersection(query, facts).separate() || !new Contrast(query, facts).apply()) {
             return Optional.empty();
         }
-        if (facts.asksForShare() && query.isAggregated()) {
+        if (facts.asksForShare() && query.isAggregated() && !query.calculates(Operator.PERCENT_OF)) {
             filters.separatePart();
         }
         return findContradiction(query).or(() -> write(query, filters));
@@ -220,7 +263,7 @@ public final class ShortForm {
     }
 
     private Optional<ShortReply> write(ShortQuery query, FilterMender filters) {
-        boolean timed = !facts.time().periods().isEmpty() || query.bucket().isPresent();
+        boolean timed = !facts.time().periods().isEmpty() || query.terms().anyMatch(Term::readsTime);
         if (timed) {
             query.time = new TimeColumns(query, facts).choose().orElse(null);
         }
@@ -232,6 +275,7 @@ public final class ShortForm {
                 .map(sql -> new ShortReply.Query(
                         sql,
                         coverage.doubts(),
+                        coverage.weight(),
                         compiled,
                         !facts.guidance().isEmpty(),
                         coverage.isMostlyUnknown() ? coverage.unknown() : List.of()));

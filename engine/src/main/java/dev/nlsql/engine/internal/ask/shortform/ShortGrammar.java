@@ -20,9 +20,12 @@ final class ShortGrammar {
     private final QuestionFacts facts;
     private final Vocabulary vocabulary;
     private final Wording wording;
+    private final boolean wide;
     private final GrammarRules rules = new GrammarRules();
 
-    ShortGrammar(QuestionFacts facts) {
+    /** A wide grammar has every metric and number column, and arithmetic on aggregates with filters of their own. */
+    ShortGrammar(QuestionFacts facts, boolean wide) {
+        this.wide = wide;
         this.facts = facts;
         this.vocabulary = facts.vocabulary();
         this.wording = facts.wording();
@@ -30,7 +33,10 @@ final class ShortGrammar {
 
     String write() {
         defineTerms();
-        new ConditionGrammar(facts, rules).define();
+        new ConditionGrammar(facts, rules).define(wide);
+        if (wide) {
+            defineArithmetic();
+        }
         boolean ranks = wording.asksForExtreme();
         rules.define("where", "' WHERE ' <condition> ((' AND ' | ' OR ') <condition>){0,4}");
         rules.define("group", "' GROUP BY ' <dimension> (', ' <dimension>){0,3}");
@@ -40,7 +46,7 @@ final class ShortGrammar {
         rules.define(
                 "order", when(ranks || wording.has(Cue.SORT), "' ORDER BY ' (<term> | <alias>) (' ASC' | ' DESC')?"));
         rules.define("limit", when(ranks, "' LIMIT ' [1-9] [0-9]{0,3}"));
-        rules.define("item", "<term> (' AS ' <alias>)?");
+        rules.define("item", "<term> (' AS ' <alias>)?", "<calculation> (' AS ' <alias>)?");
         // The engine computes a share. A model that is kept from doing so fills the list with attempts.
         rules.define(
                 "items",
@@ -56,21 +62,24 @@ final class ShortGrammar {
                 facts.unknownWords().stream()
                         .filter(token -> !token.isProperName())
                         .map(token -> token.word().folded()));
+        String query = "'SELECT ' 'DISTINCT '? <items> ' FROM data'" + clauses;
         rules.define(
                 "root",
-                "'SELECT ' 'DISTINCT '? <items> ' FROM data'" + clauses + " [;\\n]?",
-                "'MISSING ' <unknown>",
+                query + " [;\\n]?",
+                when(wide, "'SELECT ' ('COUNT(*)' | 'AVG(' <alias> ')') (' AS ' <alias>)? ' FROM (' " + query + " ')'"),
+                when(!wide, "'MISSING ' <unknown>"),
                 when(
-                        wording.has(Cue.VAGUE)
+                        !wide
+                                && wording.has(Cue.VAGUE)
                                 && facts.metrics().isEmpty()
                                 && vocabulary.measures().count() > 1,
                         "'ASK'"),
-                when(!facts.guidance().isEmpty(), "'FULL SQL'"));
+                when(!wide && !facts.guidance().isEmpty(), "'FULL SQL'"));
         return rules.text();
     }
 
     private void defineTerms() {
-        boolean named = !facts.certainMetrics().isEmpty();
+        boolean named = !wide && !facts.certainMetrics().isEmpty();
         boolean hasMetrics = vocabulary.measures().findAny().isPresent();
         rules.define("alias", "[a-z] [a-z_0-9]{0,30}");
         rules.defineFields("column", vocabulary.fields().filter(field -> field.kind() != Kind.REFERENCE));
@@ -79,7 +88,8 @@ final class ShortGrammar {
                 "number",
                 vocabulary
                         .fields(Kind.NUMBER)
-                        .filter(field -> !hasMetrics
+                        .filter(field -> wide
+                                || !hasMetrics
                                 || facts.mentions(field)
                                 || (!named
                                         && (wording.has(Cue.PROPERTY)
@@ -89,7 +99,8 @@ final class ShortGrammar {
                 "metric",
                 vocabulary
                         .measures()
-                        .filter(measure -> facts.metrics().containsKey(measure)
+                        .filter(measure -> wide
+                                || facts.metrics().containsKey(measure)
                                 || (!named && !wording.has(Cue.PROPERTY) && mayBeMeant(measure)))
                         .map(Measure::name));
         rules.define("function", "'SUM('", "'AVG('", "'MIN('", "'MAX('");
@@ -99,6 +110,10 @@ final class ShortGrammar {
                 "<metric>",
                 "<function> <number> (' * ' <number>)? ')'",
                 when(!named || wording.has(Cue.COUNT), "'COUNT(' 'DISTINCT '? (<row> | <column>) ')'"),
+                when(wide, "'COUNT(*)'"),
+                when(wide, "<function> <metric> ' * ' <number> ')'"),
+                when(wide, "<function> 'DATEDIFF(' <time> ', ' <time> '))'"),
+                when(wide, "'COUNT(DISTINCT ' ('DATE(' | 'WEEK(' | 'MONTH(') <time> '))'"),
                 when(!named && wording.has(Cue.AVERAGE), "'AVG(' <row> ')'"),
                 when(!named && wording.asksForExtreme(), "('MIN(' | 'MAX(') <time> ')'"));
         String unit = facts.time().unit();
@@ -107,9 +122,28 @@ final class ShortGrammar {
         rules.define("term", "<dimension>", "<aggregate>");
     }
 
-    /** "Spent" or "sold" may mean a sum that the question does not name. Any other metric needs a word of its name. */
+    private void defineArithmetic() {
+        rules.define("figure", "<aggregate>", "<aggregate> ' FILTER (WHERE ' <test> (' AND ' <test>)? ')'");
+        rules.define("operand", "<figure>", "'(' <figure> ')'", "'100' '.0'?", "<constant>");
+        boolean isAsked =
+                facts.asksForShare() || wording.has(Cue.ARITHMETIC, Cue.AVERAGE, Cue.GROWTH, Cue.NEEDS_WIDE_GRAMMAR);
+        rules.define("sign", when(isAsked, "' / ' | ' * ' | ' - ' | ' + '"));
+        rules.define(
+                "calculation",
+                "<figure>",
+                "<operand> (<sign> <operand>){1,2}",
+                "'(' <figure> <sign> <operand> ')' (<sign> <operand>){0,2}",
+                "<number> <sign> <number>",
+                "'DATEDIFF(' <time> ', ' <time> ')'");
+    }
+
+    /** "Spent" or "sold" may mean the first metric or a quantity. Any other metric needs a word of its name. */
     private boolean mayBeMeant(Measure measure) {
-        return (measure.isTotal() && !measure.isCount())
+        return (measure.isTotal()
+                        && !measure.isCount()
+                        && (vocabulary.measures().findFirst().orElseThrow().equals(measure)
+                                || measure.names().anyMatch(wording::hasAnyOf)
+                                || measure.isQuantity()))
                 || (!measure.isCount()
                         && measure.names()
                                 .anyMatch(name -> Word.foldedWords(name).stream()

@@ -32,7 +32,7 @@ final class ShortPrompt {
                 TASK + listing(vocabulary) + notes(vocabulary.rules()) + "\n" + new ShortExamples(vocabulary).write());
     }
 
-    static Message question(QuestionFacts facts) {
+    static Message question(QuestionFacts facts, boolean wide) {
         List<String> own = facts.notes()
                 .subList(facts.vocabulary().rules().size(), facts.notes().size());
         List<String> values = facts.values().stream()
@@ -40,7 +40,10 @@ final class ShortPrompt {
                 .map(place -> equality(place.getKey(), place.getValue()))
                 .toList();
         return new Message(
-                Message.Role.USER, notes(own) + question(facts.text(), values).stripTrailing());
+                Message.Role.USER,
+                (wide ? new ShortExamples(facts.vocabulary()).writeWide() : "")
+                        + notes(own)
+                        + question(facts.text(), values).stripTrailing());
     }
 
     private static String notes(List<String> notes) {

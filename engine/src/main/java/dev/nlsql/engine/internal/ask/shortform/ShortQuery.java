@@ -5,9 +5,11 @@ import com.google.common.collect.Streams;
 import dev.nlsql.catalog.internal.schema.TableName;
 import dev.nlsql.engine.internal.ask.shortform.Term.Aggregate;
 import dev.nlsql.engine.internal.ask.shortform.Term.Bucket;
+import dev.nlsql.engine.internal.ask.shortform.Term.Calculation;
 import dev.nlsql.engine.internal.ask.shortform.Term.Field;
+import dev.nlsql.engine.internal.ask.shortform.Term.Filtered;
 import dev.nlsql.engine.internal.ask.shortform.Term.Measure;
-import dev.nlsql.engine.internal.ask.shortform.Term.Overall;
+import dev.nlsql.engine.internal.ask.shortform.Term.Operator;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -31,12 +33,6 @@ final class ShortQuery {
 
     /** Conditions that no one row can meet together. Each must hold for some row of what is asked for. */
     final List<Comparison> separately = new ArrayList<>();
-
-    /** The two filters whose figures are subtracted, where the question asks for that. */
-    final List<Comparison> subtracted = new ArrayList<>();
-
-    /** The two items of which the first is divided by the second, where the question asks for that. */
-    List<Term> quotient = List.of();
 
     boolean distinct;
 
@@ -64,8 +60,11 @@ final class ShortQuery {
     @Nullable
     Field time;
 
+    /** Every condition, with those of filtered aggregates. */
     Stream<Comparison> comparisons() {
-        return Stream.of(filters, alternatives, part, separately, subtracted).flatMap(List::stream);
+        return Stream.concat(
+                Stream.of(filters, alternatives, part, separately).flatMap(List::stream),
+                shown(Filtered.class).flatMap(filtered -> filtered.conditions().stream()));
     }
 
     /** The terms that make up the result's rows, as opposed to those that only select rows. */
@@ -75,20 +74,28 @@ final class ShortQuery {
                 groups.stream(),
                 Stream.ofNullable(order),
                 Stream.ofNullable(averagedOver),
-                filters.stream().map(Comparison::left).filter(Term::isAggregate));
+                filters.stream().flatMap(Comparison::terms).filter(Term::isAggregate));
     }
 
+    /** The terms of one kind in those, at any depth. */
+    <T extends Term> Stream<T> shown(Class<T> kind) {
+        return shownTerms().flatMap(Term::parts).filter(kind::isInstance).map(kind::cast);
+    }
+
+    /** Every term, at any depth. */
     Stream<Term> terms() {
-        return Streams.concat(shownTerms(), comparisons().flatMap(Comparison::terms), Stream.ofNullable(time));
+        return Streams.concat(shownTerms(), comparisons().flatMap(Comparison::terms), Stream.ofNullable(time))
+                .flatMap(Term::parts);
     }
 
-    /** The columns that it reads, in aggregates too. */
     Stream<Field> fields() {
-        return terms().map(term -> term instanceof Overall overall ? overall.aggregate() : term)
-                .flatMap(term -> term instanceof Aggregate aggregate ? aggregate.factors().stream() : Stream.of(term))
-                .filter(Field.class::isInstance)
-                .map(Field.class::cast)
-                .distinct();
+        return terms().filter(Field.class::isInstance).map(Field.class::cast).distinct();
+    }
+
+    /** Whether it computes one figure from others. */
+    boolean calculates(Operator... operators) {
+        return shown(Calculation.class)
+                .anyMatch(term -> term.isAggregate() && List.of(operators).contains(term.operator()));
     }
 
     List<Term> dimensions() {
@@ -96,7 +103,7 @@ final class ShortQuery {
     }
 
     List<Term> aggregates() {
-        return shownTerms().filter(Term::isAggregate).distinct().toList();
+        return shownTerms().flatMap(Term::aggregates).distinct().toList();
     }
 
     List<Measure> measures() {
@@ -124,25 +131,23 @@ final class ShortQuery {
     /** Replaces terms wherever they are selected, grouped, sorted by or tested. */
     void replace(UnaryOperator<Term> change) {
         for (List<Term> terms : List.of(items, groups)) {
-            List<Term> changed = terms.stream().map(change).distinct().toList();
+            List<Term> changed =
+                    terms.stream().map(term -> term.map(change)).distinct().toList();
             terms.clear();
             terms.addAll(changed);
         }
-        filters.replaceAll(
-                filter -> filter.left().isAggregate() ? filter.withLeft(change.apply(filter.left())) : filter);
-        order = order == null ? null : change.apply(order);
+        filters.replaceAll(filter -> filter.left().isAggregate() ? filter.map(change) : filter);
+        order = order == null ? null : order.map(change);
     }
 
     /** Replaces a column wherever it is read, but in a subquery. */
     void replaceField(Field field, Field other) {
-        UnaryOperator<Field> swap = one -> one.equals(field) ? other : one;
+        UnaryOperator<Term> swap = term -> term.equals(field) ? other : term;
         replace(term -> term instanceof Aggregate aggregate
-                ? new Aggregate(
-                        aggregate.function(),
-                        aggregate.factors().stream().map(swap).toList())
-                : term.equals(field) ? other : term);
+                ? new Aggregate(aggregate.function(), aggregate.argument().map(swap))
+                : swap.apply(term));
         for (List<Comparison> tests : List.of(filters, alternatives)) {
-            tests.replaceAll(test -> test.left().equals(field) ? test.withLeft(other) : test);
+            tests.replaceAll(test -> test.withLeft(test.left().map(swap)));
         }
     }
 

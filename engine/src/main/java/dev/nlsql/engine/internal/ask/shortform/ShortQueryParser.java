@@ -1,13 +1,16 @@
 package dev.nlsql.engine.internal.ask.shortform;
 
-import com.google.common.collect.Iterables;
-import com.google.common.collect.Lists;
+import com.google.common.collect.Streams;
 import com.google.common.primitives.Ints;
+import dev.nlsql.catalog.internal.schema.TableName;
 import dev.nlsql.engine.internal.ask.shortform.Term.Aggregate;
 import dev.nlsql.engine.internal.ask.shortform.Term.Bucket;
 import dev.nlsql.engine.internal.ask.shortform.Term.Constant;
 import dev.nlsql.engine.internal.ask.shortform.Term.Count;
 import dev.nlsql.engine.internal.ask.shortform.Term.Field;
+import dev.nlsql.engine.internal.ask.shortform.Term.Filtered;
+import dev.nlsql.engine.internal.ask.shortform.Term.Measure;
+import dev.nlsql.engine.internal.ask.shortform.Term.Operator;
 import dev.nlsql.engine.internal.ask.shortform.Term.Overall;
 import dev.nlsql.engine.internal.ask.shortform.Term.Text;
 import java.util.ArrayDeque;
@@ -29,30 +32,76 @@ final class ShortQueryParser {
     private static final Pattern TOKEN = Pattern.compile("'(?:[^']|'')*+'|-?[\\p{L}\\p{M}\\p{N}_.]++|[<>!=]++|[^\\s;]");
     private static final Set<String> FUNCTIONS = Set.of("SUM", "AVG", "MIN", "MAX", "COUNT");
 
+    private final QuestionFacts facts;
     private final Vocabulary vocabulary;
     private final Deque<String> tokens = new ArrayDeque<>();
     private final Map<String, Term> aliases = new HashMap<>();
     private final ShortQuery query = new ShortQuery();
 
-    private ShortQueryParser(String reply, Vocabulary vocabulary) {
-        this.vocabulary = vocabulary;
+    private ShortQueryParser(String reply, QuestionFacts facts) {
+        this.facts = facts;
+        this.vocabulary = facts.vocabulary();
         TOKEN.matcher(reply).results().map(MatchResult::group).forEach(tokens::add);
     }
 
     /** Empty for any other text, and for conditions that are nested more deeply than a {@link ShortQuery} holds. */
-    static Optional<ShortQuery> parse(String reply, Vocabulary vocabulary) {
+    static Optional<ShortQuery> parse(String reply, QuestionFacts facts) {
         try {
-            return Optional.of(new ShortQueryParser(reply, vocabulary).query());
+            return Optional.of(new ShortQueryParser(reply, facts).reply());
         } catch (NoSuchElementException unexpected) {
             return Optional.empty();
         }
     }
 
-    private ShortQuery query() {
+    private ShortQuery reply() {
+        if (String.join(" ", tokens).contains(" FROM ( SELECT ")) {
+            aggregateOfGroups();
+        } else {
+            select();
+        }
+        require(tokens.isEmpty());
+        return query;
+    }
+
+    /** {@code SELECT COUNT(*) FROM (...)}, or the same with an average. */
+    private void aggregateOfGroups() {
+        expect("SELECT");
+        boolean counts = tokens.element().equals("COUNT");
+        while (!accept("FROM")) {
+            tokens.remove();
+        }
+        expect("(");
+        select();
+        expect(")");
+        Term group = Stream.concat(query.groups.stream(), query.dimensions().stream())
+                .findFirst()
+                .orElseThrow();
+        query.groups.clear();
+        query.order = null;
+        query.limit = null;
+        if (counts) {
+            query.items.clear();
+            query.items.add(countOf(group));
+        } else {
+            query.items.removeIf(item -> !item.isAggregate());
+            require(query.items.size() == 1);
+            query.averagedOver = group;
+        }
+    }
+
+    private Term countOf(Term group) {
+        return group instanceof Field field
+                        && (field.kind() == Field.Kind.ID
+                                || vocabulary.label(field.owner()).contains(field))
+                ? new Count(field.owner())
+                : new Aggregate("COUNT", group);
+    }
+
+    private void select() {
         expect("SELECT");
         query.distinct = accept("DISTINCT");
         do {
-            Term item = term();
+            Term item = sum();
             query.items.add(item);
             if (accept("AS")) {
                 aliases.put(tokens.remove(), item);
@@ -79,8 +128,6 @@ final class ShortQueryParser {
         if (accept("LIMIT")) {
             query.limit = Optional.ofNullable(Ints.tryParse(tokens.remove())).orElseThrow();
         }
-        require(tokens.isEmpty());
-        return query;
     }
 
     /** The model may sort by a name that it has given to nothing. */
@@ -155,14 +202,60 @@ final class ShortQueryParser {
         return values;
     }
 
+    private Term sum() {
+        Term left = product();
+        while (isNext("+") || isNext("-")) {
+            left = (tokens.remove().equals("+") ? Operator.PLUS : Operator.MINUS).of(left, product());
+        }
+        return left;
+    }
+
+    /** The engine decides what is a percentage, so a factor of 100 is dropped. */
+    private Term product() {
+        Term left = filtered();
+        while (isNext("*") || isNext("/")) {
+            Operator operator = tokens.remove().equals("*") ? Operator.TIMES : Operator.DIVIDED_BY;
+            Term right = filtered();
+            if (operator == Operator.TIMES && (isHundred(left) || isHundred(right))) {
+                left = isHundred(left) ? right : left;
+            } else {
+                left = operator.of(left, right);
+            }
+        }
+        return left;
+    }
+
+    private static boolean isHundred(Term term) {
+        return term instanceof Constant number && number.sql().matches("100(\\.0)?");
+    }
+
+    private Term filtered() {
+        Term term = term();
+        if (!accept("FILTER")) {
+            return term;
+        }
+        expect("(", "WHERE");
+        List<Comparison> conditions = new ArrayList<>();
+        do {
+            Comparison condition = condition().orElseThrow();
+            require(term.isAggregate() && !condition.left().isAggregate());
+            conditions.add(condition);
+        } while (accept("AND"));
+        expect(")");
+        return new Filtered(term, conditions);
+    }
+
     private Term term() {
         String token = tokens.remove();
         if (token.length() > 1 && token.startsWith("'")) {
             return new Text(token.substring(1, token.length() - 1).replace("''", "'"));
         } else if (token.matches("-?\\d+(\\.\\d+)?|(?i:true|false)")) {
             return new Constant(token.toUpperCase(Locale.ROOT));
+        } else if (token.equals("(") && !accept("SELECT")) {
+            Term enclosed = sum();
+            expect(")");
+            return enclosed;
         } else if (token.equals("(")) {
-            expect("SELECT");
             Term aggregate = term();
             expect("FROM", "data", ")");
             return new Overall(aggregate);
@@ -172,24 +265,29 @@ final class ShortQueryParser {
 
     private Term call(String function) {
         boolean distinct = accept("DISTINCT");
-        List<Term> factors = new ArrayList<>(List.of(named(tokens.remove())));
-        if (accept("*")) {
-            factors.add(named(tokens.remove()));
+        Term argument = accept("*") ? new Count(rowsMeant()) : product();
+        if (function.equals("DATEDIFF")) {
+            expect(",");
+            argument = Operator.MINUS.of(argument, term());
         }
         expect(")");
-        Term first = factors.get(0);
-        if (function.matches("DAY|WEEK|MONTH|QUARTER|YEAR|WEEKDAY")) {
-            return new Bucket(function.toLowerCase(Locale.ROOT));
+        if (function.matches("DATE|DAY|WEEK|MONTH|QUARTER|YEAR|WEEKDAY")) {
+            return new Bucket(function.toLowerCase(Locale.ROOT).replace("date", "day"));
+        } else if (function.equals("DATEDIFF") || argument instanceof Measure || argument instanceof Count) {
+            return argument;
         }
         require(FUNCTIONS.contains(function));
-        if (!(first instanceof Field field)) {
-            return first;
-        }
-        boolean isRow = vocabulary.rowName(field.owner()).equals(field.name());
-        if (isRow || (function.equals("COUNT") && !distinct)) {
+        if (argument instanceof Field field
+                && (vocabulary.rowName(field.owner()).equals(field.name())
+                        || (function.equals("COUNT") && !distinct))) {
             return new Count(field.owner());
         }
-        return new Aggregate(function, Lists.newArrayList(Iterables.filter(factors, Field.class)));
+        return new Aggregate(function, argument);
+    }
+
+    /** {@code COUNT(*)} counts the table that the question names last. */
+    private TableName rowsMeant() {
+        return Streams.findLast(facts.wording().tables().stream()).orElseThrow();
     }
 
     /** The id of a table that has none stands for its rows. */
@@ -204,7 +302,11 @@ final class ShortQueryParser {
     }
 
     private boolean accept(String token) {
-        return token.equals(tokens.peek()) && tokens.remove(token);
+        return isNext(token) && tokens.remove(token);
+    }
+
+    private boolean isNext(String token) {
+        return token.equals(tokens.peek());
     }
 
     private void expect(String... expected) {

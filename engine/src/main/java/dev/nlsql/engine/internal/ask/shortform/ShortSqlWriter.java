@@ -5,27 +5,25 @@ import static java.util.stream.Collectors.joining;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import dev.nlsql.catalog.internal.schema.TableName;
+import dev.nlsql.engine.internal.ask.shortform.Term.Aggregate;
 import dev.nlsql.engine.internal.ask.shortform.Term.Count;
 import dev.nlsql.engine.internal.ask.shortform.Term.Field;
 import dev.nlsql.engine.internal.ask.shortform.Term.Field.Kind;
-import dev.nlsql.engine.internal.support.dates.PeriodPhrase;
-import java.util.ArrayList;
+import dev.nlsql.engine.internal.ask.shortform.Term.Measure;
+import dev.nlsql.engine.internal.ask.shortform.Term.Operator;
+import dev.nlsql.engine.internal.ask.shortform.Term.Overall;
+import dev.nlsql.engine.internal.ask.shortform.Term.RowsOf;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Writes a mended query as SQL with {@code MEASURE}, {@code DURING} and {@code PERIOD_START}, and no joins. */
 final class ShortSqlWriter {
-    private static final Pattern COMPARATIVE =
-            Pattern.compile("(?i)\\b(?:(more|higher|better)|less|fewer|lower|worse)\\b");
-
     private final ShortQuery query;
     private final QuestionFacts facts;
     private final Vocabulary vocabulary;
@@ -50,13 +48,7 @@ final class ShortSqlWriter {
             return intersection();
         }
         boolean single = query.dimensions().isEmpty();
-        if (facts.time().sideBySide()) {
-            return sideBySide();
-        } else if (!query.quotient.isEmpty()) {
-            return Optional.of(quotient());
-        } else if (!query.subtracted.isEmpty()) {
-            return Optional.of(difference());
-        } else if (facts.asksForShare() && query.isAggregated()) {
+        if (facts.asksForShare() && query.isAggregated() && !query.calculates(Operator.PERCENT_OF)) {
             return single ? shareOfAll() : sharePerGroup();
         } else if (query.averagedOver != null) {
             return Optional.of(averageOfTotals());
@@ -88,12 +80,15 @@ final class ShortSqlWriter {
     }
 
     private String select(List<String> items, List<String> where, List<Term> groups) {
+        return selectGroups(items, where, groups) + clause("\nHAVING ", having(), " AND ");
+    }
+
+    private String selectGroups(List<String> items, List<String> where, List<Term> groups) {
         return "SELECT " + (query.distinct && !query.isAggregated() && isOrderShown() ? "DISTINCT " : "")
                 + String.join(", ", items)
                 + "\nFROM " + vocabulary.snapshot().schema().toSql(terms.root())
                 + clause("\nWHERE ", where, " AND ")
-                + clause("\nGROUP BY ", Lists.transform(groups, terms::write), ", ")
-                + clause("\nHAVING ", having(), " AND ");
+                + clause("\nGROUP BY ", Lists.transform(groups, terms::write), ", ");
     }
 
     private boolean isOrderShown() {
@@ -135,8 +130,16 @@ final class ShortSqlWriter {
     private List<String> having() {
         return query.filters.stream()
                 .filter(filter -> filter.left().isAggregate())
-                .map(terms::write)
+                .map(filter -> filter.right().contains(new Overall(filter.left()))
+                        ? compareWithAverage(filter)
+                        : terms.write(filter))
                 .toList();
+    }
+
+    private String compareWithAverage(Comparison filter) {
+        String figure = terms.write(filter.left());
+        String totals = selectGroups(List.of(figure + " AS total"), conditions.write(query.filters, true), groups());
+        return "%s %s (SELECT AVG(total) FROM (%s) totals)".formatted(figure, filter.operator(), totals);
     }
 
     /** Two customers may have one name, so a table's name is grouped with its key. */
@@ -169,7 +172,9 @@ final class ShortSqlWriter {
         } else if (query.bucket().isPresent()) {
             order = query.dimensions().stream().map(terms::write).collect(joining(", "));
         } else if (query.isAggregated() && !query.dimensions().isEmpty()) {
-            order = sortKey.apply(query.aggregates().get(0)) + " DESC";
+            Term first =
+                    query.shownTerms().filter(Term::isAggregate).findFirst().orElseThrow();
+            order = sortKey.apply(first) + " DESC";
         }
         return (order.isEmpty() ? "" : "\nORDER BY " + order)
                 + (query.limit == null
@@ -204,58 +209,8 @@ final class ShortSqlWriter {
         return facts.asksFor(Cue.GROWTH)
                 ? Stream.of(
                         value + " - " + previous + " AS growth",
-                        percent("(" + value + " - " + previous + ")", previous) + " AS growth_percent")
+                        TermWriter.percent("(" + value + " - " + previous + ")", previous) + " AS growth_percent")
                 : Stream.empty();
-    }
-
-    private static String percent(String part, String whole) {
-        return "100.0 * " + part + " / NULLIF(" + whole + ", 0)";
-    }
-
-    /** One metric in two periods. "Higher in the one than in the other" keeps only such groups. */
-    private Optional<String> sideBySide() {
-        if (query.aggregates().size() != 1
-                || query.measures().isEmpty()
-                || query.limit != null
-                || !having().isEmpty()
-                || facts.asksForShare()
-                || facts.asksFor(Cue.GROWTH)
-                || query.averagedOver != null) {
-            return Optional.empty();
-        }
-        List<String> items = new ArrayList<>(Lists.transform(query.dimensions(), terms::item));
-        List<String> figures = new ArrayList<>();
-        for (PeriodPhrase period : facts.time().periods()) {
-            String figure = terms.write(query.measures().get(0)) + " FILTER (WHERE " + terms.during(period) + ")";
-            items.add(figure + " AS " + terms.quote(terms.name(query.measures().get(0)) + " " + period.text()));
-            figures.add("COALESCE(" + figure + ", 0)");
-        }
-        Matcher compared = COMPARATIVE.matcher(facts.text());
-        boolean selects = facts.wording().has(Cue.WHICH) && compared.find();
-        return Optional.of(select(items)
-                + (selects ? "\nHAVING " + String.join(compared.group(1) == null ? " < " : " > ", figures) : ""));
-    }
-
-    private String quotient() {
-        String name = facts.asksForShare() ? "percentage" : "ratio";
-        String dividend = terms.write(query.quotient.get(0));
-        String divisor = terms.write(query.quotient.get(1));
-        String value = facts.asksForShare()
-                ? percent(dividend, divisor)
-                : "1.0 * " + dividend + " / NULLIF(" + divisor + ", 0)";
-        return select(Stream.concat(items().stream(), Stream.of(value + " AS " + name))
-                        .toList())
-                + orderAndLimit(term -> query.quotient.contains(term) ? name : terms.write(term));
-    }
-
-    /** A value with no rows counts as zero. */
-    private String difference() {
-        List<String> value = List.of(terms.write(query.aggregates().get(0)));
-        return query.subtracted.stream()
-                .map(test ->
-                        Stream.concat(query.filters.stream(), Stream.of(test)).toList())
-                .map(filters -> "COALESCE((" + select(value, where(filters, true), List.of()) + "), 0)")
-                .collect(joining(" - ", "SELECT ", " AS difference"));
     }
 
     private Optional<String> shareOfAll() {
@@ -264,14 +219,14 @@ final class ShortSqlWriter {
                 Stream.concat(query.filters.stream(), query.part.stream()).toList();
         String part = select(value, where(both, true), List.of());
         String whole = select(value, where(query.filters, false), List.of());
-        return Optional.of("SELECT " + percent("(" + part + ")", "(" + whole + ")") + " AS percentage")
+        return Optional.of("SELECT " + TermWriter.percent("(" + part + ")", "(" + whole + ")") + " AS percentage")
                 .filter(any -> !part.equals(whole) && having().isEmpty());
     }
 
     private Optional<String> sharePerGroup() {
         Term aggregate = query.aggregates().get(0);
         String value = terms.write(aggregate);
-        String share = percent(value, "SUM(" + value + ") OVER ()");
+        String share = TermWriter.percent(value, "SUM(" + value + ") OVER ()");
         if (!query.part.isEmpty()) {
             if (!value.equals("COUNT(*)")
                     || !query.part.stream()
@@ -279,7 +234,7 @@ final class ShortSqlWriter {
                                     terms.root(), one.left().table().orElse(terms.root())))) {
                 return Optional.empty();
             }
-            share = percent(
+            share = TermWriter.percent(
                     query.part.stream().map(terms::write).collect(joining(" AND ", "COUNT(CASE WHEN ", " THEN 1 END)")),
                     value);
         }
@@ -314,18 +269,29 @@ final class ShortSqlWriter {
 
     /** "How many customers have more than 5 orders" counts groups. */
     private Optional<String> countOfGroups() {
-        if (query.items.size() != 1 || !(query.items.get(0) instanceof Count count)) {
+        List<? extends Term> counted = query.items.size() == 1 ? findCounted(query.items.get(0)) : List.of();
+        if (counted.isEmpty()) {
             return Optional.empty();
         }
-        query.items.clear();
+        Term count = query.items.get(0);
+        if (count instanceof Measure measure && measure.isSubset()) {
+            query.filters.add(Comparison.holds(new RowsOf(measure)));
+        }
         query.groups.clear();
-        query.items.addAll(vocabulary.key(count.counted()));
-        if (query.items.isEmpty()) {
-            return Optional.empty();
-        }
+        query.order = null;
+        query.items.clear();
+        query.items.addAll(counted);
         ShortSqlWriter groups = new ShortSqlWriter(query, facts);
         return Optional.of("SELECT COUNT(*) AS " + terms.quote(terms.name(count)) + "\nFROM ("
                 + groups.select(groups.items()) + ") matching");
+    }
+
+    private List<? extends Term> findCounted(Term count) {
+        if (count instanceof Aggregate aggregate && aggregate.function().equals("COUNT")) {
+            return List.of(aggregate.argument());
+        }
+        boolean countsRows = count instanceof Count || (count instanceof Measure measure && measure.isCount());
+        return countsRows ? vocabulary.key(count.table().orElseThrow()) : List.of();
     }
 
     private String bestOfEach(Term within, Term order) {

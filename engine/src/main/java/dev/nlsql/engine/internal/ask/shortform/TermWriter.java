@@ -1,5 +1,6 @@
 package dev.nlsql.engine.internal.ask.shortform;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.Lists;
@@ -9,20 +10,26 @@ import dev.nlsql.catalog.internal.schema.TableName;
 import dev.nlsql.catalog.internal.search.Stems;
 import dev.nlsql.engine.internal.ask.shortform.Term.Aggregate;
 import dev.nlsql.engine.internal.ask.shortform.Term.Bucket;
+import dev.nlsql.engine.internal.ask.shortform.Term.Calculation;
 import dev.nlsql.engine.internal.ask.shortform.Term.Constant;
 import dev.nlsql.engine.internal.ask.shortform.Term.Count;
+import dev.nlsql.engine.internal.ask.shortform.Term.During;
 import dev.nlsql.engine.internal.ask.shortform.Term.Field;
+import dev.nlsql.engine.internal.ask.shortform.Term.Filtered;
 import dev.nlsql.engine.internal.ask.shortform.Term.Measure;
+import dev.nlsql.engine.internal.ask.shortform.Term.Operator;
 import dev.nlsql.engine.internal.ask.shortform.Term.Overall;
+import dev.nlsql.engine.internal.ask.shortform.Term.RefersTo;
+import dev.nlsql.engine.internal.ask.shortform.Term.RowsOf;
 import dev.nlsql.engine.internal.ask.shortform.Term.Text;
 import dev.nlsql.engine.internal.compile.joins.JoinPath;
 import dev.nlsql.engine.internal.compile.joins.TableReference;
-import dev.nlsql.engine.internal.support.dates.PeriodPhrase;
 import dev.nlsql.engine.internal.warehouse.dialect.ScopedSchema;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /** Writes the terms and conditions of one query as SQL for the compile step, which adds the joins. */
@@ -40,7 +47,7 @@ final class TermWriter {
         this.schema = vocabulary.snapshot().schema();
         List<TableName> candidates = Stream.concat(
                         query.aggregates().stream(), query.isAggregated() ? Stream.empty() : query.shownTerms())
-                .flatMap(term -> term.table().stream())
+                .flatMap(term -> term.table().or(query::subject).stream())
                 .toList();
         List<TableName> shown =
                 query.shownTerms().flatMap(term -> term.table().stream()).toList();
@@ -107,10 +114,30 @@ final class TermWriter {
                     ? schema.dialect().language().dates().weekday(write(new Bucket("day")))
                     : "PERIOD_START(" + time() + ", '" + bucket.unit() + "')";
         } else if (term instanceof Count count) {
-            return count(count.counted());
+            return count(count.counted(), UnaryOperator.identity());
         } else if (term instanceof Aggregate aggregate) {
-            String start = aggregate.function().equals("COUNT") ? "COUNT(DISTINCT " : aggregate.function() + "(";
-            return aggregate.factors().stream().map(this::write).collect(joining(" * ", start, ")"));
+            return aggregate(aggregate, UnaryOperator.identity());
+        } else if (term instanceof Calculation calculation) {
+            return calculate(calculation);
+        } else if (term instanceof Filtered filtered) {
+            return filter(filtered);
+        } else if (term instanceof RowsOf rows) {
+            String filter = requireNonNull(rows.measure().metric().filter());
+            return filter.matches("(?is).*\\bor\\b.*") ? "(" + filter + ")" : filter;
+        } else if (term instanceof During during) {
+            return "DURING(" + (during.time() == null ? time() : write(during.time())) + ", '"
+                    + during.period().text() + "')";
+        } else if (term instanceof RefersTo refers) {
+            return refers.conditions().stream()
+                    .map(this::write)
+                    .collect(joining(
+                            " AND ",
+                            "%s IN (SELECT %s FROM %s WHERE "
+                                    .formatted(
+                                            write(refers.reference()),
+                                            write(refers.key()),
+                                            schema.toSql(refers.key().owner())),
+                            ")"));
         } else if (term instanceof Measure measure) {
             return "MEASURE(" + quote(measure.metric().name()) + ")";
         } else if (term instanceof Overall overall) {
@@ -120,22 +147,74 @@ final class TermWriter {
         return term instanceof Text text ? schema.dialect().language().literal(text.value()) : ((Constant) term).sql();
     }
 
-    private String count(TableName table) {
+    /** The argument, as SQL, passes through {@code rows}, which may restrict it to some. */
+    private String count(TableName table, UnaryOperator<String> rows) {
         List<Field> key = vocabulary.key(table);
         boolean once = table.equals(root)
                 && query.measures().isEmpty()
                 && shownTables().allMatch(other -> vocabulary.reachesOne(root, other));
         if (once || key.isEmpty()) {
-            return "COUNT(*)";
+            return "COUNT(" + rows.apply("1").replaceFirst("^1$", "*") + ")";
         }
-        return (key.size() == 1 ? "COUNT(DISTINCT " : "COUNT(") + write(key.get(0)) + ")";
+        return (key.size() == 1 ? "COUNT(DISTINCT " : "COUNT(") + rows.apply(write(key.get(0))) + ")";
+    }
+
+    private String aggregate(Aggregate aggregate, UnaryOperator<String> rows) {
+        String start = aggregate.function().equals("COUNT") ? "COUNT(DISTINCT " : aggregate.function() + "(";
+        return start + rows.apply(write(aggregate.argument())) + ")";
+    }
+
+    /** Not every warehouse has {@code FILTER}, but the compile step reads it after a metric. */
+    private String filter(Filtered filtered) {
+        String condition = filtered.conditions().stream().map(this::write).collect(joining(" AND "));
+        UnaryOperator<String> rows = value -> "CASE WHEN " + condition + " THEN " + value + " END";
+        if (filtered.aggregate() instanceof Count count) {
+            return count(count.counted(), rows);
+        }
+        return filtered.aggregate() instanceof Aggregate aggregate
+                ? aggregate(aggregate, rows)
+                : write(filtered.aggregate()) + " FILTER (WHERE " + condition + ")";
+    }
+
+    private String calculate(Calculation calculation) {
+        if (calculation.left() instanceof Field time && time.kind() == Field.Kind.TIME) {
+            return schema.dialect().language().dates().daysBetween(write(calculation.right()), write(time));
+        }
+        String left = operand(calculation.left());
+        String right = operand(calculation.right());
+        return switch (calculation.operator()) {
+            case PLUS -> left + " + " + right;
+            case MINUS -> left + " - " + right;
+            case TIMES -> left + " * " + right;
+            case DIVIDED_BY -> "1.0 * " + left + " / NULLIF(" + write(calculation.right()) + ", 0)";
+            case PERCENT_OF -> percent(left, write(calculation.right()));
+        };
+    }
+
+    static String percent(String part, String whole) {
+        return "100.0 * " + part + " / NULLIF(" + whole + ", 0)";
+    }
+
+    /** The total of no rows counts as zero. */
+    private String operand(Term term) {
+        boolean mayBeEmpty = term instanceof Filtered filtered
+                && (filtered.aggregate() instanceof Measure measure
+                        ? measure.isTotal()
+                        : filtered.aggregate() instanceof Aggregate sum
+                                && sum.function().equals("SUM"));
+        if (mayBeEmpty) {
+            return "COALESCE(" + write(term) + ", 0)";
+        }
+        return term instanceof Calculation calculation && calculation.operator() != Operator.TIMES
+                ? "(" + write(term) + ")"
+                : write(term);
     }
 
     Stream<TableName> shownTables() {
         return Stream.concat(
-                        query.shownTerms(),
+                        query.shownTerms().flatMap(Term::parts),
                         Stream.ofNullable(query.time)
-                                .filter(time -> query.bucket().isPresent()))
+                                .filter(time -> query.shownTerms().anyMatch(Term::readsTime)))
                 .flatMap(term -> term.table().stream());
     }
 
@@ -156,13 +235,13 @@ final class TermWriter {
     }
 
     String write(Comparison comparison) {
-        String left = write(comparison.left());
+        String left = operand(comparison.left());
         // A column of text that holds numbers equals only text.
         boolean asText = comparison.left() instanceof Field field
                 && schema.dialect().sampler().valueKind(field.column()) == ValueKind.TEXT
                 && comparison.operator().matches("=|<>");
         List<String> right = comparison.right().stream()
-                .map(term -> write(asText && term instanceof Constant number ? new Text(number.sql()) : term))
+                .map(term -> operand(asText && term instanceof Constant number ? new Text(number.sql()) : term))
                 .toList();
         if (right.size() > 1 && !comparison.operator().equals("BETWEEN")) {
             return left + (comparison.operator().equals("=") ? " IN (" : " NOT IN (") + String.join(", ", right) + ")";
@@ -170,12 +249,15 @@ final class TermWriter {
         return (left + " " + comparison.operator() + " " + String.join(" AND ", right)).strip();
     }
 
+    /** Those that no condition applies to a time of its own. */
     Optional<String> periods() {
-        return anyOf(facts.time().periods().stream().map(this::during).toList());
-    }
-
-    String during(PeriodPhrase period) {
-        return "DURING(" + time() + ", '" + period.text() + "')";
+        return anyOf(facts.time().periods().stream()
+                .filter(period -> query.terms()
+                        .noneMatch(term -> term instanceof During own
+                                && own.time() != null
+                                && own.period().equals(period)))
+                .map(period -> write(new During(period)))
+                .toList());
     }
 
     static Optional<String> anyOf(List<String> conditions) {
@@ -201,11 +283,41 @@ final class TermWriter {
         } else if (term instanceof Aggregate aggregate) {
             String function = aggregate.function().toLowerCase(Locale.ROOT).replace("sum", "total");
             return function + "_"
-                    + aggregate.factors().stream().map(Field::shortName).collect(joining("_"));
+                    + (aggregate.argument() instanceof Field field ? field.shortName() : name(aggregate.argument()));
+        } else if (term instanceof Calculation calculation) {
+            return name(calculation);
+        } else if (term instanceof Filtered filtered) {
+            return filtered.conditions().stream()
+                    .flatMap(TermWriter::wordsFor)
+                    .collect(joining(" ", name(filtered.aggregate()) + " ", ""))
+                    .strip();
         } else if (term instanceof Measure measure) {
             return measure.metric().name();
         }
-        return term instanceof Count count ? singular(count.counted()) + "_count" : ((Bucket) term).unit();
+        if (term instanceof Count count) {
+            return singular(count.counted()) + "_count";
+        }
+        return term instanceof Bucket bucket ? bucket.unit() : "value";
+    }
+
+    private static String name(Calculation calculation) {
+        return switch (calculation.operator()) {
+            case PLUS -> "total";
+            case MINUS ->
+                calculation.left() instanceof Field field && field.kind() == Field.Kind.TIME ? "days" : "difference";
+            case TIMES -> "amount";
+            case DIVIDED_BY -> "ratio";
+            case PERCENT_OF -> "percentage";
+        };
+    }
+
+    private static Stream<String> wordsFor(Comparison condition) {
+        if (condition.left() instanceof During during) {
+            return Stream.of(during.period().text());
+        }
+        Stream<String> values = condition.right().stream()
+                .flatMap(term -> term instanceof Text text ? Stream.of(text.value()) : Stream.empty());
+        return Stream.concat(Stream.of("not").filter(not -> condition.operator().equals("<>")), values);
     }
 
     private String singular(TableName table) {

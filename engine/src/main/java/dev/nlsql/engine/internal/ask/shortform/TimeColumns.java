@@ -2,10 +2,10 @@ package dev.nlsql.engine.internal.ask.shortform;
 
 import dev.nlsql.catalog.internal.schema.TableName;
 import dev.nlsql.catalog.internal.search.Stems;
+import dev.nlsql.engine.internal.ask.shortform.Term.During;
 import dev.nlsql.engine.internal.ask.shortform.Term.Field;
 import dev.nlsql.engine.internal.ask.shortform.Term.Field.Kind;
 import dev.nlsql.engine.internal.ask.shortform.Term.Measure;
-import dev.nlsql.engine.internal.warehouse.dialect.ScopedSchema;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -37,13 +37,22 @@ final class TimeColumns {
 
     /** Empty where the metrics' own times apply. */
     Optional<Field> choose() {
-        Optional<Field> best = vocabulary.fields(Kind.TIME).max(Comparator.comparingDouble(this::score));
+        Optional<Field> best = vocabulary
+                .fields(Kind.TIME)
+                .filter(field ->
+                        query.terms().noneMatch(term -> term instanceof During own && field.equals(own.time())))
+                .max(Comparator.comparingDouble(this::score));
         List<Measure> measures = query.measures();
         boolean timed = !measures.isEmpty()
                 && measures.stream()
                         .allMatch(measure -> measure.metric().time() != null
                                 || !measure.metric().parts().isEmpty());
         return best.filter(field -> !timed || (isNamedBesidePeriod(field) && !isTimeOfMetric(field)));
+    }
+
+    /** The column that the words before the last period name, as "signed up" does. */
+    Optional<Field> findNamed() {
+        return vocabulary.fields(Kind.TIME).filter(this::isNamedBesidePeriod).findFirst();
     }
 
     private double score(Field field) {
@@ -83,9 +92,7 @@ final class TimeColumns {
     }
 
     private boolean isTimeOfMetric(Field field) {
-        ScopedSchema schema = vocabulary.snapshot().schema();
-        String sql = schema.toSql(field.owner()) + "."
-                + schema.dialect().quote(field.column().name());
+        String sql = vocabulary.toSql(field);
         return vocabulary
                 .measures()
                 .anyMatch(measure -> sql.equals(measure.metric().time()));

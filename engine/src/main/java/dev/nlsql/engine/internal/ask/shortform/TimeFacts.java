@@ -20,55 +20,74 @@ import org.jspecify.annotations.Nullable;
 /**
  * What a question says of time. A small model ignores it or gets it wrong, so the engine applies it.
  *
- * @param rest the question without its periods
+ * @param question with a period that it only implies spelled out
+ * @param rest the question without its periods and weekdays
  * @param position where in {@code rest} the periods stood
  * @param unit what it asks to see the rows by, such as "month"
- * @param sideBySide whether it sets a figure for one period against that for another, each in its own column
- * @param understood false if it relates its periods in a way that the short form cannot express
+ * @param weekdays the names of the days of the week to which it keeps
  */
 record TimeFacts(
+        String question,
         List<PeriodPhrase> periods,
+        Relation relation,
         String rest,
         int position,
         @Nullable String unit,
-        boolean sideBySide,
-        boolean understood) {
+        List<String> weekdays) {
+    /** What the question does with its periods. */
+    enum Relation {
+        /** It asks for the rows of any of them. */
+        TOGETHER,
+        /** It sets a figure for one against that for the other, each in its own column. */
+        SIDE_BY_SIDE,
+        /** It asks for what has rows in the first and none in the second. */
+        FIRST_ONLY,
+        /** The second is that of an event of its own, as in "rides in May by members who joined in 2020". */
+        APART,
+        /** The short form cannot express it. */
+        UNKNOWN
+    }
+
     private static final List<String> UNITS = List.of("day", "week", "month", "quarter", "year");
 
     private static final Pattern UNIT = Pattern.compile(
-            "(?i)\\b(?:(?:by|per|each|every|which|what|a|best|worst|top|busiest|\\w+est|\\d+|and|over|on)[ -](?:calendar |fiscal |single )?"
+            "(?i)\\b(?:(?:by|per|each|every|which|what|a|best|worst|top|busiest|\\w+est|\\d+|and|over|on|(?<=day |week |month |quarter |year )to|(?<=day-|week-|month-|quarter-|year-)to)[ -](?:calendar |fiscal |single )?"
                     + "(day|week|month|quarter|year)s?(?! old)|(dai|week|month|quarter|year)ly|(annual)(?:ly)?|(over time|trend))\\b");
     private static final Pattern LINK = Pattern.compile(
             "(?i)( so far)?[ ,]*(and|or|vs\\.?|versus|against|to|with|than|(as )?compared? (to|with))?[ ,]*((all|the whole) of )?");
 
-    /** A period that counts from another, and so is not read. */
-    private static final Pattern EARLIER =
-            Pattern.compile("(?i)\\b((the|a) (day|week|month|quarter|year|one) (before|earlier|prior)(?! (\\d|last\\b))"
-                    + "|(previous|prior|preceding) (day|week|month|quarter|year|period|one))\\b");
+    private static final Pattern COMPARED =
+            Pattern.compile("(?i)\\b(more|less|fewer|higher|lower|better|worse)\\b.* than\\b");
+    private static final Pattern OWN_EVENT = Pattern.compile(
+            "(?is)(?!.*\\b(but|and|or|not?|than|also)\\b).*\\b(who|that|which)( \\w+)? \\w+(ed|orn)( up)? ");
+    private static final Pattern NOT_AGAIN =
+            Pattern.compile("(?i),? (but|and)\\b.{0,20}(\\b(not?|never|nothing|none)|n['’]t)\\b.{0,30}");
 
-    private static final Pattern SIDE_BY_SIDE = Pattern.compile(
-            "(?i)\\b(side by side|next to|against|vs|versus|compar\\w+|(more|less|fewer|higher|lower)\\b.* than)\\b");
-
-    /** As in "last month than in the month before". */
-    private static final Pattern BEFORE_LAST = Pattern.compile(
-            "(?i)(\\blast (week|month|quarter|year)\\b.*\\b(?:than|to|against|vs\\.?|versus|with))(?: in)? the (?:\\2 before|(?:previous|prior) \\2)\\b(?! \\w)");
-
-    private static final Pattern YEAR = Pattern.compile("(?<!\\S)(19|20)\\d\\d(['’]s)? ");
+    private static final Pattern YEAR =
+            Pattern.compile("(?<!\\S)(?:(of|from|in) )?((?:19|20)\\d\\d)(?:['’]s)?(?![\\w%-]|[.,]\\d)");
+    private static final Pattern BEFORE_NUMBER = Pattern.compile(
+            "(?is).*\\b(than|above|below|over|under|exceed\\w*|least|most|top|first|last|exactly|number|id|no\\.?|between|and|to|is|was) ");
 
     static TimeFacts read(String asked, Vocabulary vocabulary) {
-        String question = BEFORE_LAST.matcher(asked).replaceFirst("$1 2 $2s ago");
-        Snapshot snapshot = vocabulary.snapshot();
-        if (!hasTimeColumn(new Wording(question, vocabulary), vocabulary)) {
-            return new TimeFacts(List.of(), asked, 0, null, false, true);
+        if (!hasTimeColumn(new Wording(asked, vocabulary), vocabulary)) {
+            return none(asked);
         }
+        Snapshot snapshot = vocabulary.snapshot();
+        String question = new EarlierPeriods(snapshot.session().today(), snapshot.calendar()).spellOut(asked);
         PeriodReader reader = new PeriodReader(snapshot.session().today(), snapshot.calendar());
         List<PeriodPhrase> periods = reader.findAll(question);
         String marked = periods.isEmpty() ? markYears(question, vocabulary) : question;
         List<PeriodPhrase> years = marked.equals(question) ? List.of() : reader.findAll(marked);
         TimeFacts time = years.isEmpty() ? of(question, periods) : of(marked, years);
-        return time.hasOnlyYears() && hasYearColumn(new Wording(question, vocabulary), vocabulary)
-                ? new TimeFacts(List.of(), question, 0, null, false, true)
-                : time;
+        return time.hasOnlyYears() && hasYearColumn(new Wording(question, vocabulary), vocabulary) ? none(asked) : time;
+    }
+
+    private static TimeFacts none(String question) {
+        return new TimeFacts(question, List.of(), Relation.TOGETHER, question, 0, null, List.of());
+    }
+
+    boolean isUnderstood() {
+        return relation != Relation.UNKNOWN;
     }
 
     private boolean hasOnlyYears() {
@@ -90,69 +109,99 @@ record TimeFacts(
                                 field.kind() == Kind.NUMBER && field.shortName().equals("year"));
     }
 
-    /** Puts "in" before a year that a metric follows, unless it is a bound, a limit or the number of a row. */
+    /** Puts "in" before a year in a question that names a metric, unless it is a bound, a limit or the number of a row. */
     private static String markYears(String question, Vocabulary vocabulary) {
+        Wording whole = new Wording(question, vocabulary);
+        boolean namesMetric = vocabulary.measures().flatMap(Measure::names).anyMatch(whole::hasAnyOf);
         return YEAR.matcher(question).replaceAll(year -> {
-            Wording after = new Wording(question.substring(year.end()), vocabulary);
-            Wording before = new Wording(
-                    question.substring(0, year.start()).replaceFirst("(?s).*\\s(?=(?!least|most)\\S)", ""), vocabulary);
-            boolean beforeMetric = vocabulary
-                    .measures()
-                    .flatMap(Measure::names)
-                    .flatMap(name -> after.findNoun(name).stream())
-                    .anyMatch(span -> span.lowerEndpoint() == 0);
-            boolean isNumber = before.has(Cue.COMPARISON, Cue.EXTREME)
-                    || before.contentWords().stream().anyMatch(before::isName);
-            return beforeMetric && !isNumber ? "in $0" : "$0";
+            String before = question.substring(0, year.start());
+            boolean isNumber = BEFORE_NUMBER.matcher(before).matches()
+                    || new Wording(before.replaceFirst("(?s).*\\s(?=\\S*[^s\\s] $)|(?s).*", ""), vocabulary)
+                            .tableAfter(0)
+                            .isPresent()
+                    || question.substring(year.end()).matches("(?is) (or|units|items|dollars|euros)\\b.*");
+            return namesMetric && !isNumber ? "in " + year.group(2) : "$0";
         });
     }
 
     /** Only a change from each period to the next can stand for a comparison with an earlier one. */
     private static boolean leavesEarlierPeriod(String rest) {
-        String without = EARLIER.matcher(rest).replaceAll("");
+        String without = EarlierPeriods.EARLIER.matcher(rest).replaceAll("");
         return !without.equals(rest) && !(Cue.GROWTH.isIn(rest) && findUnit(without) != null);
+    }
+
+    private static TimeFacts of(
+            String question,
+            List<PeriodPhrase> periods,
+            Relation relation,
+            String text,
+            int position,
+            @Nullable String unit) {
+        Weekdays weekdays = Weekdays.read(text);
+        return new TimeFacts(
+                question,
+                periods,
+                relation,
+                weekdays.rest(),
+                Math.min(position, weekdays.rest().length()),
+                unit,
+                weekdays.names());
     }
 
     private static TimeFacts of(String question, List<PeriodPhrase> periods) {
         if (periods.isEmpty()) {
-            return new TimeFacts(periods, question, 0, findUnit(question), false, !leavesEarlierPeriod(question));
-        }
-        if (periods.size() == 2 && SIDE_BY_SIDE.matcher(question).find()) {
-            String rest = question.substring(0, periods.get(0).leadStart()).stripTrailing()
-                    + question.substring(periods.get(0).end(), periods.get(1).leadStart())
-                            .replaceFirst(
-                                    "(?i) (than|vs\\.?|versus|against|next to|compared? (to|with)|with|and)\\b.*", "")
-                    + question.substring(periods.get(1).end());
-            if (findUnit(rest) == null && (Cue.EACH.isIn(rest) || Cue.WHICH.isIn(rest))) {
-                return new TimeFacts(
-                        periods,
-                        rest.replace(", side by side", ""),
-                        periods.get(0).leadStart(),
-                        null,
-                        true,
-                        true);
-            }
+            Relation relation = leavesEarlierPeriod(question) ? Relation.UNKNOWN : Relation.TOGETHER;
+            return of(question, periods, relation, question, 0, findUnit(question));
         }
         String before = question.substring(0, periods.get(0).leadStart()).stripTrailing();
         String after = question.substring(periods.get(periods.size() - 1).end()).replaceFirst("^['’]s\\b", "");
         String rest = (before + after).replaceFirst("^[ ,]+", "");
-        boolean linked = IntStream.range(1, periods.size())
-                .allMatch(i -> LINK.matcher(question.substring(
-                                periods.get(i - 1).end(), periods.get(i).leadStart()))
-                        .matches());
+        List<String> links = IntStream.range(1, periods.size())
+                .mapToObj(i -> question.substring(
+                        periods.get(i - 1).end(), periods.get(i).leadStart()))
+                .toList();
+        if (links.size() == 1 && NOT_AGAIN.matcher(links.get(0)).matches()) {
+            return of(question, periods, Relation.FIRST_ONLY, rest, before.length(), null);
+        }
+        if (links.size() == 1 && OWN_EVENT.matcher(links.get(0)).matches()) {
+            String both = before + links.get(0).stripTrailing() + after;
+            return of(question, periods, Relation.APART, both, both.length() - after.length(), findUnit(both));
+        }
+        if (links.size() == 1) {
+            String between = links.get(0)
+                    .replaceFirst("^['’]s\\b", "")
+                    .replaceFirst(
+                            "(?i),? (than|vs\\.?|versus|against|next to|(as )?compared? (to|with)|with|and|to|from|over)\\b.*",
+                            "");
+            String both =
+                    (before + between + after).replace(", side by side", "").replaceFirst("^[ ,]+", "");
+            if (isSideBySide(question, both)) {
+                return of(question, periods, Relation.SIDE_BY_SIDE, both, before.length(), null);
+            }
+        }
         String unit = findUnit(rest);
         boolean compared =
                 Cue.GROWTH.isIn(question) || (periods.size() > 1 && !question.matches("(?is)(?!.*er\\b).* or .*"));
         if (unit == null && compared) {
             unit = sharedUnit(periods);
         }
-        return new TimeFacts(
-                periods,
-                rest,
-                before.length(),
-                unit,
-                false,
-                linked && (unit != null || !compared) && !leavesEarlierPeriod(rest));
+        boolean understood = links.stream().allMatch(LINK.asMatchPredicate())
+                && (unit != null || !compared)
+                && !leavesEarlierPeriod(rest);
+        return of(question, periods, understood ? Relation.TOGETHER : Relation.UNKNOWN, rest, before.length(), unit);
+    }
+
+    /** With no group and no change to work out, each of two periods is better given a row. */
+    private static boolean isSideBySide(String question, String rest) {
+        boolean contrasts = Cue.VERSUS.isIn(question)
+                || Cue.SIDE_BY_SIDE.isIn(question)
+                || COMPARED.matcher(question).find();
+        return findUnit(rest) == null
+                && (Cue.GROWTH.isIn(rest)
+                        || (contrasts
+                                && (Cue.EACH.isIn(rest)
+                                        || Cue.WHICH.isIn(rest)
+                                        || rest.matches("(?is).*\\bhow (much|many) (more|less|fewer|\\w+er)\\b.*"))));
     }
 
     /** Where the table that is asked about keeps a year as a number, the model compares it like any other. */
@@ -170,7 +219,7 @@ record TimeFacts(
         return vocabulary.fields(Kind.TIME).findAny().isPresent() && (timed || !yearly);
     }
 
-    private static @Nullable String findUnit(String text) {
+    static @Nullable String findUnit(String text) {
         if (text.matches("(?is).*\\b(weekday|days? of (the )?week)\\b.*")) {
             return Bucket.WEEKDAY;
         }

@@ -3,8 +3,10 @@ package dev.nlsql.engine.internal.ask.shortform;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Strings;
+import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.BiMap;
 import com.google.common.collect.HashBiMap;
+import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Streams;
 import dev.nlsql.catalog.internal.notes.ColumnNotes;
 import dev.nlsql.catalog.internal.notes.ResolvedNotes;
@@ -25,6 +27,7 @@ import dev.nlsql.engine.internal.compile.joins.JoinPath;
 import dev.nlsql.engine.internal.compile.joins.JoinStep;
 import dev.nlsql.engine.internal.knowledge.Snapshot;
 import dev.nlsql.engine.internal.knowledge.metrics.Metric;
+import dev.nlsql.engine.internal.warehouse.dialect.ScopedSchema;
 import java.sql.SQLException;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -33,6 +36,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
@@ -41,6 +45,7 @@ final class Vocabulary {
     private static final Pattern HUMP = Pattern.compile("(?<=\\p{Ll})(?=\\p{Lu})");
     private static final Pattern TABLE_AFFIX =
             Pattern.compile("^(tbl|dim|fact|fct|ref)_|_(list|data|info|table|master|dim|fact)$");
+    private static final Pattern ROLE_DEFINITION = Pattern.compile("(?i)the (\\w+) (who|that)\\b[^\\d=<>_]*");
     private static final Pattern NUMBER = Pattern.compile("-?\\d+(\\.\\d+)?|(?i:null)");
 
     private final Snapshot snapshot;
@@ -50,6 +55,7 @@ final class Vocabulary {
     private final Map<TableName, Table> tables = new LinkedHashMap<>();
     private final Map<String, Field> fields = new LinkedHashMap<>();
     private final Map<String, Measure> measures = new LinkedHashMap<>();
+    private final ListMultimap<TableName, String> termsFor = ArrayListMultimap.create();
 
     Vocabulary(List<Table> listed, Snapshot snapshot, ColumnProfiles profiles) throws SQLException {
         this.snapshot = snapshot;
@@ -71,6 +77,7 @@ final class Vocabulary {
                 measures.put(name, new Measure(metric, name));
             }
         }
+        findTermsForTables();
     }
 
     private static String plain(String name) {
@@ -133,6 +140,13 @@ final class Vocabulary {
         return requireNonNull(tableNames.get(table));
     }
 
+    /** A column as the warehouse's SQL and the metrics' formulas spell it. */
+    String toSql(Field field) {
+        ScopedSchema schema = snapshot.schema();
+        return schema.toSql(field.owner()) + "."
+                + schema.dialect().quote(field.column().name());
+    }
+
     Optional<TableName> findTable(String name) {
         return Optional.ofNullable(tableNames.inverse().get(name));
     }
@@ -183,7 +197,7 @@ final class Vocabulary {
                         "name|full_?name|" + noun + "s?(_?name)?",
                         "(f|l|first|last|given|family|sur)_?name",
                         "title",
-                        ".*name")
+                        isEvent(table) ? "" : ".*name")
                 .map(pattern -> fields(table)
                         .filter(field ->
                                 field.kind() == Kind.TEXT && field.shortName().matches(pattern))
@@ -193,6 +207,11 @@ final class Vocabulary {
                 .filter(found -> !found.isEmpty())
                 .findFirst()
                 .orElse(List.of());
+    }
+
+    /** Rows that have a date and link several others, as orders do, are known by their numbers. */
+    private boolean isEvent(TableName table) {
+        return parents(table).count() > 1 && fields(table).anyMatch(field -> field.kind() == Kind.TIME);
     }
 
     /** Whether a column is a table's label, and has not been sampled, as the names of people are not. */
@@ -231,6 +250,14 @@ final class Vocabulary {
                 : allValues(field).stream();
     }
 
+    /** Whether the samples of a column have a value. */
+    boolean holds(Field field, String value) {
+        return profiles.findSpellings(value).stream()
+                .anyMatch(match -> match.table().equals(field.owner())
+                        && match.column().equals(field.column().name())
+                        && match.value().equals(value));
+    }
+
     Optional<ColumnProfile> profile(Field field) {
         return profiles.findProfile(field.owner(), field.column().name());
     }
@@ -248,8 +275,23 @@ final class Vocabulary {
         return Streams.concat(
                         Stream.of(nameOf(table)),
                         Stream.of(bare).filter(name -> !tableNames.containsValue(name)),
-                        snapshot.notes().forTable(table).synonyms().stream())
+                        snapshot.notes().forTable(table).synonyms().stream(),
+                        termsFor.get(table).stream())
                 .toList();
+    }
+
+    /** "Rider: the member who took a ride" gives the members another name, and a definition with a condition does not. */
+    private void findTermsForTables() {
+        for (var term : snapshot.notes().glossary()) {
+            Matcher noun = ROLE_DEFINITION.matcher(term.definition());
+            if (noun.matches()) {
+                tableNames.forEach((table, name) -> {
+                    if (Stems.of(name).equals(Stems.of(noun.group(1)))) {
+                        termsFor.put(table, term.term());
+                    }
+                });
+            }
+        }
     }
 
     /** Whether the words for a metric may as well mean a table or a column, as "orders" may. */

@@ -45,12 +45,12 @@ final class Wording {
             fraction rate need want know use make made take took taken come came bring brought generate earn place put go
             went receive belong locate live base exist happen occur involve associate relate call named name first last
             new time day daily weekday week weekly month monthly quarter quarterly year yearly annual trend date growth grow grew
-            change increase decrease cumulative running compare comparison versus vs breakdown break broken split group
+            change increase decrease decline drop fell fallen shrink shrank shrunk difference ratio cumulative running compare comparison versus vs breakdown break broken split group
             distribution dollar usd euro eur include exclude except outside contain start begin end letter word substring
             either whether none nobody nothing zero missing empty blank kind type thing something anything anyone well just
             exactly together single individual sell sold selling seller buy bought purchase spend spent spending money worth perform
             performance work handle account contribute offer carry run produce serve file register like latest earliest
-            recent recently newest longest shortest chart plot graph summarize summary lifetime world database"""));
+            recent recently newest longest shortest weakest strongest oldest chart plot graph summarize summary lifetime world database"""));
 
     /** Function words, and verbs that only carry a sentence. They may be part of a value, but alone they name nothing. */
     private static final Set<String> FILLERS = Set.copyOf(Stems.of("""
@@ -58,10 +58,11 @@ final class Wording {
             throughout beside behind beyond amongst whereas whenever wherever whatever whichever else also again even quite rather
             really actually roughly approximately basically usually typically generally normally anyway indeed
             once might must shall ought able going gone done given gave kept keep move evolve develop progress vary
-            become became seem appear turn stand stood say said think wonder let pull fetch thanks hold held people folks right side inclusive cover"""));
+            become became seem appear turn stand stood say said think wonder let pull fetch thanks hold held people folks right side inclusive cover
+            next alongside column leave leaving aside ignore job range hand mix net gross"""));
 
     /** One word. Its stem is empty if it is one such as "the". */
-    record Token(Word word, String stem) {
+    record Token(Word word, String stem, boolean startsSentence) {
         /** Whether it may be another word for a stored value, as "Polish" is for "Poland" and "female" for "F". */
         boolean mayStandFor(String value) {
             return (isProperName() || value.length() <= 3) && value.regionMatches(true, 0, word.folded(), 0, 1);
@@ -81,7 +82,7 @@ final class Wording {
         }
 
         boolean isProperName() {
-            return word.start() > 0 && word.written().matches("\\p{Lu}\\p{Ll}.*");
+            return !startsSentence && word.written().matches("\\p{Lu}\\p{Ll}.*");
         }
 
         boolean isGeneral() {
@@ -102,7 +103,11 @@ final class Wording {
         // The "order" of "in descending order" is no table.
         this.tokens = Word.split(Cue.SORT.blankIn(text).replaceAll("(?i)(n['’]t|['’](ve|ll|re))\\b", "   ")).stream()
                 .map(word -> new Token(
-                        word, Stems.of(word.folded()).stream().findFirst().orElse("")))
+                        word,
+                        Stems.of(word.folded()).stream().findFirst().orElse(""),
+                        word.start() == 0
+                                || text.substring(Math.max(0, word.start() - 5), word.start())
+                                        .matches("(?s).*([?!]|[^A-Z.]{3}\\.) ")))
                 .toList();
     }
 

@@ -2,12 +2,11 @@ package dev.nlsql.engine.internal.verify.values;
 
 import dev.nlsql.catalog.internal.sampling.NameWords;
 import dev.nlsql.catalog.internal.schema.Word;
+import dev.nlsql.engine.internal.support.Countries;
 import java.util.Collection;
 import java.util.Collections;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -155,29 +154,5 @@ enum Likeness {
                     : (isContraction || isStart) && style.isCategory() ? POSSIBLE : NONE;
         }
         return isInitials && isCode ? POSSIBLE : NONE;
-    }
-
-    /** A holder class, so that the names are loaded only when they are needed. */
-    private static final class Countries {
-        private static final Map<String, String> CODES =
-                new HashMap<>(Map.of("uk", "GB", "great britain", "GB", "united states of america", "US", "uae", "AE"));
-
-        static {
-            for (String code : Locale.getISOCountries()) {
-                Locale country = new Locale.Builder().setRegion(code).build();
-                List.of(code, country.getISO3Country(), country.getDisplayCountry(Locale.ENGLISH))
-                        .forEach(name -> CODES.put(fold(name), code));
-            }
-        }
-
-        private Countries() {}
-
-        /** Empty if it names no country. A code that is not in capitals may be a word, such as "no" or "Ben". */
-        static String codeOf(String text) {
-            String name = text.replace(".", "").strip();
-            return name.length() > 3 || StringUtils.isAllUpperCase(name) || name.matches("(?i)usa?|uk")
-                    ? CODES.getOrDefault(fold(name), "")
-                    : "";
-        }
     }
 }

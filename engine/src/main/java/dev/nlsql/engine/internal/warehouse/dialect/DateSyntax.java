@@ -43,6 +43,11 @@ public abstract class DateSyntax {
         return time;
     }
 
+    /** The number of days from the date of one time to that of another. */
+    public String daysBetween(String from, String to) {
+        return "(" + toDate(to) + " - " + toDate(from) + ")";
+    }
+
     /** The name of a date's day of the week. */
     public String weekday(String date) {
         return "dayname(" + date + ")";

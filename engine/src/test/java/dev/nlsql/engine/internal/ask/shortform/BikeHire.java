@@ -39,6 +39,9 @@ import java.util.regex.Pattern;
 
 /** A small warehouse with a catalog, and a scripted local model whose replies must match their grammar. */
 final class BikeHire implements ModelSpec, Model {
+    /** It starts a reply for the wide grammar. A call under one grammar gets nothing while the next reply is for the other. */
+    static final String WIDE = "wide: ";
+
     private static final String SCHEMA = """
             CREATE TABLE towns (id integer PRIMARY KEY, name text NOT NULL UNIQUE, country text NOT NULL);
             CREATE TABLE docks (id integer PRIMARY KEY, name text NOT NULL, town_id integer NOT NULL REFERENCES towns (id));
@@ -115,7 +118,9 @@ final class BikeHire implements ModelSpec, Model {
         Snapshot snapshot = warehouse.sampledSnapshot();
         PromptRequest request = PromptRequest.of(question);
         Prompt full = services.promptBuilder().prompt(request, snapshot, FixedSchema.execution());
-        return ShortForm.prepare(request, full, snapshot).orElseThrow();
+        return ShortForm.prepare(
+                        request, full, snapshot, services.verifier().newProber(snapshot, FixedSchema.execution()))
+                .orElseThrow();
     }
 
     AskPipeline pipeline() {
@@ -124,11 +129,15 @@ final class BikeHire implements ModelSpec, Model {
 
     @Override
     public Completion complete(List<Message> prompt, CompletionOptions options, Execution execution) {
+        boolean isWide = options.grammar().contains("DATEDIFF");
+        if (isWide != (!replies.isEmpty() && replies.element().startsWith(WIDE))) {
+            return new Completion("", false, 1, 1, List.of());
+        }
         prompts.add(prompt);
         if (replies.isEmpty()) {
             return new Completion("I cannot say.", false, 1, 1, List.of());
         }
-        String reply = replies.remove();
+        String reply = replies.remove().replaceFirst("^" + WIDE, "");
         if (options.grammar().contains("```")) {
             callsForSqlOnly++;
         } else if (!options.grammar().isEmpty()) {

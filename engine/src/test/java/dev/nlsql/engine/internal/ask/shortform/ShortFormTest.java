@@ -63,11 +63,13 @@ class ShortFormTest {
     @CsvFileSource(resources = "/shortform/answers.txt", delimiter = '|', quoteCharacter = '~')
     void readsWhateverTheGrammarAdmits(String question) throws SQLException {
         ShortForm form = hire.prepare(question);
-        Supplier<String> replies = GrammarPattern.sampler(form.options().grammar(), new Random(1));
-        for (int i = 0; i < 40; i++) {
-            Completion reply = new Completion(replies.get(), false, 1, 1, List.of());
+        for (boolean wide : List.of(false, true)) {
+            Supplier<String> replies = GrammarPattern.sampler(form.options(wide).grammar(), new Random(1));
+            for (int i = 0; i < 25; i++) {
+                Completion reply = new Completion(replies.get(), false, 1, 1, List.of());
 
-            assertThatCode(() -> form.read(reply)).as(reply.text()).doesNotThrowAnyException();
+                assertThatCode(() -> form.read(reply)).as(reply.text()).doesNotThrowAnyException();
+            }
         }
     }
 
@@ -119,7 +121,7 @@ class ShortFormTest {
     void isQuietWhereFullSqlAgreesAndWarnsWhereItDoesNot() throws SQLException {
         assertThat(hire.ask("How many shiny bikes?", COUNT, block("SELECT count(name) FROM bikes")))
                 .isEqualTo("4");
-        assertThat(hire.translation.cost().modelCalls()).isEqualTo(2);
+        assertThat(hire.translation.cost().modelCalls()).isEqualTo(3);
 
         hire.ask("How many heavy bikes?", COUNT, block("SELECT count(*) FROM bikes WHERE weight > 20"));
         assertThat(hire.translation.alarms()).anyMatch(alarm -> alarm.contains("\"heavy\""));
@@ -215,15 +217,10 @@ class ShortFormTest {
                 .isInstanceOf(ShortReply.NeedsFullSql.class);
     }
 
-    @ParameterizedTest
-    @ValueSource(
-            strings = {
-                "Which docks had lower income in April 2024 than in the month before?",
-                "income in 2024 next to the year before",
-                "income by dock in 2024 against the previous year"
-            })
-    void leavesAComparisonWithAnEarlierPeriodToFullSql(String question) throws SQLException {
-        assertThat(hire.prepare(question).fits()).isFalse();
+    @Test
+    void leavesAnEarlierPeriodToFullSqlWhereNoneIsNamed() throws SQLException {
+        assertThat(hire.prepare("income by dock versus the previous year").fits())
+                .isFalse();
     }
 
     @Test
@@ -231,6 +228,11 @@ class ShortFormTest {
         hire.ask("Which docks had lower income last month than in the month before?", "SELECT docks.name FROM data");
 
         assertThat(hire.translation.query().source()).contains("'last month')", "'2 months ago')", " < ");
+
+        hire.ask(
+                "How did income change last month against the same month a year earlier?",
+                "SELECT SUM(rides.income) FROM data");
+        assertThat(hire.translation.query().source()).contains("'last month')", "'13 months ago')");
     }
 
     @ParameterizedTest
@@ -267,8 +269,10 @@ class ShortFormTest {
                             "SELECT SUM(rides.finished_rides) FROM data"))
                     .isEqualTo("4 5 80");
 
-            rich.ask("On average, what weight is in a finished ride?", "SELECT AVG(bikes.weight) FROM data");
-            assertThat(rich.translation.explanation()).contains("applies only to another");
+            assertThat(rich.ask("What is the average fare of a finished ride?", "SELECT AVG(rides.fare) FROM data"))
+                    .isEqualTo("50");
+            assertThat(rich.ask("the highest miles among finished rides in 2025", "SELECT MAX(rides.miles) FROM data"))
+                    .isEqualTo("NULL");
 
             assertThat(read(rich, "total value of the rides", "SELECT SUM(rides.average_ride_value) FROM data"))
                     .isInstanceOf(ShortReply.NeedsFullSql.class);
@@ -286,7 +290,7 @@ class ShortFormTest {
 
     @Test
     void doubtsAYearThatIsTakenForAnAmount() throws SQLException {
-        assertThat(read(hire, "Count 1997 rides", "SELECT COUNT(rides.id) FROM data WHERE rides.miles >= 1997"))
+        assertThat(read(hire, "Count 1997 bikes", "SELECT COUNT(bikes.id) FROM data WHERE rides.miles >= 1997"))
                 .isInstanceOfSatisfying(
                         ShortReply.Query.class,
                         query -> assertThat(query.doubts()).anyMatch(doubt -> doubt.contains("a year")));

@@ -47,4 +47,9 @@ final class BigQueryDates extends DateSyntax {
     public String toUnixTime(LocalDate day) {
         return "UNIX_SECONDS(TIMESTAMP '" + day + "')";
     }
+
+    @Override
+    public String daysBetween(String from, String to) {
+        return "DATE_DIFF(%s, %s, DAY)".formatted(toDate(to), toDate(from));
+    }
 }

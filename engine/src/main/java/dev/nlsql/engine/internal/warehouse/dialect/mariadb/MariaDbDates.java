@@ -47,4 +47,9 @@ final class MariaDbDates extends DateSyntax {
                 ? "UNIX_TIMESTAMP(DATE '" + day + "')"
                 : "(" + day.atStartOfDay().toEpochSecond(ZoneOffset.UTC) + ")";
     }
+
+    @Override
+    public String daysBetween(String from, String to) {
+        return "DATEDIFF(%s, %s)".formatted(to, from);
+    }
 }

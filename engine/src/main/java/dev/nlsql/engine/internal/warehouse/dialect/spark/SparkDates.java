@@ -2,11 +2,17 @@ package dev.nlsql.engine.internal.warehouse.dialect.spark;
 
 import dev.nlsql.engine.internal.warehouse.dialect.DateSyntax;
 import java.time.LocalDate;
+
 /** Spark's dates. Every function reads a timestamp in the session's zone. */
 final class SparkDates extends DateSyntax {
     @Override
     public String plusDays(String date, String count) {
         return "date_add(%s, CAST(%s AS INT))".formatted(date, count);
+    }
+
+    @Override
+    public String daysBetween(String from, String to) {
+        return "datediff(%s, %s)".formatted(to, from);
     }
 
     @Override

@@ -56,4 +56,9 @@ final class SqliteDates extends DateSyntax {
         return "CASE strftime('%w', " + date + ") WHEN '0' THEN 'Sunday' WHEN '1' THEN 'Monday' WHEN '2' THEN 'Tuesday'"
                 + " WHEN '3' THEN 'Wednesday' WHEN '4' THEN 'Thursday' WHEN '5' THEN 'Friday' WHEN '6' THEN 'Saturday' END";
     }
+
+    @Override
+    public String daysBetween(String from, String to) {
+        return "CAST(julianday(date(%s)) - julianday(date(%s)) AS INTEGER)".formatted(to, from);
+    }
 }

@@ -41,4 +41,9 @@ final class SqlServerDates extends DateaddSyntax {
     public String toUnixTime(LocalDate day) {
         return "CAST(" + day.atStartOfDay().toEpochSecond(ZoneOffset.UTC) + " AS bigint)";
     }
+
+    @Override
+    public String daysBetween(String from, String to) {
+        return "DATEDIFF(day, %s, %s)".formatted(from, to);
+    }
 }

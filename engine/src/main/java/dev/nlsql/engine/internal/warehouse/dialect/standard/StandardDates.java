@@ -32,4 +32,9 @@ final class StandardDates extends DateSyntax {
     public String toUnixTime(LocalDate day) {
         return "CAST(" + day.atStartOfDay(ZoneId.systemDefault()).toEpochSecond() + " AS BIGINT)";
     }
+
+    @Override
+    public String daysBetween(String from, String to) {
+        return "EXTRACT(DAY FROM (%s - %s) DAY(9))".formatted(toDate(to), toDate(from));
+    }
 }

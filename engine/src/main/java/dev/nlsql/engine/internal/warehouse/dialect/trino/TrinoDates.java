@@ -25,4 +25,9 @@ final class TrinoDates extends DateSyntax {
     public String weekday(String date) {
         return "date_format(CAST(" + date + " AS TIMESTAMP), '%W')";
     }
+
+    @Override
+    public String daysBetween(String from, String to) {
+        return "date_diff('day', %s, %s)".formatted(toDate(from), toDate(to));
+    }
 }
