@@ -45,7 +45,8 @@ class AbsentValuesIT {
             for (String line :
                     cases.lines().filter(text -> text.matches("[A-Z].*")).toList()) {
                 String[] parts = line.split(" \\| ", -1);
-                if (parts[0].contains(kind == TestWarehouse.SPARK ? "K" : kind.name().substring(0, 1))) {
+                if (parts[0].contains(
+                        kind == TestWarehouse.SPARK ? "K" : kind.name().substring(0, 1))) {
                     softly.assertThat(outcome(connection, parts[1], parts[2]))
                             .as(line)
                             .startsWith(parts[3] + ":");
@@ -151,7 +152,8 @@ class AbsentValuesIT {
         if (types.startsWith("stage stage")) {
             database.execute("CREATE TYPE stage AS ENUM ('Open', 'CLOSED')");
         }
-        String tags = types.endsWith("json") ? "'[\"%s\"]'" : kind == TestWarehouse.SPARK ? "array('%s')" : "ARRAY['%s']";
+        String tags =
+                types.endsWith("json") ? "'[\"%s\"]'" : kind == TestWarehouse.SPARK ? "array('%s')" : "ARRAY['%s']";
         database.execute(
                 """
                 CREATE TABLE orders (status varchar(20), origin varchar(20), destination varchar(20), country varchar(20),

@@ -18,8 +18,8 @@ import org.junit.jupiter.api.Test;
 
 /** In any text that the guard's lexer accepts, Spark's own finds strings, quoted names and comments in the same places. */
 class SparkLexerIT {
-    private static final List<String> PIECES =
-            List.of("'", "'", "\"", "`", "\\", "r'", "R\"", "r", "a", "1", " ", "\n", "\r", "--", "/*", "*/", "/", "*", "+");
+    private static final List<String> PIECES = List.of(
+            "'", "'", "\"", "`", "\\", "r'", "R\"", "r", "a", "1", " ", "\n", "\r", "--", "/*", "*/", "/", "*", "+");
 
     @Test
     void theLexersAgree() throws Exception {
@@ -51,7 +51,8 @@ class SparkLexerIT {
     }
 
     /** Returns false at the end of a hint that never began, which Spark's parser rejects. */
-    private static boolean markAsSpark(ClassLoader spark, String sql, char[] marks) throws ReflectiveOperationException {
+    private static boolean markAsSpark(ClassLoader spark, String sql, char[] marks)
+            throws ReflectiveOperationException {
         Object text = spark.loadClass("org.antlr.v4.runtime.CharStreams")
                 .getMethod("fromString", String.class)
                 .invoke(null, sql.toUpperCase(Locale.ROOT));

@@ -9,8 +9,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.nlsql.it.support.Project;
 import dev.nlsql.it.support.ScriptedModel;
-import dev.nlsql.it.support.TestPostgres;
 import dev.nlsql.it.support.SparkServer;
+import dev.nlsql.it.support.TestPostgres;
 import dev.nlsql.it.support.TestWarehouse;
 import dev.nlsql.it.support.TestWarehouse.Database;
 import java.io.IOException;

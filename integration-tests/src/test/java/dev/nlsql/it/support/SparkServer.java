@@ -1,24 +1,24 @@
 package dev.nlsql.it.support;
 
-import java.util.ArrayList;
-import java.nio.file.Files;
 import java.io.IOException;
-import java.util.List;
-import java.util.Optional;
-import java.nio.file.Path;
-import java.sql.SQLException;
-import java.util.stream.Stream;
-import java.sql.Driver;
-import java.sql.DatabaseMetaData;
 import java.lang.reflect.InvocationHandler;
-import java.util.concurrent.Callable;
-import java.sql.DriverManager;
-import java.sql.Connection;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Proxy;
 import java.net.URL;
 import java.net.URLClassLoader;
-import java.lang.reflect.Proxy;
-import java.lang.reflect.InvocationTargetException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DatabaseMetaData;
+import java.sql.Driver;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.Callable;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /**
  * A Spark Thrift server on loopback, with Hive's driver. Both come from the folder {@code pyspark} that
@@ -49,7 +49,11 @@ public record SparkServer(int port) {
     /** Spark has no constraints, no type for JSON, no "with time zone", and until 4.1 no doubled quote. */
     static String adapt(String sql) {
         return sql.matches("(?s)\\s*CREATE TABLE \\w+ \\(.*")
-                ? CONSTRAINTS.matcher(sql).replaceAll("").replace(" with time zone", "").replace(" json", " string")
+                ? CONSTRAINTS
+                        .matcher(sql)
+                        .replaceAll("")
+                        .replace(" with time zone", "")
+                        .replace(" json", " string")
                 : sql.replaceAll("(?<=\\w)''(?=\\w)", "\\\\'");
     }
 
@@ -91,7 +95,10 @@ public record SparkServer(int port) {
             SparkServer server = new SparkServer(ServerFolder.freePort());
             ServerFolder folder = new ServerFolder("spark");
             folder.start(List.of(
-                    Project.ROOT.resolve("integration-tests/src/spark/thrift-server").toAbsolutePath().toString(),
+                    Project.ROOT
+                            .resolve("integration-tests/src/spark/thrift-server")
+                            .toAbsolutePath()
+                            .toString(),
                     jars().toAbsolutePath().getParent().toString(),
                     Integer.toString(server.port)));
             ServerFolder.await(server::answers, folder);
@@ -115,13 +122,17 @@ public record SparkServer(int port) {
     /** {@link DriverManager} lends a driver only to those who see its class, so a proxy of ours stands in for it. */
     private static void registerDriver() throws IOException, ReflectiveOperationException, SQLException {
         ClassLoader loader = newLoader();
-        Object hive = loader.loadClass("org.apache.hive.jdbc.HiveDriver").getConstructor().newInstance();
+        Object hive = loader.loadClass("org.apache.hive.jdbc.HiveDriver")
+                .getConstructor()
+                .newInstance();
         DriverManager.registerDriver(around(Driver.class, hive, (method, arguments, call) -> {
             ClassLoader context = Thread.currentThread().getContextClassLoader();
             Thread.currentThread().setContextClassLoader(loader);
             try {
                 Object result = call.call();
-                return result instanceof Connection opened ? listingOnly(schema((String) arguments[0]), opened) : result;
+                return result instanceof Connection opened
+                        ? listingOnly(schema((String) arguments[0]), opened)
+                        : result;
             } finally {
                 Thread.currentThread().setContextClassLoader(context);
             }
@@ -136,8 +147,12 @@ public record SparkServer(int port) {
             }
             return call.call();
         };
-        return around(Connection.class, connection, (method, arguments, call) ->
-                method.equals("getMetaData") ? around(DatabaseMetaData.class, call.call(), narrowing) : call.call());
+        return around(
+                Connection.class,
+                connection,
+                (method, arguments, call) -> method.equals("getMetaData")
+                        ? around(DatabaseMetaData.class, call.call(), narrowing)
+                        : call.call());
     }
 
     private interface Interceptor {

@@ -2,9 +2,9 @@ package dev.nlsql.it.warehouses;
 
 import static dev.nlsql.it.support.ReadOnlyRuns.execute;
 import static dev.nlsql.it.support.ReadOnlyRuns.run;
+import static dev.nlsql.it.support.Results.assertFails;
 import static dev.nlsql.it.warehouses.WarehouseAnswersIT.rows;
 import static org.assertj.core.api.Assertions.assertThat;
-import static dev.nlsql.it.support.Results.assertFails;
 
 import dev.nlsql.it.support.CheckRow;
 import dev.nlsql.it.support.Results;
@@ -27,8 +27,8 @@ class SparkQuirksIT {
     @Test
     void aBoundValueStaysOneValue() throws SQLException {
         try (Connection connection = TestWarehouse.SPARK.shop().nlsql(BARE);
-                PreparedStatement statement = connection.prepareStatement("SELECT ?, r'?\\', year(?), ? AS `?` /* ? */ FROM ("
-                        + run("SELECT 1 AS n") + ") one")) {
+                PreparedStatement statement = connection.prepareStatement(
+                        "SELECT ?, r'?\\', year(?), ? AS `?` /* ? */ FROM (" + run("SELECT 1 AS n") + ") one")) {
             statement.setDate(2, Date.valueOf("2025-01-31"));
             statement.setNull(3, Types.INTEGER);
             for (String text : List.of("a\\', 'b\\", "it's ${system:user.name} \\u0041 \\% ?\n--")) {
@@ -41,7 +41,8 @@ class SparkQuirksIT {
     @Test
     void aSettingThatChangesWhatAQueryMeansIsNamed() throws SQLException {
         try (Connection connection = TestWarehouse.SPARK.shop().nlsql(BARE)) {
-            for (String setting : List.of("caseSensitive", "parser.escapedStringLiterals", "parser.quotedRegexColumnNames")) {
+            for (String setting :
+                    List.of("caseSensitive", "parser.escapedStringLiterals", "parser.quotedRegexColumnNames")) {
                 execute(connection, "SET spark.sql." + setting + " = true");
                 assertFails("HYC00", () -> rows(connection, run("SELECT 1"))).withMessageContaining(setting);
                 execute(connection, "SET spark.sql." + setting + " = false");
@@ -53,7 +54,10 @@ class SparkQuirksIT {
     @Test
     void aComplaintSuggestsNoHiddenName() throws SQLException {
         try (Connection connection = TestWarehouse.SPARK.shop().nlsql(BARE, TestWarehouse.SCOPE)) {
-            assertThat(CheckRow.of(connection, "SELECT timestampadd(DAY, 1, now()), upper(name) FROM staff WHERE date_add(day, 1) IS NULL").problem())
+            assertThat(CheckRow.of(
+                                    connection,
+                                    "SELECT timestampadd(DAY, 1, now()), upper(name) FROM staff WHERE date_add(day, 1) IS NULL")
+                            .problem())
                     .contains("Spark SQL reports", "`day`")
                     .doesNotContain("salary", "org.apache");
         }
@@ -77,12 +81,14 @@ class SparkQuirksIT {
         String name = SparkServer.schema(database.url());
         String catalog = "?spark.sql.catalog.other=org.apache.spark.sql.execution.datasources.v2.jdbc.JDBCTableCatalog"
                 + ";spark.sql.catalog.other.url=jdbc:derby:memory:" + name + ";spark.sql.catalog.other.create=true";
-        Map<String, String> options = Map.of("user", "admin", "nlsql.exclude", "*.items.cost", "nlsql.reader.user", "reader");
+        Map<String, String> options =
+                Map.of("user", "admin", "nlsql.exclude", "*.items.cost", "nlsql.reader.user", "reader");
         try (Connection connection = new Database(database.url() + catalog, options).nlsql(BARE)) {
             execute(connection, "USE other.APP");
             execute(connection, "CREATE TABLE ITEMS (id INT, cost INT)");
             execute(connection, "SET TIME ZONE 'Asia/Tokyo'");
-            assertThat(rows(connection, run("SELECT count(id), current_timezone() FROM ITEMS"))).containsExactly("0 | Asia/Tokyo");
+            assertThat(rows(connection, run("SELECT count(id), current_timezone() FROM ITEMS")))
+                    .containsExactly("0 | Asia/Tokyo");
             assertFails("42501", () -> rows(connection, run("SELECT * FROM ITEMS")));
         }
     }
@@ -92,13 +98,25 @@ class SparkQuirksIT {
     void keysAreReadFromAnInformationSchema() throws SQLException {
         Database shop = TestWarehouse.SPARK.newShop();
         String schema = "'spark_catalog', '" + SparkServer.schema(shop.url()) + "'";
-        String view = "CREATE OR REPLACE VIEW information_schema.%s (constraint_catalog, constraint_schema, constraint_name, %s) AS VALUES %s";
+        String view =
+                "CREATE OR REPLACE VIEW information_schema.%s (constraint_catalog, constraint_schema, constraint_name, %s) AS VALUES %s";
         shop.execute(
                 "CREATE SCHEMA IF NOT EXISTS information_schema",
-                view.formatted("table_constraints", "constraint_type", "(@, 'p', 'PRIMARY KEY'), (@, 'f', 'FOREIGN KEY')").replace("@", schema),
-                view.formatted("referential_constraints", "unique_constraint_catalog, unique_constraint_schema, unique_constraint_name", "(@, 'f', @, 'p')").replace("@", schema),
-                view.formatted("key_column_usage", "table_catalog, table_schema, table_name, column_name, ordinal_position, position_in_unique_constraint",
-                        "(@, 'p', @, 'stores', 'id', 1, NULL), (@, 'f', @, 'sales', 'store_id', 1, 1)").replace("@", schema));
+                view.formatted(
+                                "table_constraints",
+                                "constraint_type",
+                                "(@, 'p', 'PRIMARY KEY'), (@, 'f', 'FOREIGN KEY')")
+                        .replace("@", schema),
+                view.formatted(
+                                "referential_constraints",
+                                "unique_constraint_catalog, unique_constraint_schema, unique_constraint_name",
+                                "(@, 'f', @, 'p')")
+                        .replace("@", schema),
+                view.formatted(
+                                "key_column_usage",
+                                "table_catalog, table_schema, table_name, column_name, ordinal_position, position_in_unique_constraint",
+                                "(@, 'p', @, 'stores', 'id', 1, NULL), (@, 'f', @, 'sales', 'store_id', 1, 1)")
+                        .replace("@", schema));
         try (Connection connection = shop.nlsql(BARE)) {
             assertThat(String.join("\n", rows(connection, "NLSQL SHOW COLUMNS")))
                     .containsPattern("(?i)stores \\| id .*primary")

@@ -1,8 +1,8 @@
 package dev.nlsql.it.warehouses;
 
-import static org.junit.jupiter.api.Assumptions.assumeFalse;
 import static dev.nlsql.it.support.Results.assertFails;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import dev.nlsql.driver.Answer;
 import dev.nlsql.it.support.CheckRow;

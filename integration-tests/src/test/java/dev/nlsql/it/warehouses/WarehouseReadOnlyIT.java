@@ -2,9 +2,9 @@ package dev.nlsql.it.warehouses;
 
 import static dev.nlsql.it.support.Results.assertFails;
 import static dev.nlsql.it.warehouses.WarehouseAnswersIT.rows;
-import static org.junit.jupiter.api.Assumptions.assumeFalse;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import dev.nlsql.engine.internal.settings.Settings;
 import dev.nlsql.engine.internal.warehouse.Warehouse;

@@ -148,8 +148,9 @@ public enum Flavor {
             case POSTGRES, DUCKDB, SQLITE, MYSQL, SNOWFLAKE, BIGQUERY ->
                 "LIMIT " + Math.min(range.limit(), Long.MAX_VALUE / 4) + " OFFSET " + range.offset();
             // The two must add up to an int.
-            case SPARK -> (range.limit() < Integer.MAX_VALUE - range.offset() ? "LIMIT " + range.limit() + " " : "")
-                    + "OFFSET " + Math.min(range.offset(), Integer.MAX_VALUE);
+            case SPARK ->
+                (range.limit() < Integer.MAX_VALUE - range.offset() ? "LIMIT " + range.limit() + " " : "") + "OFFSET "
+                        + Math.min(range.offset(), Integer.MAX_VALUE);
             case TRINO -> "OFFSET " + range.offset() + (range.isLimited() ? " LIMIT " + range.limit() : "");
             case SQLSERVER, OTHER ->
                 "OFFSET " + range.offset() + " ROWS"

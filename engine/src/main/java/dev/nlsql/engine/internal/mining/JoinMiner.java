@@ -28,7 +28,7 @@ final class JoinMiner {
     private final Tally tally;
     private final JoinCheck check;
     private final List<Link> links;
- private final Multiset<Side> partners = HashMultiset.create();
+    private final Multiset<Side> partners = HashMultiset.create();
     private final Map<Link, Direction> directions = new LinkedHashMap<>();
     private final Map<Link, Tally.Count> counts = new LinkedHashMap<>();
 
@@ -50,7 +50,7 @@ final class JoinMiner {
                 .limit(MAX_LINKS)
                 .sorted(Comparator.comparingInt(link -> link.left().columns().size()))
                 .toList();
-        
+
         links.forEach(link -> partners.addAll(List.of(link.left(), link.right())));
         this.check = new JoinCheck(schema, prober, partners);
     }
@@ -150,9 +150,10 @@ final class JoinMiner {
                 if (parentsOf(child).contains(parent)) {
                     return Optional.empty();
                 }
-                boolean uniqueByChance = table(child).keys().candidateKeys().stream().noneMatch(child.columns()::containsAll)
- && partners.count(parent) > partners.count(child);
- if (child.equals(direct.source()) || direct.verdict() != Verdict.CONFIRMED || uniqueByChance) {
+                boolean uniqueByChance =
+                        table(child).keys().candidateKeys().stream().noneMatch(child.columns()::containsAll)
+                                && partners.count(parent) > partners.count(child);
+                if (child.equals(direct.source()) || direct.verdict() != Verdict.CONFIRMED || uniqueByChance) {
                     Direction indirect = check.check(child, parent);
                     if (indirect.verdict() == Verdict.CONFIRMED) {
                         return Optional.of(indirect);

@@ -50,7 +50,7 @@ public final class Miner {
 
     private final Snapshot snapshot;
     private final ScopedSchema schema;
-    
+
     private final Tally tally;
     private final TableLookup tables;
     private final List<MinedProposal> earlier;
@@ -77,7 +77,7 @@ public final class Miner {
                 .toList();
         this.snapshot = snapshot;
         this.schema = snapshot.schema();
-        
+
         this.tally = corpus.tally();
         this.tables = new TableLookup(schema.whole(), schema.visible(), schema.searchPath());
         this.earlier = earlier;

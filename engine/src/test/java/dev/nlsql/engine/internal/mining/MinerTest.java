@@ -115,10 +115,12 @@ class MinerTest {
                 SELECT 1 FROM sales s JOIN buyers b ON b.nr = s.sold_to;
                 SELECT 1 FROM vans v JOIN buyers b ON b.nr = v.depot;
                 SELECT 1 FROM sales s JOIN invoices i ON i.buyer = s.sold_to""")))
-                .contains("invoices.buyer = buyers.nr", BUYER).doesNotContain("sales.sold_to = invoices.buyer");
+                .contains("invoices.buyer = buyers.nr", BUYER)
+                .doesNotContain("sales.sold_to = invoices.buyer");
     }
 
-    @Test void theUsualPathIsPreferredAndARareOneOnlyProposed() throws Exception {
+    @Test
+    void theUsualPathIsPreferredAndARareOneOnlyProposed() throws Exception {
         catalog = "joins: [{table: sales, columns: billed_to, target: towns, target_columns: nr}]";
         assertThat(mine(queries(3, "SELECT %s FROM sales s JOIN towns t ON t.nr = s.sent_to"))
                         .notes()

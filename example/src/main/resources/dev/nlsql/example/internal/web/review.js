@@ -10,7 +10,8 @@ import { percent, sqlBlock } from "./result.js";
 const LISTS = {
   proposals: {
     title: "Proposals",
-    about: "What colleagues taught for themselves, and what was learned from SQL. What you approve applies to the team.",
+    about:
+      "What colleagues taught for themselves, and what was learned from SQL. What you approve applies to the team.",
     view: (one) =>
       entryView(
         one.question,

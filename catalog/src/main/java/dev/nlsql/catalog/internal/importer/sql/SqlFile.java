@@ -164,8 +164,8 @@ public final class SqlFile {
         long number = 1;
         for (String line = readLine(reader); !line.isEmpty(); line = readLine(reader)) {
             int from = 0;
- // A log that was copied from a terminal has its colours.
- line = line.indexOf(ESCAPE) < 0 ? line : COLOUR.matcher(line).replaceAll("");
+            // A log that was copied from a terminal has its colours.
+            line = line.indexOf(ESCAPE) < 0 ? line : COLOUR.matcher(line).replaceAll("");
             if (isLog && LOG_ENTRY.matcher(line).find()) {
                 splitter.finish();
                 Matcher logged = LOGGED_STATEMENT.matcher(line);
@@ -174,8 +174,8 @@ public final class SqlFile {
             }
             if (inStatement) {
                 splitter.addLine(line.substring(from), number);
-}
- number += line.endsWith("\n") ? 1 : 0;
+            }
+            number += line.endsWith("\n") ? 1 : 0;
         }
         splitter.finish();
     }

@@ -50,10 +50,12 @@ class SqlFileTest {
 
     @Test
     void coloursAndFencesAreLeftOut() throws Exception {
-        assertThat(read("a.sql", "```sql\n\u001B[32mSELECT 1\u001B[0m\n```\nSELECT 2")).containsExactly("2 SELECT 1", "4 SELECT 2");
+        assertThat(read("a.sql", "```sql\n\u001B[32mSELECT 1\u001B[0m\n```\nSELECT 2"))
+                .containsExactly("2 SELECT 1", "4 SELECT 2");
     }
 
-    @Test void aStrayQuoteCostsOneStatement() throws Exception {
+    @Test
+    void aStrayQuoteCostsOneStatement() throws Exception {
         assertThat(read("a.sql", "this isn't SQL;\nSELECT 1;\nBob's report\nSELECT (2;\nSELECT 3;"))
                 .contains("2 SELECT 1", "4 SELECT (2", "5 SELECT 3");
     }

@@ -85,8 +85,9 @@ final class HiddenColumnCheck {
         for (int i = 1; i < tokens.size() - 1; i++) {
             Token token = tokens.get(i);
             if (mayRenameColumns(tokens, i)) {
-                throw Fault.refused("The names in parentheses at %s could stand for a table's columns; write a condition or a number."
-                        .formatted(tokens.get(i + 1).span().position()));
+                throw Fault.refused(
+                        "The names in parentheses at %s could stand for a table's columns; write a condition or a number."
+                                .formatted(tokens.get(i + 1).span().position()));
             }
             boolean name = token.isName()
                     && !tokens.get(i + 1).is("(")
@@ -104,7 +105,8 @@ final class HiddenColumnCheck {
 
     /** Spark reads {@code FROM t WHERE (a, b)} as a table called "where", whose columns are renamed by position. */
     private boolean mayRenameColumns(List<Token> tokens, int at) {
-        if (CLAUSES.stream().noneMatch(tokens.get(at)::is) || !tokens.get(at + 1).is("(")) {
+        if (CLAUSES.stream().noneMatch(tokens.get(at)::is)
+                || !tokens.get(at + 1).is("(")) {
             return false;
         }
         int end = at + 1;

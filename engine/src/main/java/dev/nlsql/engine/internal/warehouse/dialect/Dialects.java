@@ -1,6 +1,5 @@
 package dev.nlsql.engine.internal.warehouse.dialect;
 
-import dev.nlsql.engine.internal.warehouse.dialect.spark.SparkDialect;
 import dev.nlsql.engine.internal.settings.Settings;
 import dev.nlsql.engine.internal.support.Execution;
 import dev.nlsql.engine.internal.warehouse.WarehouseLogin;
@@ -12,6 +11,7 @@ import dev.nlsql.engine.internal.warehouse.dialect.postgres.PostgresDialect;
 import dev.nlsql.engine.internal.warehouse.dialect.postgres.PostgresProbe;
 import dev.nlsql.engine.internal.warehouse.dialect.redshift.RedshiftDialect;
 import dev.nlsql.engine.internal.warehouse.dialect.snowflake.SnowflakeDialect;
+import dev.nlsql.engine.internal.warehouse.dialect.spark.SparkDialect;
 import dev.nlsql.engine.internal.warehouse.dialect.sqlite.SqliteDialect;
 import dev.nlsql.engine.internal.warehouse.dialect.sqlserver.SqlServerDialect;
 import dev.nlsql.engine.internal.warehouse.dialect.standard.StandardDialect;

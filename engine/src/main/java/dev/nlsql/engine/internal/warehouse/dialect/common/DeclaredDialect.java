@@ -1,6 +1,5 @@
 package dev.nlsql.engine.internal.warehouse.dialect.common;
 
-import dev.nlsql.engine.internal.warehouse.readonly.ReadOnlyStrategy;
 import dev.nlsql.engine.internal.sql.Fault;
 import dev.nlsql.engine.internal.sql.Span;
 import dev.nlsql.engine.internal.warehouse.WarehouseLogin;
@@ -10,6 +9,7 @@ import dev.nlsql.engine.internal.warehouse.dialect.SchemaScanner;
 import dev.nlsql.engine.internal.warehouse.dialect.SqlLanguage;
 import dev.nlsql.engine.internal.warehouse.dialect.TableSampler;
 import dev.nlsql.engine.internal.warehouse.dialect.TypeRules;
+import dev.nlsql.engine.internal.warehouse.readonly.ReadOnlyStrategy;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Map;
@@ -48,7 +48,15 @@ public abstract class DeclaredDialect extends Dialect {
             ScanCost scanCost,
             TableSampler sampler,
             VendorErrors errors) {
-        this(name, language, typeRules, catalog, new DeclaredReadOnlyStrategy(language, protection, describer), scanCost, sampler, errors);
+        this(
+                name,
+                language,
+                typeRules,
+                catalog,
+                new DeclaredReadOnlyStrategy(language, protection, describer),
+                scanCost,
+                sampler,
+                errors);
     }
 
     /** For a driver that falls short of JDBC. */

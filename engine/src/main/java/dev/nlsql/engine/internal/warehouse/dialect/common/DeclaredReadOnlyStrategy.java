@@ -1,8 +1,5 @@
 package dev.nlsql.engine.internal.warehouse.dialect.common;
 
-import dev.nlsql.engine.ErrorCode;
-import dev.nlsql.engine.internal.sql.Keywords;
-import dev.nlsql.engine.internal.sql.Token;
 import dev.nlsql.engine.internal.warehouse.WarehouseLogin;
 import dev.nlsql.engine.internal.warehouse.dialect.SqlLanguage;
 import dev.nlsql.engine.internal.warehouse.readonly.ReadOnlyStrategy;
@@ -15,7 +12,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import org.apache.commons.lang3.function.FailableRunnable;
 import org.jspecify.annotations.Nullable;
 

@@ -1,13 +1,13 @@
 package dev.nlsql.engine.internal.warehouse.dialect.common;
 
-import dev.nlsql.engine.internal.sql.Keywords;
-import java.util.Set;
 import dev.nlsql.engine.ErrorCode;
 import dev.nlsql.engine.NlsqlException;
 import dev.nlsql.engine.internal.sql.Fault;
+import dev.nlsql.engine.internal.sql.Keywords;
 import dev.nlsql.engine.internal.sql.Token;
 import dev.nlsql.engine.internal.warehouse.dialect.SqlLanguage;
 import java.util.List;
+import java.util.Set;
 
 /** The check that every read-only transaction makes: one statement that starts as a query cannot end a transaction. */
 public final class SingleQueryCheck {
@@ -36,13 +36,13 @@ public final class SingleQueryCheck {
 
     /** Also refuses any word that could write, for a warehouse that would not stop it. */
     public static void requireWithoutWrites(SqlLanguage language, String sql) throws NlsqlException {
-            for (Token token : require(language, sql)) {
-                if (token.kind() == Token.Kind.WORD && WRITES.contains(token.value())) {
-                    throw ErrorCode.REFUSED.error("Only a query can run, and "
-                            + token.span().text() + " could write. If it is a name, put it in "
-                            + language.grammar().quoteDescription() + ".");
-                }
+        for (Token token : require(language, sql)) {
+            if (token.kind() == Token.Kind.WORD && WRITES.contains(token.value())) {
+                throw ErrorCode.REFUSED.error("Only a query can run, and "
+                        + token.span().text() + " could write. If it is a name, put it in "
+                        + language.grammar().quoteDescription() + ".");
             }
+        }
     }
 
     public static NlsqlException refusal() {

@@ -1,22 +1,22 @@
 package dev.nlsql.engine.internal.warehouse.dialect.spark;
 
-import java.util.UUID;
-import java.util.ArrayList;
-import dev.nlsql.engine.internal.warehouse.BoundSql;
 import dev.nlsql.engine.ErrorCode;
-import java.time.LocalDateTime;
-import org.jspecify.annotations.Nullable;
-import java.sql.PreparedStatement;
+import dev.nlsql.engine.internal.warehouse.BoundSql;
 import dev.nlsql.engine.internal.warehouse.copy.RowCopier;
-import java.sql.SQLException;
-import dev.nlsql.engine.internal.warehouse.dialect.common.SingleQueryCheck;
 import dev.nlsql.engine.internal.warehouse.dialect.SqlLanguage;
-import java.time.ZoneId;
+import dev.nlsql.engine.internal.warehouse.dialect.common.SingleQueryCheck;
 import java.sql.Date;
+import java.sql.PreparedStatement;
+import java.sql.SQLException;
 import java.sql.Time;
 import java.sql.Timestamp;
+import java.time.LocalDateTime;
+import java.time.ZoneId;
+import java.util.ArrayList;
 import java.util.Calendar;
 import java.util.List;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Writes a query's parameters into its text. Hive's driver would do the same, but it leaves backslashes and variables
@@ -59,7 +59,8 @@ final class InlinedParameters {
                 }),
                 1);
         try {
-            ZoneId zone = call.get(1) instanceof Calendar given ? given.getTimeZone().toZoneId() : null;
+            ZoneId zone =
+                    call.get(1) instanceof Calendar given ? given.getTimeZone().toZoneId() : null;
             return language.literal(toConstant(call.get(0), zone));
         } catch (IllegalArgumentException e) {
             throw ErrorCode.UNSUPPORTED.error(e.getMessage() + "; on Spark, bind a string, a number or a date.");

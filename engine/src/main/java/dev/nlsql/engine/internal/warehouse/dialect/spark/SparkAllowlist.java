@@ -2,6 +2,7 @@ package dev.nlsql.engine.internal.warehouse.dialect.spark;
 
 import dev.nlsql.engine.internal.warehouse.dialect.BuiltInAllowlist;
 import java.util.Map;
+
 /** The functions of Spark and Databricks that only compute from their arguments and the clock. */
 final class SparkAllowlist {
     static final BuiltInAllowlist BUILT_INS = new BuiltInAllowlist(

@@ -1,17 +1,16 @@
 package dev.nlsql.engine.internal.warehouse.dialect.spark;
 
-import java.sql.Connection;
-import java.sql.DatabaseMetaData;
-import dev.nlsql.engine.internal.warehouse.dialect.common.DeclaredDialect;
-import dev.nlsql.engine.internal.warehouse.dialect.common.JdbcCalls;
-import java.sql.SQLException;
+import dev.nlsql.engine.internal.warehouse.WarehouseLogin;
 import dev.nlsql.engine.internal.warehouse.dialect.ScanCost;
 import dev.nlsql.engine.internal.warehouse.dialect.SchemaScanner;
 import dev.nlsql.engine.internal.warehouse.dialect.SqlLanguage;
 import dev.nlsql.engine.internal.warehouse.dialect.TypeRules;
-import dev.nlsql.engine.internal.warehouse.dialect.common.VendorErrors;
-import dev.nlsql.engine.internal.warehouse.WarehouseLogin;
+import dev.nlsql.engine.internal.warehouse.dialect.common.DeclaredDialect;
+import dev.nlsql.engine.internal.warehouse.dialect.common.JdbcCalls;
 import dev.nlsql.engine.internal.warehouse.dialect.common.LimitSampler;
+import dev.nlsql.engine.internal.warehouse.dialect.common.VendorErrors;
+import java.sql.Connection;
+import java.sql.SQLException;
 
 /** Spark SQL through Hive's driver, and Databricks through its own. Questions are about the session's catalog. */
 public final class SparkDialect extends DeclaredDialect {

@@ -1,16 +1,16 @@
 package dev.nlsql.engine.internal.warehouse.dialect.spark;
 
 import dev.nlsql.engine.internal.sql.Grammar;
+import dev.nlsql.engine.internal.sql.Quotes.Escapes;
+import dev.nlsql.engine.internal.sql.Trait;
+import dev.nlsql.engine.internal.warehouse.dialect.PromptHints;
+import dev.nlsql.engine.internal.warehouse.dialect.SqlLanguage;
+import dev.nlsql.engine.internal.warehouse.dialect.SqlLiterals;
 import java.sql.JDBCType;
 import java.time.LocalTime;
 import java.util.Locale;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import dev.nlsql.engine.internal.warehouse.dialect.PromptHints;
-import dev.nlsql.engine.internal.warehouse.dialect.SqlLanguage;
-import dev.nlsql.engine.internal.warehouse.dialect.SqlLiterals;
-import dev.nlsql.engine.internal.sql.Trait;
-import dev.nlsql.engine.internal.sql.Quotes.Escapes;
 
 /**
  * The SQL of Spark and Databricks. Nothing stands behind the guard there, so what a version or a setting reads in

@@ -1,23 +1,24 @@
 package dev.nlsql.engine.internal.warehouse.dialect.spark;
 
-import java.util.ArrayList;
 import dev.nlsql.engine.internal.warehouse.BoundSql;
-import java.sql.Connection;
+import dev.nlsql.engine.internal.warehouse.WarehouseLogin;
+import dev.nlsql.engine.internal.warehouse.dialect.SqlLanguage;
 import dev.nlsql.engine.internal.warehouse.dialect.common.JdbcCalls;
-import java.util.List;
 import dev.nlsql.engine.internal.warehouse.dialect.common.LoginCredentials;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
+import dev.nlsql.engine.internal.warehouse.dialect.common.SingleQueryCheck;
+import dev.nlsql.engine.internal.warehouse.dialect.common.WriteProtection;
 import dev.nlsql.engine.internal.warehouse.readonly.ReadOnlyStrategy;
 import dev.nlsql.engine.internal.warehouse.readonly.ReadOnlyTransaction;
+import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import dev.nlsql.engine.internal.warehouse.dialect.common.SingleQueryCheck;
-import dev.nlsql.engine.internal.warehouse.dialect.SqlLanguage;
 import java.sql.Statement;
-import dev.nlsql.engine.internal.warehouse.WarehouseLogin;
-import dev.nlsql.engine.internal.warehouse.dialect.common.WriteProtection;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Spark has no read-only transaction. A query cannot write a table, but a function can run any code, so the guard and
  * the login's own rights are all that there is.
@@ -103,8 +104,10 @@ record SparkReadOnlyStrategy(SqlLanguage language) implements ReadOnlyStrategy {
                 row.next();
                 String schema = row.getString(2).isEmpty() ? "" : "." + language.quote(row.getString(2));
                 return Map.of(
-                        "USE", language.quote(row.getString(1)) + schema,
-                        "SET TIME ZONE", language.literal(row.getString(3)));
+                        "USE",
+                        language.quote(row.getString(1)) + schema,
+                        "SET TIME ZONE",
+                        language.literal(row.getString(3)));
             }
         }
 

@@ -1,29 +1,29 @@
 package dev.nlsql.engine.internal.warehouse.dialect.spark;
 
-import dev.nlsql.engine.internal.warehouse.readonly.ReadOnlySession.RowReader;
-import java.util.ArrayList;
+import com.google.common.base.Splitter;
+import dev.nlsql.catalog.internal.schema.Column;
+import dev.nlsql.catalog.internal.schema.DatabaseSchema;
+import dev.nlsql.catalog.internal.schema.Table;
+import dev.nlsql.catalog.internal.schema.TableName;
+import dev.nlsql.engine.ErrorCode;
+import dev.nlsql.engine.internal.warehouse.dialect.Dialect;
+import dev.nlsql.engine.internal.warehouse.dialect.RoleMembership;
+import dev.nlsql.engine.internal.warehouse.dialect.Routine;
 import dev.nlsql.engine.internal.warehouse.dialect.common.CatalogListing;
 import dev.nlsql.engine.internal.warehouse.dialect.common.CatalogQueries;
-import dev.nlsql.catalog.internal.schema.DatabaseSchema;
-import dev.nlsql.engine.internal.warehouse.dialect.Dialect;
-import dev.nlsql.engine.ErrorCode;
+import dev.nlsql.engine.internal.warehouse.dialect.common.MetaDataScanner;
+import dev.nlsql.engine.internal.warehouse.dialect.common.SchemaBuilder;
+import dev.nlsql.engine.internal.warehouse.readonly.ReadOnlySession;
+import dev.nlsql.engine.internal.warehouse.readonly.ReadOnlySession.RowReader;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import dev.nlsql.engine.internal.warehouse.dialect.common.MetaDataScanner;
 import java.util.Optional;
-import dev.nlsql.engine.internal.warehouse.readonly.ReadOnlySession;
-import java.sql.ResultSet;
-import dev.nlsql.engine.internal.warehouse.dialect.RoleMembership;
-import dev.nlsql.engine.internal.warehouse.dialect.Routine;
-import java.sql.SQLException;
-import dev.nlsql.engine.internal.warehouse.dialect.common.SchemaBuilder;
 import java.util.Set;
-import com.google.common.base.Splitter;
 import org.apache.commons.lang3.StringUtils;
-import dev.nlsql.catalog.internal.schema.TableName;
-import dev.nlsql.catalog.internal.schema.Column;
-import dev.nlsql.catalog.internal.schema.Table;
 
 /** Reads the session's current catalog, in bulk through the driver where it can, and otherwise table by table. */
 final class SparkScanner extends MetaDataScanner {
