@@ -21,7 +21,7 @@ import java.util.stream.Stream;
 
 /** Makes a query count what the question asks about, by the things and the periods that it names. */
 final class SelectionMender {
-    private static final Pattern HOW_MANY = Pattern.compile(
+    private static final Pattern BEFORE_COUNTED = Pattern.compile(
             "(?i)\\b(how many|number of|count of|count the|(?:percent\\w*|share|proportion|fraction) of(?: our| all| the)?)\\b");
     private static final Pattern HOW_MANY_PERIODS =
             Pattern.compile("(?i)\\b(?:how many|number of) (day|week|month|quarter|year)s\\b");
@@ -72,7 +72,7 @@ final class SelectionMender {
 
     /** The model may list what it should count, or count the groups in place of what is in them. */
     private void countWhatIsAsked() {
-        Matcher asked = HOW_MANY.matcher(wording.text());
+        Matcher asked = BEFORE_COUNTED.matcher(wording.text());
         TableName counted = asked.find() ? wording.tableAfter(asked.end()).orElse(null) : null;
         boolean lists = counted != null
                 && (query.items.stream().anyMatch(vocabulary.label(counted)::contains)

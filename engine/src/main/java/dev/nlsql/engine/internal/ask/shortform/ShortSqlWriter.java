@@ -176,16 +176,13 @@ final class ShortSqlWriter {
                     query.shownTerms().filter(Term::isAggregate).findFirst().orElseThrow();
             order = sortKey.apply(first) + " DESC";
         }
-        return (order.isEmpty() ? "" : "\nORDER BY " + order)
-                + (query.limit == null
-                        ? ""
-                        : "\n"
-                                + vocabulary
-                                        .snapshot()
-                                        .schema()
-                                        .dialect()
-                                        .language()
-                                        .limit(query.limit));
+        return (order.isEmpty() ? "" : "\nORDER BY " + order) + limit();
+    }
+
+    private String limit() {
+        return query.limit == null
+                ? ""
+                : "\n" + vocabulary.snapshot().schema().dialect().language().limit(query.limit);
     }
 
     /** The running total, or the change from one period to the next, where the question asks for it. */
@@ -258,13 +255,7 @@ final class ShortSqlWriter {
                 + clause("\nGROUP BY ", names, ", ")
                 + (query.limit == null || names.isEmpty()
                         ? ""
-                        : "\nORDER BY " + average + (query.descending ? " DESC" : "") + "\n"
-                                + vocabulary
-                                        .snapshot()
-                                        .schema()
-                                        .dialect()
-                                        .language()
-                                        .limit(query.limit));
+                        : "\nORDER BY " + average + (query.descending ? " DESC" : "") + limit());
     }
 
     /** "How many customers have more than 5 orders" counts groups. */
