@@ -62,13 +62,15 @@ import java.util.List;
  * question -> source -> compile -> check -> verify -> run -> accept -> rows
  *             given       |          |        |        |       |
  *             taught      +----------+--------+--------+-------+
+ *             template    |
  *             cached      |
  *             metric      |
  *             model  &lt;----+ the fault
  * </pre>
  *
  * <p>{@link #resolve} tries the sources of SQL in order, and {@link #trySource} takes each one's SQL through the steps.
- * Every step returns a {@link Step}, whose type picks the next. The query runs in {@link Warehouse}.
+ * Given SQL, as that of {@code NLSQL RUN}, is its statement's only source. Every step returns a {@link Step}, whose type
+ * picks the next. The query runs in {@link Warehouse}.
  *
  * <p>To <i>check</i> is to ask whether SQL is safe and valid, and to <i>verify</i> whether its result would be wrong. To
  * <i>mend</i> is to put SQL right ourselves, and to <i>repair</i> is to have its source give other SQL.
