@@ -5,6 +5,7 @@ import dev.nlsql.driver.internal.command.MetadataColumns;
 import dev.nlsql.driver.internal.jdbc.ConnectionWrapper;
 import dev.nlsql.engine.NlsqlException;
 import dev.nlsql.engine.internal.settings.Option;
+import dev.nlsql.engine.internal.settings.SettingDescription;
 import dev.nlsql.engine.internal.settings.Settings;
 import dev.nlsql.engine.internal.warehouse.WarehouseLogin;
 import java.sql.Connection;
@@ -90,7 +91,7 @@ final class ConnectionRequest {
 
     /**
      * The machine's base URL is left out. If a tool saved it into a connection, that connection would no longer get the
-     * machine's API key.
+     * machine's API key. So is any value of the machine's with a login in it.
      */
     private DriverPropertyInfo describe(Option option, Optional<Settings> settings) {
         String value = Stream.of(url.options(), options)
@@ -98,7 +99,10 @@ final class ConnectionRequest {
                 .filter(entry -> entry.getKey().equalsIgnoreCase(option.key()))
                 .map(Map.Entry::getValue)
                 .findFirst()
-                .or(() -> option == Option.BASE_URL ? Optional.empty() : settings.flatMap(read -> read.text(option)))
+                .or(() -> option == Option.BASE_URL
+                        ? Optional.empty()
+                        : settings.flatMap(read -> read.text(option))
+                                .filter(text -> SettingDescription.holdsNoSecret(option, text)))
                 .orElse(option.defaultValue());
         DriverPropertyInfo property = new DriverPropertyInfo(option.key(), option.isSecret() ? null : value);
         property.description = option.description();

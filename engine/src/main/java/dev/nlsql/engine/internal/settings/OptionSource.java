@@ -5,6 +5,7 @@ import static dev.nlsql.engine.ErrorCode.INVALID_OPTION;
 import dev.nlsql.engine.NlsqlException;
 import dev.nlsql.engine.internal.support.Spelling;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.EnumMap;
@@ -24,6 +25,7 @@ import java.util.stream.Collectors;
 /** One source of options, with its values validated. {@code machine} says that no connection can change it. */
 record OptionSource(String name, boolean machine, Map<Option, String> values) {
     private static final String VARIABLE_PREFIX = "NLSQL_";
+    private static final String FILE_NAME = "config.properties";
 
     /** What people mistakenly put between or around names, outside double quotes. They would then match no table. */
     private static final Pattern MISTAKEN_PUNCTUATION = Pattern.compile("[;，；、‘’“”]|(?:^|(?<=,))\\h*'");
@@ -100,7 +102,7 @@ record OptionSource(String name, boolean machine, Map<Option, String> values) {
 
     /** The {@link IOException} is for a file that cannot be read as options at all. Its message is for users. */
     static OptionSource fromHomeFolder(Path home, boolean machine) throws NlsqlException, IOException {
-        Path file = home.resolve("config.properties");
+        Path file = home.resolve(FILE_NAME);
         Map<String, String> entries = PropertiesFile.read(file).orElse(Map.of());
         for (Map.Entry<String, String> entry : entries.entrySet()) {
             if (!Option.hasNlsqlPrefix(entry.getKey())) {
@@ -113,6 +115,15 @@ record OptionSource(String name, boolean machine, Map<Option, String> values) {
             }
         }
         return parse(file.toString(), machine, entries);
+    }
+
+    /** Whether two home folders have one file of options, by whatever links or letter case they lead to it. */
+    static boolean haveSameFile(Path home, Path other) {
+        try {
+            return Files.isSameFile(home.resolve(FILE_NAME), other.resolve(FILE_NAME));
+        } catch (IOException oneHasNone) {
+            return false;
+        }
     }
 
     Optional<String> get(Option option) {

@@ -22,6 +22,11 @@ public record SettingDescription(
                 option, value.map(text -> mask(option, text)).orElse(null), source, note.orElse(null));
     }
 
+    /** Whether an option's value can be shown as it is. A URL may hold a login. */
+    public static boolean holdsNoSecret(Option option, String value) {
+        return mask(option, value).equals(value);
+    }
+
     private static String mask(Option option, String value) {
         return switch (option) {
             case CATALOG -> SecretMasker.maskLocation(value);

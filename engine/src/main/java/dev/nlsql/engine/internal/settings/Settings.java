@@ -89,7 +89,9 @@ public final class Settings {
         DamagedFile damagedFile = null;
         try {
             OptionSource machineFile = OptionSource.fromHomeFolder(machineHome, true);
-            sources.add(home.equals(machineHome) ? machineFile : OptionSource.fromHomeFolder(home, false));
+            // Under another name, the machine's secrets would pass for the connection's, and go to its endpoint.
+            boolean isMachines = OptionSource.haveSameFile(home, machineHome);
+            sources.add(isMachines ? machineFile : OptionSource.fromHomeFolder(home, false));
             machine.add(machineFile);
         } catch (IOException damaged) {
             damagedFile = new DamagedFile(damaged, () -> readForPlainSql(url, properties, system, environment));

@@ -72,10 +72,12 @@ record ModelCredentials(Secret key, @Nullable TokenSource token, ExtraHeaders he
         return url.equals(settings.text(Option.BASE_URL)) && (url.isPresent() || named.equals(Optional.of(provider)));
     }
 
-    /** Whether the connection has changed the provider or the base URL that the machine's key was set for. */
+    /** Whether the connection has left the provider or the base URL that the machine's key was set for. */
     private static boolean isForAnotherEndpoint(ModelProvider provider, Settings settings) {
         return !settings.isSetByConnection(Option.API_KEY)
-                && (settings.restrictions(Option.BASE_URL).size() > 1
+                && (settings.machineValue(Option.BASE_URL)
+                                .filter(url -> !Optional.of(url).equals(settings.text(Option.BASE_URL)))
+                                .isPresent()
                         || settings.restrictions(Option.MODEL).stream()
                                 .map(model -> ModelProvider.findByModelName(String.join(",", model)))
                                 .anyMatch(named -> !named.equals(Optional.of(provider))));

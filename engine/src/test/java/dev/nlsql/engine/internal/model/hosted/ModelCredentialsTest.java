@@ -68,6 +68,30 @@ class ModelCredentialsTest extends ProviderFixture {
     }
 
     @Test
+    void theMachinesFileIsNotTheConnectionsUnderAnotherName() throws Exception {
+        Files.writeString(home.resolve("config.properties"), """
+                nlsql.model=openai:m
+                nlsql.apiKey=machine
+                nlsql.headers=x=machine
+                """);
+        String alias = "nlsql.home=" + Files.createSymbolicLink(home.resolve("alias"), home);
+
+        assertThat(key(alias)).isEqualTo("machine");
+        assertThat(credentials(alias, "nlsql.baseUrl=http://localhost:2").isEmpty())
+                .isTrue();
+    }
+
+    @Test
+    void aGatewaysKeyDoesNotGoToTheProviderWhereAnotherHomeLacksTheGateway() throws Exception {
+        Files.writeString(home.resolve("config.properties"), "nlsql.baseUrl=http://localhost:1");
+        List<String> machine = List.of("NLSQL_MODEL=openai:m", "NLSQL_API_KEY=gateway", "OPENAI_API_KEY=provider");
+
+        assertThat(key(TestModels.plus(machine))).isEqualTo("gateway");
+        assertThat(key(TestModels.plus(machine, "nlsql.home=" + home.resolve("other"))))
+                .isEqualTo("provider");
+    }
+
+    @Test
     void withNoBaseUrlTheyGoOnlyToTheProviderThatTheMachineNames() throws Exception {
         List<String> machine = List.of("NLSQL_TOKEN_FILE=token", "NLSQL_HEADERS=x=machine");
         assertThat(credentials(TestModels.plus(machine, "NLSQL_MODEL=openai:m")).token())
