@@ -49,6 +49,9 @@ public final class SamplingScheduler implements AutoCloseable {
     /** The longest that a question waits for samples that have to be taken on its own connection. */
     private static final Duration MAX_INLINE_SAMPLING = Duration.ofSeconds(2);
 
+    /** The longest that the first round holds back while no statement waits for it. */
+    private static final Duration MAX_START_DELAY = Duration.ofSeconds(2);
+
     /** A round that is stopped ends well within this, unless the disk hangs. */
     private static final Duration MAX_STOP_WAIT = Duration.ofSeconds(5);
 
@@ -294,7 +297,7 @@ public final class SamplingScheduler implements AutoCloseable {
             startup.releaseWorker();
         }
         worker.execute(() -> {
-            startup.delayWorker();
+            startup.delayWorker(MAX_START_DELAY);
             run(job, null);
         });
         return job;

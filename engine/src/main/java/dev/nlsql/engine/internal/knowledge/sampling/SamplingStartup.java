@@ -16,7 +16,6 @@ import java.util.concurrent.CountDownLatch;
  * them, and the first round. Once one statement has waited for a step in vain, no other does. Thread-safe.
  */
 final class SamplingStartup {
-    private static final Duration MAX_START_DELAY = Duration.ofSeconds(2);
     private static final Duration MAX_LOAD_WAIT = Duration.ofSeconds(2);
     private static final Duration MAX_FIRST_ROUND_WAIT = Duration.ofSeconds(5);
 
@@ -38,11 +37,11 @@ final class SamplingStartup {
     }
 
     /**
-     * Holds the worker back until someone waits for it, or a moment has passed. Its first steps take seconds of processor
+     * Holds the worker back until someone waits for it, or the delay is over. Its first steps take seconds of processor
      * time on a large warehouse, which a question that needs no samples would have to share.
      */
-    void delayWorker() {
-        boolean unused = Uninterruptibles.awaitUninterruptibly(released, MAX_START_DELAY);
+    void delayWorker(Duration maxDelay) {
+        boolean unused = Uninterruptibles.awaitUninterruptibly(released, maxDelay);
         releaseWorker();
     }
 
