@@ -144,6 +144,16 @@ class ReviewIT {
     }
 
     @Test
+    void aValueInBracesIsNotTakenForASlot() throws Exception {
+        team.db.execute("REVOKE SELECT ON staff FROM team_lead");
+        team.run("ana", "NLSQL RUN '" + TOTAL + " WHERE status <> ALL (''{takeover}'')'");
+
+        assertThat(team.run("lead", "NLSQL SHOW TEAM HISTORY"))
+                .contains("withheld")
+                .doesNotContain("takeover");
+    }
+
+    @Test
     void aCuratorSettlesAnothersTranslationByItsQuestionOrItsId() throws Exception {
         team.model.reply(TOTAL, OTHER, PAYROLL, PAYROLL + " ORDER BY 1", "SELECT 1 AS n", "SELECT 2 AS n");
         team.ask("ana", QUESTION);

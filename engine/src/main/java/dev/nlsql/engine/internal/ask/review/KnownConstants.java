@@ -26,7 +26,8 @@ import org.apache.commons.lang3.StringUtils;
  * may have taken one from the samples of any table that its asker could read.
  */
 final class KnownConstants {
-    private static final Pattern SLOT = Pattern.compile("\\{[\\p{L}\\p{M}\\p{N}_]++}|\\?");
+    /** Within a string, a word in braces is a value, such as an array of one. */
+    private static final Pattern STRING_OR_SLOT = Pattern.compile("('[^']*+')|\\{[\\p{L}\\p{M}\\p{N}_]++}|\\?");
 
     private final Snapshot snapshot;
     private final Set<String> known = new HashSet<>();
@@ -59,7 +60,7 @@ final class KnownConstants {
 
     /** A comment counts as one, and so does all of a text that cannot be read as SQL. */
     private List<String> constantsOf(String text) {
-        String sql = SLOT.matcher(text).replaceAll("0");
+        String sql = STRING_OR_SLOT.matcher(text).replaceAll(found -> found.group(1) == null ? "0" : "$1");
         SqlLanguage language = snapshot.schema().dialect().language();
         List<String> constants = new ArrayList<>();
         try {
