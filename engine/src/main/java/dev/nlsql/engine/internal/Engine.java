@@ -17,6 +17,7 @@ import dev.nlsql.engine.internal.ask.UsageTotals;
 import dev.nlsql.engine.internal.ask.question.AnsweredQuery;
 import dev.nlsql.engine.internal.ask.question.EmbeddedQuery;
 import dev.nlsql.engine.internal.ask.question.Question;
+import dev.nlsql.engine.internal.ask.question.QuestionTemplate;
 import dev.nlsql.engine.internal.ask.question.Translation;
 import dev.nlsql.engine.internal.ask.source.AskServices;
 import dev.nlsql.engine.internal.check.CheckResult;
@@ -154,6 +155,13 @@ public final class Engine implements QueryService, AutoCloseable {
             throws SQLException {
         journal.begin(JournalRequest.ofQuestion(ASK, question.steps()), execution);
         return recordTranslation(new AskPipeline(services, execution).ask(question, facts, fetch), fetch, execution);
+    }
+
+    @Override
+    public boolean hasBoundValues(Question question, Execution execution) throws SQLException {
+        QuestionTemplate template = question.template();
+        return template != null
+                && services.cache(snapshot(execution), execution).templates().bindsAny(template);
     }
 
     public CheckResult check(String sql, Execution execution) throws SQLException {

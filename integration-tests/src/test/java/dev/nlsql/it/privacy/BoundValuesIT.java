@@ -141,6 +141,41 @@ class BoundValuesIT {
     }
 
     @Test
+    void twoNewFollowUpsAtOnceHaveNoValue() throws SQLException {
+        String paid = SQL + " AND status = 'paid'";
+        team.db.execute("INSERT INTO orders VALUES (4, 'paid', 7, '" + SECRET + "')");
+        team.model.reply(SQL, paid, paid.replace("sum", "max"));
+        ask("ana", CARD, "team_ana");
+
+        assertThat(ask("ana", CARD + " THEN 'only paid orders' THEN 'the highest' WITHOUT METADATA", SECRET))
+                .containsExactly("7");
+        assertThat(team.model.prompts()).hasSize(3).noneMatch(prompt -> prompt.contains(SECRET));
+    }
+
+    @Test
+    void aReportWhoseOwnQueryFailsTellsThePlannerNoValue() throws SQLException {
+        team.options.putAll(Map.of("nlsql.share", "rows", "nlsql.maxRows", "1"));
+        team.db.execute("INSERT INTO orders SELECT i, 'paid', 7, '" + SECRET + "' FROM generate_series(4, 5) i");
+        team.model.reply(SQL.replace("sum(freight)", "freight"), "CONCLUSION: Nothing is known.");
+        ask("ana", CARD, "team_ana");
+
+        assertThatThrownBy(() -> ask("ana", CARD + " FOR REPORT", SECRET)).hasMessageContaining("at most 1 rows");
+        assertThat(team.model.prompts()).hasSize(1);
+    }
+
+    @Test
+    void aSummaryHasNoPeriodThatIsMostOfItsQuestion() throws Exception {
+        team.options.put("nlsql.share", "rows");
+        team.db.execute("ALTER TABLE orders ADD placed date DEFAULT '2025-04-10'");
+        team.model.reply(Team.TOTAL + " WHERE DURING(placed, 'March 2025')", "It is 70.");
+        ask("ana", "ASK 'freight ' || ?", "March 2025");
+
+        assertThat(ask("ana", "ASK 'freight ' || ? FOR SUMMARY WITHOUT METADATA", "April 2025"))
+                .containsExactly("It is 70.");
+        assertThat(team.model.prompts()).hasSize(2).last().asString().doesNotContain("April");
+    }
+
+    @Test
     void colleaguesWhoOpenACardAtOnceWaitForOneTranslation() throws Exception {
         Queue<String> asked = new ConcurrentLinkedQueue<>();
         team.model.always(prompt -> {

@@ -28,10 +28,11 @@ public record AnalysisInput(Question question, Translation translation, Grid gri
         if (template == null) {
             return topic();
         }
+        // Compiling turns a period's words into dates.
+        String written = (translation.query().source() + "\n" + sql()).replace("''", "'");
         Question masked = template.filledWith(i -> {
             ParameterValue value = template.values().get(i);
-            boolean isQuestion =
-                    template.isMostOfQuestion(i) && !Strings.CI.contains(sql().replace("''", "'"), value.text());
+            boolean isQuestion = template.isMostOfQuestion(i) && !Strings.CI.contains(written, value.text());
             return isQuestion || value.isAll() ? value.text() : "[a value]";
         });
         return String.join("; ", masked.steps());

@@ -51,12 +51,12 @@ public final class Analyst {
 
     public AnalysisResult ask(Question question, AnalysisRequest request) throws SQLException {
         requireAllowed(JournalRequest.ofQuestion("ASK", question.steps()), request);
-        return analyse(() -> calls.answer(question), question.steps(), request);
+        return analyse(() -> calls.answer(question), question, request);
     }
 
     public AnalysisResult run(String sql, AnalysisRequest request) throws SQLException {
         requireAllowed(JournalRequest.ofSql("NLSQL RUN", sql), request);
-        return analyse(() -> calls.run(sql), List.of(), request);
+        return analyse(() -> calls.run(sql), new Question(List.of()), request);
     }
 
     /** Refuses an analysis before its query costs anything. The refusal is still recorded. */
@@ -77,11 +77,11 @@ public final class Analyst {
         }
     }
 
-    private AnalysisResult analyse(SqlCallable<AnalysisInput> query, List<String> steps, AnalysisRequest request)
+    private AnalysisResult analyse(SqlCallable<AnalysisInput> query, Question question, AnalysisRequest request)
             throws SQLException {
         AnalysisResult result = request.analysis() == Analysis.REPORT
-                ? new ReportAnalysis(this, calls).run(query, steps, models)
-                : analyseResult(query.call(), request, !steps.isEmpty());
+                ? new ReportAnalysis(this, calls).run(query, question, models)
+                : analyseResult(query.call(), request, !question.steps().isEmpty());
         AnalysisInput input = result.input();
         Translation withUsage = calls.usage().applyTo(input.translation());
         return new AnalysisResult(new AnalysisInput(input.question(), withUsage, input.grid()), result.table());

@@ -18,6 +18,9 @@ public interface QueryService {
 
     AnsweredQuery run(String sql, FetchOptions fetch, Execution execution) throws SQLException;
 
+    /** Whether it has parameters whose values are by now bound without a model. */
+    boolean hasBoundValues(Question question, Execution execution) throws SQLException;
+
     List<Hit> search(String words, Execution execution) throws SQLException;
 
     /** Returns the tables and columns in scope. */

@@ -28,8 +28,12 @@ final class ReportAnalysis implements ReportContext {
         this.calls = calls;
     }
 
-    /** If no single query answers the question, the report's first successful query provides the metadata. */
-    AnalysisResult run(SqlCallable<AnalysisInput> query, List<String> steps, ModelLease models) throws SQLException {
+    /**
+     * If no single query answers the question, the report's first successful query provides the metadata. A question with
+     * bound values fails instead, since the planner could keep its filters only by being told them.
+     */
+    AnalysisResult run(SqlCallable<AnalysisInput> query, Question question, ModelLease models) throws SQLException {
+        List<String> steps = question.steps();
         Settings settings = calls.settings();
         Optional<String> plannerName = settings.text(Option.REPORT_MODEL);
         try (ModelLease planner = plannerName.isEmpty()
@@ -40,7 +44,9 @@ final class ReportAnalysis implements ReportContext {
             try {
                 first = query.call();
             } catch (NlsqlException e) {
-                if (steps.isEmpty() || !ReportWriter.isRecoverable(e)) {
+                if (steps.isEmpty()
+                        || !ReportWriter.isRecoverable(e)
+                        || queries().hasBoundValues(question, calls.execution())) {
                     throw e;
                 }
                 failure = e;

@@ -74,6 +74,24 @@ public record TemplateCache(CacheView view) {
         return found;
     }
 
+    /** The question up to the last of its steps that has been translated, if any has. */
+    public Optional<QuestionTemplate> findLastTranslated(QuestionTemplate question) throws SQLException {
+        QuestionTemplate upTo = question;
+        while (find(upTo.steps(), Freshness.RECENT).isEmpty()) {
+            if (upTo.steps().size() == 1) {
+                return Optional.empty();
+            }
+            upTo = upTo.before();
+        }
+        return Optional.of(upTo);
+    }
+
+    /** Whether the question, or the steps that it follows up, have SQL that takes other values as data. */
+    public boolean bindsAny(QuestionTemplate question) throws SQLException {
+        return find(findLastTranslated(question).orElse(question).steps(), Freshness.RECENT).stream()
+                .anyMatch(found -> found.variant().bindsAny());
+    }
+
     /** The login's own key, and then any that it shares. */
     public List<TranslationStore.Key> keys(List<String> steps) throws SQLException {
         String question = QuestionKey.of(new Question(steps), view.snapshot()).folded();

@@ -21,10 +21,12 @@ import java.util.stream.Stream;
  * @param withStandIns the same, with made-up values in place of the other new ones
  */
 record MaskedQuestions(QuestionTemplate withKnownValues, QuestionTemplate withStandIns) {
-    /** A new follow-up has no translations, and goes by those of the step before. */
+    /** A new follow-up has no translations, and goes by those of the last step that has any. */
     static MaskedQuestions of(QuestionTemplate question, List<Found> known, AskContext context) throws SQLException {
         boolean followsUp = known.isEmpty() && question.steps().size() > 1;
-        QuestionTemplate source = followsUp ? question.before() : question;
+        QuestionTemplate source = followsUp
+                ? context.cache().templates().findLastTranslated(question).orElse(question)
+                : question;
         List<Found> all = followsUp ? context.cache().templates().find(source.steps(), Freshness.RECENT) : known;
         Optional<QueryTemplate> binding = findSql(
                 source,
