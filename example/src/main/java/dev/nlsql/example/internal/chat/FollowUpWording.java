@@ -36,6 +36,21 @@ final class FollowUpWording {
             "(what|which|who|whose|when|where|why|how|show|list|give|find|tell|count|return|delete|is|are|do|does|did)";
     private static final String PREPOSITION = "(of|in|on|at|by|per|for|from|with|to|among|than|over|under|between)";
 
+    /** These ask for something to be done with rows, and do not say which. */
+    private static final String ANALYSIS =
+            "(forecast|predict|extrapolate|plot|chart|graph|visuali[sz]e|summari[sz]e" + "|anomalies|outliers|spikes)";
+
+    private static final String EACH_PERIOD = "((by|per) " + PERIOD + "|(dai|week|month|quarter|year)ly|over time)";
+
+    /** These say what a line is about, whether or not the catalog has a metric of that name. */
+    private static final Pattern MEASURE = anyOf("revenues?|sales|income|profits?|turnover|earnings|costs?|expenses");
+
+    private static final Pattern OVER_TIME = anyOf(ANALYSIS, EACH_PERIOD);
+
+    /** As in "forecast signups by week". A word with a capital is likely a value, which narrows the question before. */
+    private static final Pattern ANALYSIS_OF_SERIES = Pattern.compile(
+            "(?i)\\b" + ANALYSIS + "( of| in)?( the| our)? (?<what>(?-i:\\p{Ll}+)) " + EACH_PERIOD + "\\b");
+
     private static final Pattern COURTESY = Pattern.compile("^((hi|hello|hey|ok|okay|thanks|thank you|great|good|nice"
             + "|excellent|hmm|sorry|please|so|(can|could|would) you|[,;.?!]) )+");
 
@@ -86,7 +101,8 @@ final class FollowUpWording {
     /** These say how to compute or show something, but not what. "In", "a", "an" and "me" are not only English. */
     private static final Pattern GENERAL_WORD = Pattern.compile("in|a|an|me|total|sum|average|mean|number|amount|share"
             + "|percent(age)?|max(imum)?|min(imum)?|most|least|\\w{3,}est|best|worst|top|first|names?|ids?|details?"
-            + "|values?|distinct|different|unique|(a|de)scending|order|today|yesterday|\\d+|[,;.?!]|" + PERIOD);
+            + "|values?|totals|numbers|figures|data|trend|growth|distinct|different|unique|(a|de)scending|order|today|yesterday|\\d+|[,;.?!]|"
+            + PERIOD);
 
     /** Something of something, as in "the capacity of Balmoor" and "income by region". */
     private static final Pattern RELATION = Pattern.compile("\\* .*\\b(of|by|per|for|in) .*\\* |how many \\* .*\\* ");
@@ -115,9 +131,11 @@ final class FollowUpWording {
             return false;
         }
         if (!marked.contains(SUBJECT)) {
-            return RELATION.matcher(markContent(words)).find();
+            return RELATION.matcher(markContent(words)).find() || namesSeries(line, plain);
         }
-        boolean english = marked.startsWith(SUBJECT) || words.stream().anyMatch(FUNCTION_WORDS::contains);
+        boolean english = marked.startsWith(SUBJECT)
+                || words.stream().anyMatch(FUNCTION_WORDS::contains)
+                || OVER_TIME.matcher(plain).find();
         // After "orders by month", "cancelled orders" narrows them.
         Set<String> known =
                 tokens(String.join(" ", earlier)).map(FollowUpWording::stem).collect(toSet());
@@ -141,13 +159,19 @@ final class FollowUpWording {
                         .find();
     }
 
+    /** Whether it asks for some measure over time, although that is no table and no metric. */
+    private static boolean namesSeries(String line, String plain) {
+        Matcher analysis = ANALYSIS_OF_SERIES.matcher(line);
+        return (MEASURE.matcher(plain).find() && OVER_TIME.matcher(plain).find())
+                || (analysis.find() && isContent(analysis.group("what")));
+    }
+
     private static String markContent(List<String> words) {
-        return words.stream()
-                .map(word -> FUNCTION_WORDS.contains(word)
-                                || GENERAL_WORD.matcher(word).matches()
-                        ? word + " "
-                        : "* ")
-                .collect(joining());
+        return words.stream().map(word -> isContent(word) ? "* " : word + " ").collect(joining());
+    }
+
+    private static boolean isContent(String word) {
+        return !FUNCTION_WORDS.contains(word) && !GENERAL_WORD.matcher(word).matches() && !word.matches(ANALYSIS);
     }
 
     private boolean isSubject(String word) {

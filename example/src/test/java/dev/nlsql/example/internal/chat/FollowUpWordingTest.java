@@ -27,6 +27,8 @@ class FollowUpWordingTest {
                 "Which orders say 'leave those at the door'?",
                 "income per region last year",
                 "What is the price of an espresso?",
+                "forecast customers",
+                "monthly customers",
                 "delete the orders"
             })
     void standsAlone(String line) {
@@ -58,11 +60,34 @@ class FollowUpWordingTest {
                 "What is the total for last year?",
                 "why did it fall?",
                 "that is wrong, revenue has no tax",
+                "forecast revenue",
+                "forecast by month",
+                "plot by region",
+                "forecast it by month",
+                "plot the totals by month",
+                "plot Germany by month",
+                "Germany by month",
+                "anomalies per region",
                 "nur Kunden in Berlin",
                 "只看德国",
                 "?"
             })
     void followsUp(String line) {
         assertThat(SHOP.standsAlone(line, EARLIER)).isFalse();
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "forecast revenue by month",
+                "revenue by month",
+                "Predict monthly sales",
+                "plot profit over time",
+                "any anomalies in revenue?",
+                "Forecast the signups per week"
+            })
+    void aMeasureOverTimeStandsAloneThoughNoMetricNamesIt(String line) {
+        assertThat(new FollowUpWording(List.of("customers", "orders")).standsAlone(line, List.of("orders in Berlin")))
+                .isTrue();
     }
 }
