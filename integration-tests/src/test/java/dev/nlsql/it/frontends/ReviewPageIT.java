@@ -46,7 +46,8 @@ class ReviewPageIT {
             browser.await("#starters", "Which tables");
 
             browser.click("Review");
-            assertThat(browser.await("dialog", "small towns")).contains("<i>big</i> towns", "review_page_ana");
+            assertThat(browser.await("dialog", "small towns"))
+                    .contains("<i>big</i> towns", "proposed as right · by review_page_ana");
             press("big", "Approve");
             browser.await("dialog .note", "<i>big</i> towns");
             press("small", "Reject", "all are listed");

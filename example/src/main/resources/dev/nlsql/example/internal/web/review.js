@@ -6,6 +6,12 @@ import { authorship, change, entryView, openDialog } from "./dialog.js";
 import { button, make, messageOf, paragraph } from "./dom.js";
 import { percent, sqlBlock } from "./result.js";
 
+/**
+ * A proposal's kind is what it becomes if it is approved, and would read as if that had happened.
+ * @type {Record<string, string>}
+ */
+const PROPOSED = { verified: "proposed as right", rejected: "proposed as wrong" };
+
 /** @type {Record<string, {title: string, about: string, view: (entry: Entry) => HTMLElement}>} */
 const LISTS = {
   proposals: {
@@ -15,7 +21,7 @@ const LISTS = {
     view: (one) =>
       entryView(
         one.question,
-        [one.kind, ...authorship(one)],
+        [PROPOSED[one.kind] ?? one.kind, ...authorship(one)],
         paragraph(one.reason),
         one.sql && sqlBlock(one.sql),
         verdicts(one.id),
