@@ -47,7 +47,9 @@ record MiningCommands(Engine engine, Execution execution) {
         for (Path file : files) {
             corpus.addFile(file);
         }
-        if (corpus.isUnreadable() && imported.source().entries().isEmpty()) {
+        if (!files.isEmpty()
+                && corpus.isUnreadable()
+                && imported.source().entries().isEmpty()) {
             throw ErrorCode.CATALOG_UNUSABLE.error("There is no SQL statement that can be read in "
                     + files.get(0) + (files.size() > 1 ? " or the other files" : "")
                     + ". SQL with templates must be compiled first.");
@@ -62,8 +64,7 @@ record MiningCommands(Engine engine, Execution execution) {
 
     private Miner.Result mine(SqlCorpus corpus, Snapshot snapshot, List<AuthoredNotes.Metric> imported)
             throws SQLException {
-        // Each probe has a budget of its own. They stop in time for the rest, and a join that is not probed is
-        // proposed.
+        // Each probe has a budget of its own. They leave time for the rest, and an unprobed join is only proposed.
         Duration reserve = execution.remaining().dividedBy(3);
         Prober prober = sql -> execution.remaining().compareTo(reserve) > 0
                 ? engine.prober(snapshot, execution).probe(sql)
@@ -80,10 +81,7 @@ record MiningCommands(Engine engine, Execution execution) {
         ModelLease lease = engine.services.model();
         DescriptionDrafter drafter = new DescriptionDrafter(
                 snapshot, new AnalysisModel(lease.get(), lease.contextTokens(), execution, call -> {}));
-        TableLookup names = new TableLookup(
-                snapshot.schema().whole(),
-                snapshot.schema().visible(),
-                snapshot.schema().searchPath());
+        TableLookup names = snapshot.schema().tableLookup();
         List<TransferRow> rows = new ArrayList<>();
         for (Table table : drafter.findUndescribed()) {
             String name = names.shortestName(table.name());

@@ -77,7 +77,7 @@ public final class OssieExport {
         this.snapshot = checker.snapshot();
         this.schema = snapshot.schema();
         this.notes = snapshot.notes();
-        this.lookup = new TableLookup(schema.whole(), schema.visible(), schema.searchPath());
+        this.lookup = schema.tableLookup();
         this.standard = new StandardSql(snapshot);
     }
 

@@ -31,7 +31,7 @@ final class SourceTables {
 
     SourceTables(ScopedSchema schema, SkippedEntries skipped) {
         this.schema = schema;
-        this.lookup = new TableLookup(schema.whole(), schema.visible(), schema.searchPath());
+        this.lookup = schema.tableLookup();
         this.skipped = skipped;
         this.schemas = schema.whole().tables().stream()
                 .map(table -> WrittenNames.normalize(table.name().schema()))

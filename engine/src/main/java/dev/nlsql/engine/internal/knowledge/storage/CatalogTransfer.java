@@ -57,7 +57,7 @@ record CatalogTransfer(CatalogStore own, ScopedSchema schema, Predicate<TaughtEn
     }
 
     private TableLookup tables() {
-        return new TableLookup(schema.whole(), schema.visible(), schema.searchPath());
+        return schema.tableLookup();
     }
 
     private static List<TransferRow> resultRows(

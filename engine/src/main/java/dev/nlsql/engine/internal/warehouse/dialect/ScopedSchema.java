@@ -1,5 +1,6 @@
 package dev.nlsql.engine.internal.warehouse.dialect;
 
+import dev.nlsql.catalog.internal.notes.merge.TableLookup;
 import dev.nlsql.catalog.internal.schema.Column;
 import dev.nlsql.catalog.internal.schema.DatabaseSchema;
 import dev.nlsql.catalog.internal.schema.JoinPaths;
@@ -56,6 +57,11 @@ public record ScopedSchema(
     /** Replaces the description of the tables in scope. */
     public ScopedSchema withVisible(DatabaseSchema inScope) {
         return new ScopedSchema(dialect, database, searchPath, routines, whole, scope, inScope, unmatchedExclusions);
+    }
+
+    /** Finds and names tables as the catalog does. */
+    public TableLookup tableLookup() {
+        return new TableLookup(whole, visible, searchPath);
     }
 
     /** Whether a table in scope has columns that are not. */
