@@ -40,7 +40,7 @@ class MiningBenchmark {
             table(connection, "NLSQL LEARN").forEach(System.out::println);
             table(connection, "NLSQL SHOW PROPOSALS").forEach(System.out::println);
             table(connection, "NLSQL APPROVE 'total sales'");
-            assertThat(table(connection, "NLSQL LEARN")).hasSize(2);
+            assertThat(table(connection, "NLSQL LEARN")).noneMatch(row -> row.matches("(added|extended|conflict) .*"));
             assertThat(
                             table(
                                     connection,

@@ -171,10 +171,12 @@ final class JoinCheck {
                         condition);
     }
 
+    /** The alias keeps a probe from being mined later, as one of the team's queries. */
     private String fromRows(Side side) {
         return side.columns().stream()
                 .map(column -> quote(column) + " IS NOT NULL")
-                .collect(Collectors.joining(" AND ", " FROM " + schema.toSql(side.table()) + " WHERE ", ""));
+                .collect(
+                        Collectors.joining(" AND ", " FROM " + schema.toSql(side.table()) + " nlsql_probe WHERE ", ""));
     }
 
     private String columns(Side side) {
@@ -189,7 +191,7 @@ final class JoinCheck {
         return schema.visible().findTable(side.table()).orElseThrow();
     }
 
-    private static boolean namesTable(Side source, Side target) {
+    static boolean namesTable(Side source, Side target) {
         String columns = String.join("", NameWords.split(String.join(" ", source.columns())));
         return columns.contains(String.join("", NameWords.split(target.table().name())));
     }

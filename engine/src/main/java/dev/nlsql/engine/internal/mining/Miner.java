@@ -9,11 +9,7 @@ import dev.nlsql.catalog.internal.notes.ResolvedNotes.WithTables;
 import dev.nlsql.catalog.internal.notes.merge.MergeSource;
 import dev.nlsql.catalog.internal.notes.merge.TableLookup;
 import dev.nlsql.catalog.internal.notes.yaml.WrittenNames;
-import dev.nlsql.catalog.internal.schema.DatabaseSchema;
-import dev.nlsql.catalog.internal.schema.ForeignKey;
-import dev.nlsql.catalog.internal.schema.Keys;
 import dev.nlsql.catalog.internal.schema.Relationship;
-import dev.nlsql.catalog.internal.schema.Table;
 import dev.nlsql.catalog.internal.schema.TableName;
 import dev.nlsql.engine.internal.check.SqlChecker;
 import dev.nlsql.engine.internal.knowledge.Snapshot;
@@ -50,7 +46,6 @@ public final class Miner {
 
     private final Snapshot snapshot;
     private final ScopedSchema schema;
-
     private final Tally tally;
     private final TableLookup tables;
     private final List<MinedProposal> earlier;
@@ -77,16 +72,16 @@ public final class Miner {
                 .toList();
         this.snapshot = snapshot;
         this.schema = snapshot.schema();
-
         this.tally = corpus.tally();
-        this.tables = new TableLookup(schema.whole(), schema.visible(), schema.searchPath());
+        this.tables = schema.tableLookup();
         this.earlier = earlier;
         this.report = corpus.report();
     }
 
     public Result mine(Prober prober, SqlChecker checker, Execution execution) throws SQLException {
-        addJoins(prober);
-        addPreferences(execution);
+        PresentPaths paths = new PresentPaths(snapshot, execution);
+        addJoins(prober, paths);
+        addPreferences(paths, execution);
         addMetrics(checker, execution);
         addRules(checker, execution);
         return new Result(
@@ -95,14 +90,20 @@ public final class Miner {
                 report);
     }
 
-    private void addJoins(Prober prober) throws SQLException {
-        for (JoinMiner.Found found : new JoinMiner(schema, tally, prober).mine()) {
-            String evidence =
-                    found.count().describe() + ". " + found.direction().finding();
+    private void addJoins(Prober prober, PresentPaths paths) throws SQLException {
+        List<JoinMiner.Found> all = new JoinMiner(schema, tally, prober).mine();
+        Map<JoinMiner.Found, String> doubts = new JoinDoubts(schema, paths)
+                .find(all.stream()
+                        .filter(one -> one.direction().verdict() == Verdict.CONFIRMED)
+                        .toList());
+        for (JoinMiner.Found found : all) {
+            String evidence = (found.count().describe() + ". "
+                            + found.direction().finding() + " " + doubts.getOrDefault(found, ""))
+                    .strip();
             MinedProposal proposal = MinedProposal.of(toJoin(found.toRelationship(), false, null), evidence);
             if (found.direction().verdict() == Verdict.REFUTED) {
                 report.add(new TransferRow("skipped", "join " + proposal.sql(), evidence));
-            } else if (found.direction().verdict() == Verdict.UNSETTLED) {
+            } else if (found.direction().verdict() == Verdict.UNSETTLED || doubts.containsKey(found)) {
                 proposals.add(proposal);
             } else if (!wasRejected(proposal)) {
                 joins.put(found.toRelationship(), toJoin(found.toRelationship(), false, evidence));
@@ -110,26 +111,8 @@ public final class Miner {
         }
     }
 
-    private void addPreferences(Execution execution) throws SQLException {
-        // A join that was inferred gives way to the one that is learned for its columns.
-        List<Relationship> inferred = new ArrayList<>(joins.keySet());
-        List<Table> bare = new ArrayList<>();
-        for (Table table : schema.visible().tables()) {
-            Keys keys = table.keys();
-            keys.foreign().stream()
-                    .filter(ForeignKey::isInferred)
-                    .forEach(key -> inferred.add(new Relationship(table.name(), key)));
-            bare.add(table.withColumnsAndKeys(
-                    table.columns(),
-                    new Keys(
-                            keys.primary(),
-                            keys.unique(),
-                            keys.foreign().stream()
-                                    .filter(key -> !key.isInferred())
-                                    .toList())));
-        }
-        ScopedSchema joined = schema.withVisible(new DatabaseSchema(bare)).withJoins(inferred);
-        for (PathMiner.Preference preference : new PathMiner(joined, snapshot::isPreferred, tally).mine(execution)) {
+    private void addPreferences(PresentPaths paths, Execution execution) throws SQLException {
+        for (PathMiner.Preference preference : new PathMiner(paths, joins.keySet(), tally).mine(execution)) {
             MinedProposal proposal = MinedProposal.of(toJoin(preference.join(), true, null), preference.evidence());
             if (!preference.safe() || preference.join().key().isInferred()) {
                 proposals.add(proposal);

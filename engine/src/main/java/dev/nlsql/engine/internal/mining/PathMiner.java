@@ -1,6 +1,5 @@
 package dev.nlsql.engine.internal.mining;
 
-import dev.nlsql.catalog.internal.schema.ForeignKey;
 import dev.nlsql.catalog.internal.schema.Relationship;
 import dev.nlsql.catalog.internal.schema.TableName;
 import dev.nlsql.engine.internal.compile.joins.JoinGraph;
@@ -19,7 +18,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.BiPredicate;
 import java.util.stream.Stream;
 
 /** Finds the joins to prefer so that, of several paths between two tables, nlsql takes the one that queries take. */
@@ -32,7 +30,7 @@ final class PathMiner {
     private static final int MIN_QUERIES = 3;
 
     private final ScopedSchema schema;
-    private final BiPredicate<TableName, ForeignKey> preferredAlready;
+    private final PresentPaths present;
     private final Map<Route, Map<List<Relationship>, Tally.Count>> routes = new LinkedHashMap<>();
 
     private record Route(TableName from, TableName to) {}
@@ -40,10 +38,10 @@ final class PathMiner {
     /** It is {@code safe} if it is well supported, and only settles what nlsql would have asked about. */
     record Preference(Relationship join, boolean safe, String evidence) {}
 
-    /** The schema must have the joins that were just confirmed. */
-    PathMiner(ScopedSchema schema, BiPredicate<TableName, ForeignKey> preferredAlready, Tally tally) {
-        this.schema = schema;
-        this.preferredAlready = preferredAlready;
+    /** {@code learned} are the joins that were just confirmed. */
+    PathMiner(PresentPaths present, Set<Relationship> learned, Tally tally) {
+        this.schema = present.schemaWith(learned);
+        this.present = present;
         tally.all(JoinTree.class).limit(MAX_TREES).forEach(tree -> {
             Set<List<Relationship>> paths = new LinkedHashSet<>();
             tree.edges().stream()
@@ -110,8 +108,9 @@ final class PathMiner {
                 JoinGraph after = graphPreferring(more);
                 if (takes(after, path)
                         && taken.stream().allMatch(other -> !takes(before, other) || takes(after, other))) {
-                    boolean safe =
-                            count(List.of(step)).queries() >= MIN_QUERIES && changesNoAnswer(before, after, path);
+                    boolean safe = count(List.of(step)).queries() >= MIN_QUERIES
+                            && changesNoAnswer(before, after, path)
+                            && present.findReplaced(after, step).isEmpty();
                     preferences.add(new Preference(
                             step,
                             safe,
@@ -147,14 +146,14 @@ final class PathMiner {
     private JoinGraph graphPreferring(Set<Relationship> joins) {
         return new JoinGraph(
                 schema,
-                (table, key) -> preferredAlready.test(table, key) || joins.contains(new Relationship(table, key)));
+                (table, key) -> present.isPreferred(table, key) || joins.contains(new Relationship(table, key)));
     }
 
     /** What the catalog prefers stays so. */
     private boolean hasPreference(JoinGraph graph, Route route) {
         List<List<Relationship>> paths = findPaths(graph, route);
         return paths.size() == 1
-                && paths.get(0).stream().anyMatch(step -> preferredAlready.test(step.table(), step.key()));
+                && paths.get(0).stream().anyMatch(step -> present.isPreferred(step.table(), step.key()));
     }
 
     private static boolean takes(JoinGraph graph, List<Relationship> path) {
@@ -175,10 +174,7 @@ final class PathMiner {
 
     private static List<List<Relationship>> findPaths(JoinGraph graph, Route route) {
         return graph.findPaths(Set.of(route.from()), route.to()).stream()
-                .map(path -> path.steps().stream()
-                        .map(step -> new Relationship(
-                                step.reference().table(), step.reference().key()))
-                        .toList())
+                .map(PresentPaths::joinsOf)
                 .toList();
     }
 }

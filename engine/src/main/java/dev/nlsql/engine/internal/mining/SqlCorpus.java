@@ -3,7 +3,6 @@ package dev.nlsql.engine.internal.mining;
 import com.google.common.cache.CacheBuilder;
 import com.google.common.collect.EnumMultiset;
 import com.google.common.collect.Multiset;
-import com.google.common.hash.Hashing;
 import dev.nlsql.catalog.internal.importer.sql.SqlFile;
 import dev.nlsql.catalog.internal.importer.sql.StatementSplitter;
 import dev.nlsql.catalog.internal.io.CatalogException;
@@ -17,6 +16,7 @@ import dev.nlsql.engine.internal.mining.parse.MinedStatement;
 import dev.nlsql.engine.internal.mining.parse.MinedStatement.Outcome;
 import dev.nlsql.engine.internal.mining.parse.Observation.TableFilter;
 import dev.nlsql.engine.internal.mining.parse.Observation.TableUse;
+import dev.nlsql.engine.internal.mining.parse.StatementShape;
 import dev.nlsql.engine.internal.support.Execution;
 import dev.nlsql.engine.internal.warehouse.Warehouse;
 import dev.nlsql.engine.internal.warehouse.dialect.Dialect;
@@ -26,25 +26,32 @@ import dev.nlsql.engine.internal.warehouse.readonly.ReadOnlyWork;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** The SQL that one statement learns from. It keeps counts, and none of the text. */
 public final class SqlCorpus {
     /** A query that a program runs all day says no more than a few runs of it, so the rest are not even parsed. */
     private static final int MAX_REPEATS = 10;
 
+    /** After so many, that also holds for statements that name the same tables and columns, as a tool's mostly do. */
+    private static final int PARSED_IN_FULL = 10_000;
+
     private static final int MAX_SHAPES = 100_000;
     private static final int MAX_NAMED = 5;
-    private static final Pattern CONSTANTS = Pattern.compile("(?:'[^']*+'|\\b\\d++|[\\s,])++");
 
     /** The folder of a dbt project's generic tests is named after its YAML file. They look for rows that must not be. */
     private static final Pattern DBT_TEST =
             Pattern.compile("(?s).*target[/\\\\]compiled[/\\\\].*(\\.ya?ml|[/\\\\]tests)[/\\\\].*");
 
-    private static final Pattern OWN_QUERY = Pattern.compile("\\bnlsql(_rows|_unused|_described)?\\b");
+    /** What nlsql itself ran is a model's guess or a probe, and must not come back as the team's practice. */
+    private static final Pattern OWN_QUERY = Pattern.compile("\\) nlsql\\b|\\bnlsql_(rows|unused|described|probe)\\b");
+
     private static final Pattern DBT_MODEL = Pattern.compile("(?s).*target[/\\\\]compiled[/\\\\].*");
 
     private final ScopedSchema schema;
@@ -53,17 +60,16 @@ public final class SqlCorpus {
     private final Execution execution;
     private final boolean backslashEscapes;
     private final Tally tally = new Tally();
-    private final Map<Long, Shape> shapes = CacheBuilder.newBuilder()
-            .concurrencyLevel(1)
-            .maximumSize(MAX_SHAPES)
-            .<Long, Shape>build()
-            .asMap();
+    private final Map<Long, Seen> byQuery = newBoundedMap();
+    private final Map<Long, Integer> byNames = newBoundedMap();
     private final Multiset<Outcome> outcomes = EnumMultiset.create(Outcome.class);
-    private final List<String> unreadable = new ArrayList<>();
+    private final Set<String> unreadable = new LinkedHashSet<>();
     private final List<TransferRow> skipped = new ArrayList<>();
+    private @Nullable String firstMisencoded;
+    private int parsed;
 
-    /** Statements that differ only in their constants. */
-    private record Shape(int seen, Outcome outcome) {}
+    /** How often a query was parsed, with whatever constants, and what came of it. */
+    private record Seen(int times, Outcome outcome) {}
 
     /** {@code sharesValues} is whether {@code nlsql.share} allows any stored value to be shown. */
     public SqlCorpus(ScopedSchema schema, NotesResolution notes, boolean sharesValues, Execution execution) {
@@ -72,6 +78,14 @@ public final class SqlCorpus {
         this.names = new MinedNames(schema, notes.notes(), sharesValues);
         this.execution = execution;
         this.backslashEscapes = schema.dialect().language().grammar().hasBackslashEscapes();
+    }
+
+    private static <V> Map<Long, V> newBoundedMap() {
+        return CacheBuilder.newBuilder()
+                .concurrencyLevel(1)
+                .maximumSize(MAX_SHAPES)
+                .<Long, V>build()
+                .asMap();
     }
 
     public void addFile(Path file) throws SQLException {
@@ -100,8 +114,8 @@ public final class SqlCorpus {
         });
     }
 
-    private void addText(String text, String origin) throws SQLException {
-        StatementSplitter.split(text, backslashEscapes, (sql, line) -> add(sql, origin, false));
+    private void addText(String text, String origin, boolean defined) throws SQLException {
+        StatementSplitter.split(text, backslashEscapes, (sql, line) -> add(sql, origin, defined));
     }
 
     /** Adds the definitions of the views in scope, and the statements that the warehouse remembers. */
@@ -118,7 +132,7 @@ public final class SqlCorpus {
                                 session -> scanner.viewDefinition(session, view.name())
                                         .orElse(""))
                         .orElse("");
-                StatementSplitter.split(text, backslashEscapes, (sql, line) -> add(sql, "the view " + name, true));
+                addText(text, "the view " + name, true);
                 if (text.isBlank()) {
                     closed.add(name);
                 }
@@ -131,16 +145,13 @@ public final class SqlCorpus {
                     "this login cannot read their definitions, as of " + closed.get(0)));
         }
         execution.progress("Reading the statement statistics");
-        Optional<List<String>> statements = tryRead(warehouse, dialect::recentStatements);
+        List<String> statements = tryRead(warehouse, dialect::recentStatements).orElse(List.of());
         if (statements.isEmpty()) {
             skipped.add(new TransferRow(
                     "skipped", "statement statistics", "they are not recorded, or this login may not read them"));
         }
-        for (String sql : statements.orElse(List.of())) {
-            // What nlsql itself ran is a model's guess or a sample, and must not come back as the team's practice.
-            if (!OWN_QUERY.matcher(sql).find()) {
-                addText(sql, "the statement statistics");
-            }
+        for (String sql : statements) {
+            addText(sql, "the statement statistics", false);
         }
     }
 
@@ -158,22 +169,35 @@ public final class SqlCorpus {
 
     private void add(String sql, String origin, boolean defined) throws SQLException {
         execution.checkpoint();
-        long key = Hashing.farmHashFingerprint64()
-                .hashUnencodedChars(CONSTANTS.matcher(sql).replaceAll(" "))
-                .asLong();
-        Shape shape = shapes.getOrDefault(key, new Shape(0, Outcome.UNREADABLE));
-        if (shape.seen() < MAX_REPEATS || defined) {
-            MinedStatement statement = MinedStatement.of(sql, names);
-            Tally.Count count = new Tally.Count(
-                    1, shape.seen() == 0 || defined ? 1 : 0, defined || statement.definesView(), origin);
-            statement.observations().forEach(observation -> tally.add(observation, count));
-            shape = new Shape(shape.seen() + 1, statement.outcome());
-            shapes.put(key, shape);
-        }
-        outcomes.add(shape.outcome());
-        if (shape.outcome() == Outcome.UNREADABLE && unreadable.size() < MAX_NAMED && !unreadable.contains(origin)) {
+        boolean own = sql.contains("nlsql") && OWN_QUERY.matcher(sql).find();
+        Outcome outcome = own ? Outcome.IRRELEVANT : observe(sql, origin, defined);
+        outcomes.add(outcome);
+        if (outcome == Outcome.UNREADABLE && unreadable.size() < MAX_NAMED) {
             unreadable.add(origin);
         }
+        if (firstMisencoded == null && sql.indexOf('\uFFFD') >= 0) {
+            firstMisencoded = origin;
+        }
+    }
+
+    private Outcome observe(String sql, String origin, boolean defined) {
+        StatementShape shape = StatementShape.of(sql, names);
+        Seen seen = byQuery.getOrDefault(shape.withoutConstants(), new Seen(0, Outcome.READ));
+        // One that the parser ran out of time on would take as long again.
+        if (!defined && (seen.times() >= MAX_REPEATS || seen.outcome() != Outcome.READ)) {
+            return seen.outcome();
+        }
+        if (!defined && parsed >= PARSED_IN_FULL && byNames.getOrDefault(shape.ofNames(), 0) >= MAX_REPEATS) {
+            return seen.times() > 0 ? seen.outcome() : Outcome.ALIKE;
+        }
+        MinedStatement statement = MinedStatement.of(sql, names);
+        Tally.Count count =
+                new Tally.Count(1, seen.times() == 0 || defined ? 1 : 0, defined || statement.definesView(), origin);
+        statement.observations().forEach(observation -> tally.add(observation, count));
+        byQuery.put(shape.withoutConstants(), new Seen(seen.times() + 1, statement.outcome()));
+        byNames.merge(shape.ofNames(), 1, Integer::sum);
+        parsed++;
+        return statement.outcome();
     }
 
     Tally tally() {
@@ -192,7 +216,17 @@ public final class SqlCorpus {
             rows.add(countRow(Outcome.UNREADABLE, "they could not be parsed, as in " + String.join("; ", unreadable)));
         }
         if (outcomes.contains(Outcome.IRRELEVANT)) {
-            rows.add(countRow(Outcome.IRRELEVANT, "they have no query on a table in scope"));
+            rows.add(countRow(Outcome.IRRELEVANT, "they have no query on a table in scope, or are nlsql's own"));
+        }
+        if (outcomes.contains(Outcome.ALIKE)) {
+            rows.add(countRow(
+                    Outcome.ALIKE, "they name the same tables and columns as " + MAX_REPEATS + " that were read"));
+        }
+        if (firstMisencoded != null) {
+            rows.add(new TransferRow(
+                    "skipped",
+                    "words that are not UTF-8",
+                    "the first is in " + firstMisencoded + "; save the file as UTF-8"));
         }
         rows.addAll(skipped);
         return rows;

@@ -15,11 +15,14 @@ import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.Statement;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -34,6 +37,8 @@ class MinerTest {
             CREATE TABLE secrets (sale int, bribe numeric);
             CREATE TABLE vans (plate text, depot int);
             CREATE TABLE crates (van_plate text, depot int);
+            CREATE TABLE remarks (id int PRIMARY KEY, owner_id int, owner_type text);
+            INSERT INTO remarks VALUES (1, 1, 'town'), (2, 2, 'van');
             INSERT INTO towns VALUES (1, 'a'), (2, 'b'), (3, 'c');
             INSERT INTO buyers VALUES (10, 'x', 1), (11, 'y', 1), (12, 'z', 2);
             INSERT INTO sales VALUES (100, 10, 1, 2, 5, 'paid', false, NULL, 1), (101, 10, 1, 2, 6, 'open', true, NULL, 9), (102, 11, 2, 2, 7, 'paid', false, NULL, 9);
@@ -43,6 +48,7 @@ class MinerTest {
     @TempDir
     Path home;
 
+    private final List<String> probed = new ArrayList<>();
     private String catalog = "";
     private boolean sharesValues = true;
     private boolean probes = true;
@@ -120,15 +126,96 @@ class MinerTest {
     }
 
     @Test
-    void theUsualPathIsPreferredAndARareOneOnlyProposed() throws Exception {
-        catalog = "joins: [{table: sales, columns: billed_to, target: towns, target_columns: nr}]";
-        assertThat(mine(queries(3, "SELECT %s FROM sales s JOIN towns t ON t.nr = s.sent_to"))
+    void theUsualPathIsPreferredWhereThatChangesNoAnswer() throws Exception {
+        String sentTo = "SELECT %s FROM sales s JOIN towns t ON t.nr = s.sent_to";
+        assertThat(mine(queries(5, sentTo) + "SELECT 1 FROM sales s JOIN towns t ON t.nr = s.billed_to")
                         .notes()
                         .joins())
+                .filteredOn(join -> Boolean.TRUE.equals(join.preferred()))
+                .extracting(join -> join.columns())
+                .containsExactly(List.of("sent_to"));
+        catalog = "joins: [{table: sales, columns: billed_to, target: towns, target_columns: nr}]";
+        assertThat(proposed(mine(queries(5, sentTo)))).containsExactly("preferred join sales.sent_to = towns.nr");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '~', textBlock = """
+            buyers b JOIN remarks r ON r.id = b.lives_in | The same columns also refer to towns.
+            remarks r JOIN towns t ON t.nr = r.owner_id AND owner_type = 'town' | The target may depend on owner_type.
+            remarks r JOIN towns t ON t.nr = r.id | Two tables' own keys may match by chance.
+            """)
+    void aJoinThatSmallNumbersConfirmByChanceIsOnlyProposed(String from, String doubt) throws Exception {
+        catalog = "joins: [{table: buyers, columns: lives_in, target: towns, target_columns: nr}]";
+        Miner.Result result = mine("SELECT 1 FROM " + from);
+        assertThat(joins(result)).isEmpty();
+        assertThat(result.proposals())
                 .singleElement()
-                .matches(join -> join.columns().equals(List.of("sent_to")) && Boolean.TRUE.equals(join.preferred()));
-        assertThat(proposed(mine("SELECT 1 FROM sales s JOIN towns t ON t.nr = s.sent_to")))
-                .containsExactly("preferred join sales.sent_to = towns.nr");
+                .extracting(MinedProposal::evidence)
+                .asString()
+                .endsWith(doubt);
+    }
+
+    @Test
+    void oneSlipDoesNotUnsettleWhatManyQueriesDo() throws Exception {
+        Miner.Result result = mine(queries(3, "SELECT %s FROM buyers b JOIN towns t ON t.nr = b.lives_in")
+                + "SELECT 1 FROM buyers b JOIN remarks r ON r.id = b.lives_in");
+        assertThat(joins(result)).containsExactly("buyers.lives_in = towns.nr");
+    }
+
+    @Test
+    void aJoinThatWouldReplaceThePathOfAnAnswerIsOnlyProposed() throws Exception {
+        catalog = """
+                joins:
+                  - {table: invoices, columns: of_sale, target: sales, target_columns: nr}
+                  - {table: sales, columns: sold_to, target: buyers, target_columns: nr}""";
+        Miner.Result result = mine(queries(5, "SELECT %s FROM invoices i JOIN buyers b ON b.nr = i.buyer"));
+        assertThat(joins(result)).isEmpty();
+        assertThat(result.proposals())
+                .singleElement()
+                .extracting(MinedProposal::evidence)
+                .asString()
+                .endsWith("nlsql would take it in place of the sold to of the of sale of the invoice.");
+    }
+
+    @Test
+    void aConditionOfAnOuterJoinFiltersOnlyTheJoinedTable() throws Exception {
+        assertThat(proposed(mine("""
+                CREATE VIEW v AS SELECT sum(amount) AS spent, count(DISTINCT b.nr) AS heads
+                FROM buyers b LEFT JOIN sales s ON b.nr = s.sold_to AND NOT void AND lives_in = 1""")))
+                .containsExactly("metric sum(sales.amount) WHERE NOT sales.void", "metric count(DISTINCT buyers.nr)");
+    }
+
+    @Test
+    void learnsNothingFromItsOwnQueries() throws Exception {
+        String query = "SELECT 1 FROM sales JOIN buyers ON " + BUYER;
+        mine(query);
+        Miner.Result result = mine(String.join(";\n", probed) + ";\nSELECT * FROM (" + query + ") nlsql LIMIT 5");
+        assertThat(result.notes().usedTables()).isEmpty();
+    }
+
+    @Test
+    void aLongLogIsSampledWithoutLosingARareJoin() throws Exception {
+        Miner.Result result = mine(queries(10_000, "SET %s") + queries(50, "SELECT %s FROM towns")
+                + "SELECT 1 FROM sales JOIN buyers ON " + BUYER);
+        assertThat(joins(result)).containsExactly(BUYER);
+        assertThat(result.report()).extracting(row -> row.entry()).contains("statements: 40 of 10051");
+    }
+
+    @Test
+    void saysWhereTextIsNotUtf8() throws Exception {
+        assertThat(mine("SELECT 1 FROM towns;\nSELECT 1 FROM towns WHERE label = 'K\uFFFDln'")
+                        .report())
+                .extracting(row -> row.detail())
+                .containsExactly("the first is in log.sql, line 2; save the file as UTF-8");
+    }
+
+    @Test
+    @Timeout(value = 5, unit = TimeUnit.MINUTES, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
+    void nestedCasesDoNotTakeForEver() throws Exception {
+        String nested = "CASE ".repeat(40) + "rep" + " WHEN 0 THEN 1 WHEN 1 THEN 0 END".repeat(40);
+        assertThat(mine("CREATE VIEW v AS SELECT sum(" + nested + ") AS figure FROM sales")
+                        .proposals())
+                .isEmpty();
     }
 
     @Test
@@ -197,7 +284,7 @@ class MinerTest {
     @Test
     void keepsNoConstantThatAModelCouldNotBeShown() throws Exception {
         String sql = queries(6, """
-                SELECT %s, sum(amount) AS spent, sum(amount * 4711) AS scaled, sum(amount) AS of_4711,
+                SELECT %s, sum(amount) AS spent, sum(amount * 4711) AS scaled, sum(amount) AS of_4711, max(amount) AS ann_record,
                   count(CASE WHEN lower(email) = 'ann' THEN 1 END + amount) AS hers
                 FROM sales s JOIN buyers b ON b.nr = s.sold_to WHERE email = 'ann@example.com' AND sold_to = 4711 AND status = 'paid'""");
         assertThat(mine(sql).toString())
@@ -230,7 +317,7 @@ class MinerTest {
                 .extracting(row -> row.entry() + ": " + row.detail())
                 .containsExactly(
                         "statements: 3 of 5: they could not be parsed, as in log.sql, line 2; log.sql, line 3; log.sql, line 4",
-                        "statements: 1 of 5: they have no query on a table in scope");
+                        "statements: 1 of 5: they have no query on a table in scope, or are nlsql's own");
         assertThat(result.notes().usedTables()).containsExactly("towns");
     }
 
@@ -287,7 +374,7 @@ class MinerTest {
             Snapshot snapshot = engine.snapshot();
             SqlCorpus corpus = new SqlCorpus(snapshot.schema(), snapshot.resolution(), sharesValues, execution);
             corpus.addFile(Files.writeString(home.resolve("log.sql"), sql));
-            Prober prober = probe -> probes
+            Prober prober = probe -> probes && probed.add(probe)
                     ? Optional.of(engine.warehouse().read(execution, session -> Grid.read(session.query(probe))))
                     : Optional.empty();
             return new Miner(corpus, snapshot, List.of(), List.of()).mine(prober, engine.checker(), execution);

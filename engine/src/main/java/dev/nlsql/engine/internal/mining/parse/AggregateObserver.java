@@ -1,5 +1,6 @@
 package dev.nlsql.engine.internal.mining.parse;
 
+import dev.nlsql.catalog.internal.sampling.NameWords;
 import dev.nlsql.catalog.internal.schema.Table;
 import dev.nlsql.catalog.internal.schema.TableName;
 import dev.nlsql.engine.internal.mining.parse.FromScope.Condition;
@@ -23,6 +24,7 @@ record AggregateObserver(FromScope scope, MinedNames names, RowSet rows) {
     private static final int MAX_FORMULA_LENGTH = 600;
     private static final Pattern TIME_TYPE = Pattern.compile("(?i)date(?!.*range)|timestamp");
     private static final Pattern HUMP = Pattern.compile("(?<=\\p{Ll})(?=\\p{Lu})|[_\\s]+");
+    private static final Pattern TEXT = Pattern.compile("'[^']*'|(?<!\\.)\"[^\"]*\"");
 
     /** Words, with no number that could be someone's. */
     private static final Pattern NAME = Pattern.compile("(?!.*\\d{3})\\p{L}[\\p{L}\\p{M}\\d ]{1,50}");
@@ -67,7 +69,9 @@ record AggregateObserver(FromScope scope, MinedNames names, RowSet rows) {
         for (Condition condition : rows.conditions()) {
             if (condition.sql() != null
                     && condition.columns().stream()
-                            .allMatch(one -> isReadOnce(one.table().name()))) {
+                            .map(one -> one.table().name())
+                            .allMatch(table -> isReadOnce(table)
+                                    && (!condition.outer() || aggregate.tables().contains(table)))) {
                 found.add(new Circumstance(aggregate, Kind.FILTER, condition.sql()));
             } else {
                 condition
@@ -91,9 +95,21 @@ record AggregateObserver(FromScope scope, MinedNames names, RowSet rows) {
         return TIME_TYPE.matcher(column.column().type()).lookingAt();
     }
 
-    private static @Nullable String nameOf(SelectItem<?> item) {
+    private @Nullable String nameOf(SelectItem<?> item) {
         String alias = item.getAlias() == null ? "" : FromScope.unquote(item.getAliasName());
         String name = HUMP.matcher(alias).replaceAll(" ").strip().toLowerCase(Locale.ROOT);
-        return NAME.matcher(name).matches() && !EMPTY_NAME.matcher(name).matches() ? name : null;
+        return NAME.matcher(name).matches() && !EMPTY_NAME.matcher(name).matches() && !quotesConstant(name)
+                ? name
+                : null;
+    }
+
+    /** An aggregate over one person's rows may be named after them, and would pass on what its condition may not. */
+    private boolean quotesConstant(String name) {
+        return rows.conditions().stream()
+                .filter(condition -> condition.sql() == null)
+                .flatMap(condition ->
+                        TEXT.matcher(condition.written().toString()).results())
+                .flatMap(text -> NameWords.split(text.group()).stream())
+                .anyMatch(word -> word.length() > 1 && NameWords.split(name).contains(word) && !names.mayKeep(word));
     }
 }

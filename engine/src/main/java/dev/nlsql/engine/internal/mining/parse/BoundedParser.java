@@ -20,9 +20,12 @@ final class BoundedParser extends CCJSqlParser {
 
     /** Returns empty if the text cannot be parsed in time. */
     static Optional<Statement> parse(String sql, boolean backslashEscapes, Duration limit) {
+        long start = System.nanoTime();
         // Brackets are subscripts in some dialects, and quote names in others.
         return parse(sql, backslashEscapes, false, limit)
-                .or(() -> sql.contains("[") ? parse(sql, backslashEscapes, true, limit) : Optional.empty());
+                .or(() -> sql.contains("[")
+                        ? parse(sql, backslashEscapes, true, limit.minusNanos(System.nanoTime() - start))
+                        : Optional.empty());
     }
 
     private static Optional<Statement> parse(

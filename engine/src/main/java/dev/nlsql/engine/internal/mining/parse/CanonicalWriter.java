@@ -59,6 +59,10 @@ final class CanonicalWriter {
             "lower",
             "upper",
             "length");
+
+    /** The subject of a {@code CASE} is written for each branch, so nested ones would take for ever. */
+    private static final int MAX_NODES = 1_000;
+
     private static final int COMPARISON = 4;
     private static final int OPERAND = 9;
     private static final Map<String, Integer> PRECEDENCE = Map.ofEntries(
@@ -78,6 +82,7 @@ final class CanonicalWriter {
     private final FromScope scope;
     private final MinedNames names;
     private final List<Stored> columns = new ArrayList<>();
+    private int nodes;
     private boolean failed;
     private boolean inAggregate;
     private boolean hasAggregate;
@@ -124,6 +129,10 @@ final class CanonicalWriter {
 
     /** Puts the result in parentheses if its operator binds less tightly than {@code precedence}. */
     private String write(Expression given, int precedence) {
+        failed |= ++nodes > MAX_NODES;
+        if (failed) {
+            return "";
+        }
         Expression expression = unwrap(given);
         if (expression instanceof Column) {
             Optional<Stored> column = scope.findColumn(expression);
@@ -213,16 +222,13 @@ final class CanonicalWriter {
             failed = true;
             return "";
         }
-        CanonicalWriter other = new CanonicalWriter(scope, names);
-        if (compared != null && findConstant(compared).isEmpty()) {
-            other.write(compared, 0);
-        }
+        List<Stored> others = compared == null ? List.of() : new ColumnFinder(scope).find(compared);
         boolean isText = withoutCasts(constant) instanceof StringValue || withoutCasts(constant) instanceof Column;
         // Zero and one are flags and signs, and tell nothing about anyone.
         failed |= !(!isText && value.matches("-?[01](\\.0*)?"))
-                && !(other.columns.isEmpty()
+                && !(others.isEmpty()
                         ? names.mayKeep(value)
-                        : other.columns.stream().allMatch(column -> names.mayKeep(value, column)));
+                        : others.stream().allMatch(column -> names.mayKeep(value, column)));
         return isText && !failed ? names.schema().dialect().language().literal(value) : value;
     }
 

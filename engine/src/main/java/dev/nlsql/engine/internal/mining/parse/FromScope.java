@@ -44,8 +44,13 @@ final class FromScope {
     /** Tables, and the conditions on them other than joins. */
     record RowSet(List<Table> tables, List<Condition> conditions) {}
 
-    /** {@code sql} is null if it cannot be kept. */
-    record Condition(@Nullable String sql, List<Stored> columns) {}
+    /**
+     * A condition other than a join.
+     *
+     * @param sql null if it cannot be kept
+     * @param outer whether an outer join has it, so that it takes no row from the other tables
+     */
+    record Condition(Expression written, @Nullable String sql, List<Stored> columns, boolean outer) {}
 
     FromScope(@Nullable FromScope outer) {
         this.outer = outer;

@@ -1,5 +1,7 @@
 package dev.nlsql.engine.internal.mining.parse;
 
+import com.google.common.base.CharMatcher;
+import com.google.common.base.Splitter;
 import com.google.common.base.Suppliers;
 import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Multimaps;
@@ -18,6 +20,7 @@ import dev.nlsql.engine.internal.warehouse.dialect.ScopedSchema;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -41,6 +44,7 @@ public final class MinedNames {
     private final ShareableProfiles shareable;
     private final ListMultimap<String, Table> tablesByName;
     private final Supplier<Set<String>> columnNames;
+    private final Set<String> nameWords;
     private final Map<TableName, Source> sources = new HashMap<>();
     private final Map<List<Object>, String> spellings = new HashMap<>();
     private final Map<List<Object>, Boolean> privateColumns = new HashMap<>();
@@ -58,6 +62,18 @@ public final class MinedNames {
                 .collect(Collectors.toSet()));
         this.tablesByName = Multimaps.index(
                 schema.whole().tables(), table -> FromScope.key(table.name().name()));
+        Splitter words =
+                Splitter.on(CharMatcher.forPredicate(StatementShape::isInWord).negate());
+        this.nameWords = schema.visible().tables().stream()
+                .flatMap(table -> Stream.concat(
+                        Stream.of(table.name().schema(), table.name().name()), table.columnNames().stream()))
+                .flatMap(name -> words.splitToStream(name.toLowerCase(Locale.ROOT)))
+                .collect(Collectors.toSet());
+    }
+
+    /** Whether a word in lower case is the name of something in scope, or a part of such a name. */
+    boolean isWordOfName(String word) {
+        return nameWords.contains(word);
     }
 
     ScopedSchema schema() {

@@ -10,7 +10,7 @@ import java.util.regex.Pattern;
 /** What one statement says. {@code definesView} is whether it is a {@code CREATE VIEW}. */
 public record MinedStatement(Outcome outcome, Set<Observation> observations, boolean definesView) {
     /** Ordinary statements take under a millisecond, and the first also loads the parser. */
-    private static final Duration MAX_PARSE_TIME = Duration.ofSeconds(10);
+    private static final Duration MAX_PARSE_TIME = Duration.ofSeconds(5);
 
     private static final Pattern QUERY = Pattern.compile("(?i)[(\\s]*+(select|with|update|delete|merge)\\b");
 
@@ -32,6 +32,8 @@ public record MinedStatement(Outcome outcome, Set<Observation> observations, boo
         READ,
         /** It has no query, like {@code SET}, or none on a table in scope. */
         IRRELEVANT,
+        /** It was not parsed, since many like it were. */
+        ALIKE,
         UNREADABLE
     }
 
@@ -58,16 +60,11 @@ public record MinedStatement(Outcome outcome, Set<Observation> observations, boo
 
     private static Optional<Set<Observation>> observe(String sql, MinedNames names) {
         try {
+            boolean backslashEscapes =
+                    names.schema().dialect().language().grammar().hasBackslashEscapes();
             return sql.length() >= StatementSplitter.MAX_LENGTH - 1
                     ? Optional.empty()
-                    : BoundedParser.parse(
-                                    sql,
-                                    names.schema()
-                                            .dialect()
-                                            .language()
-                                            .grammar()
-                                            .hasBackslashEscapes(),
-                                    MAX_PARSE_TIME)
+                    : BoundedParser.parse(sql, backslashEscapes, MAX_PARSE_TIME)
                             .map(statement -> QueryObserver.observe(statement, names));
         } catch (RuntimeException | StackOverflowError unusualTree) {
             return Optional.empty();

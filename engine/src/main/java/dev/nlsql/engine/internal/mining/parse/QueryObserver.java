@@ -15,6 +15,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import net.sf.jsqlparser.expression.Expression;
 import net.sf.jsqlparser.expression.operators.conditional.AndExpression;
@@ -46,6 +47,13 @@ final class QueryObserver {
     private final MinedNames names;
     private final Set<Observation> found = new LinkedHashSet<>();
     private int uses;
+
+    /** Whose rows a condition removes. That of an outer join leaves the preserved side whole. */
+    private enum Reach {
+        ALL,
+        OWN_TABLE,
+        NONE
+    }
 
     private QueryObserver(MinedNames names) {
         this.names = names;
@@ -200,19 +208,33 @@ final class QueryObserver {
                                     source -> Stream.ofNullable(source.columns().get(name)))
                             .findFirst()
                             .ifPresent(left -> links.add(left, Objects.requireNonNull(added.get(name)))));
-            join.getOnExpressions().forEach(this::addCondition);
+            join.getOnExpressions()
+                    .forEach(condition -> addCondition(condition, columns -> {
+                        boolean onAdded = join.isLeft() && added.values().containsAll(columns);
+                        return !(join.isLeft() || join.isRight() || join.isFull())
+                                ? Reach.ALL
+                                : onAdded ? Reach.OWN_TABLE : Reach.NONE;
+                    }));
         }
 
-        void addCondition(@Nullable Expression given) {
+        void addCondition(@Nullable Expression where) {
+            addCondition(where, columns -> Reach.ALL);
+        }
+
+        private void addCondition(@Nullable Expression given, Function<List<Stored>, Reach> reachOf) {
             Expression condition = given == null ? null : CanonicalWriter.unwrap(given);
             if (condition instanceof AndExpression both) {
-                addCondition(both.getLeftExpression());
-                addCondition(both.getRightExpression());
+                addCondition(both.getLeftExpression(), reachOf);
+                addCondition(both.getRightExpression(), reachOf);
             } else if (condition != null && !addLink(condition)) {
-                CanonicalWriter writer = new CanonicalWriter(scope, names);
-                String sql = writer.writeCondition(condition).orElse(null);
                 List<Stored> columns = scan(condition);
-                conditions.add(new Condition(sql, columns));
+                Reach reach = reachOf.apply(columns);
+                String sql = reach == Reach.NONE
+                        ? null
+                        : new CanonicalWriter(scope, names)
+                                .writeCondition(condition)
+                                .orElse(null);
+                conditions.add(new Condition(condition, sql, columns, reach == Reach.OWN_TABLE));
                 if (sql != null && columns.stream().map(Stored::use).distinct().count() == 1) {
                     found.add(new TableFilter(columns.get(0).table().name(), sql));
                 }
