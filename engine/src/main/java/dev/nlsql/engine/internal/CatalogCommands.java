@@ -13,12 +13,16 @@ import dev.nlsql.catalog.internal.importer.ImportedNotes;
 import dev.nlsql.catalog.internal.notes.AuthoredNotes.Metric;
 import dev.nlsql.catalog.internal.notes.ResolvedNotes.WithTables;
 import dev.nlsql.catalog.internal.notes.TaughtEntry;
+import dev.nlsql.catalog.internal.notes.yaml.CatalogEntry;
+import dev.nlsql.catalog.internal.notes.yaml.CatalogSection;
+import dev.nlsql.catalog.internal.notes.yaml.TaughtBinding;
 import dev.nlsql.catalog.internal.schema.Column;
 import dev.nlsql.catalog.internal.schema.Table;
 import dev.nlsql.engine.ErrorCode;
 import dev.nlsql.engine.internal.Listing.Field;
 import dev.nlsql.engine.internal.exchange.OssieExport;
 import dev.nlsql.engine.internal.journal.JournalRequest;
+import dev.nlsql.engine.internal.knowledge.CuratorRights;
 import dev.nlsql.engine.internal.knowledge.Snapshot;
 import dev.nlsql.engine.internal.knowledge.Viewer;
 import dev.nlsql.engine.internal.knowledge.notes.NotesResolution;
@@ -145,8 +149,8 @@ public record CatalogCommands(Engine engine, Execution execution) {
     public Listing importFrom(String location, boolean verified) throws SQLException {
         begin("IMPORT", SecretMasker.maskLocation(location));
         Viewer viewer = prepareEdit("IMPORT");
-        Predicate<TaughtEntry> mayImport =
-                taught -> taught.audience().equals(TaughtEntry.Audience.TEAM) || viewer.mayCurate(taught);
+        Predicate<CatalogEntry> mayImport =
+                ifTaught(taught -> taught.audience().equals(TaughtEntry.Audience.TEAM) || viewer.mayCurate(taught));
         ScopedSchema schema = engine.snapshots.schema(execution);
         FileAccess files = new FileAccess(engine.settings);
         Optional<ImportedNotes> foreign = repository().readForeign(location, files, execution);
@@ -184,11 +188,18 @@ public record CatalogCommands(Engine engine, Execution execution) {
     public Listing exportTo(String location) throws SQLException {
         begin("EXPORT", SecretMasker.maskLocation(location));
         Viewer viewer = engine.snapshots.viewer(execution);
-        boolean curator = engine.snapshots.curatorRights(execution).readsOthers();
-        Predicate<TaughtEntry> mayExport = taught -> viewer.isBoundBy(taught) || (curator && viewer.mayCurate(taught));
+        CuratorRights rights = engine.snapshots.curatorRights(execution);
+        // What was mined comes from other people's statements, and is for curators until they have approved it.
+        Predicate<CatalogEntry> mayExport = ifTaught(
+                        taught -> viewer.isBoundBy(taught) || (rights.readsOthers() && viewer.mayCurate(taught)))
+                .and(entry -> rights.teachesTeam() || entry.section() != CatalogSection.PROPOSALS);
         ScopedSchema schema = engine.snapshots.schema(execution);
         FileAccess files = new FileAccess(engine.settings);
         return Listing.of(repository().exportTo(location, schema, mayExport, files, execution), TRANSFER_FIELDS);
+    }
+
+    private static Predicate<CatalogEntry> ifTaught(Predicate<TaughtEntry> test) {
+        return entry -> !entry.section().isTaught() || test.test(TaughtBinding.fromEntry(entry));
     }
 
     private Viewer prepareEdit(String statement) throws SQLException {

@@ -87,6 +87,8 @@ class MiningIT {
                 assertThat(table(connection, "NLSQL SHOW PROPOSALS")).hasSize(1);
                 assertThatThrownBy(() -> table(connection, "NLSQL APPROVE 'turnover'"))
                         .hasMessageContaining("no translation");
+                assertThat(table(connection, "NLSQL EXPORT '" + home.resolve("files/copy") + "'"))
+                        .noneMatch(row -> row.contains("turnover"));
             }
         }
     }
@@ -102,6 +104,16 @@ class MiningIT {
             Files.delete(folder.resolve("b.sql"));
             assertThat(table(connection, "NLSQL IMPORT '" + folder + "'"))
                     .anyMatch(row -> row.startsWith("added | join postings (booked_to)"));
+        }
+    }
+
+    @Test
+    void pairsThatAllFailTheirChecksAreReported() throws Exception {
+        Path pairs = Files.createDirectories(home.resolve("files")).resolve("pairs.csv");
+        Files.writeString(pairs, "question,sql\nregions,SELECT region FROM ledgers\n");
+        try (Connection connection = TestPostgres.create(LEDGER).nlsql(Project.temporaryHome(home))) {
+            assertThat(table(connection, "NLSQL IMPORT '" + pairs + "'"))
+                    .anyMatch(row -> row.startsWith("skipped | pairs") && row.contains("Unknown column"));
         }
     }
 

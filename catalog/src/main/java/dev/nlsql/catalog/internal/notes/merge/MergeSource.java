@@ -3,13 +3,11 @@ package dev.nlsql.catalog.internal.notes.merge;
 import dev.nlsql.catalog.internal.io.FileNames;
 import dev.nlsql.catalog.internal.notes.AuthoredNotes;
 import dev.nlsql.catalog.internal.notes.MinedProposal;
-import dev.nlsql.catalog.internal.notes.TaughtEntry;
 import dev.nlsql.catalog.internal.notes.yaml.CatalogContents;
 import dev.nlsql.catalog.internal.notes.yaml.CatalogDocument;
 import dev.nlsql.catalog.internal.notes.yaml.CatalogEntry;
 import dev.nlsql.catalog.internal.notes.yaml.CatalogSection;
 import dev.nlsql.catalog.internal.notes.yaml.NotesBinding;
-import dev.nlsql.catalog.internal.notes.yaml.TaughtBinding;
 import dev.nlsql.catalog.internal.notes.yaml.WrittenNames;
 import dev.nlsql.catalog.internal.notes.yaml.YamlValue;
 import dev.nlsql.catalog.internal.notes.yaml.YamlValue.Fields;
@@ -159,14 +157,12 @@ public record MergeSource(List<Part> parts, int withheldCount) {
         return parts.stream().flatMap(part -> part.entries().stream()).toList();
     }
 
-    /** Removes the taught entries that fail a test, and counts them as withheld. */
-    public MergeSource filterTaught(Predicate<TaughtEntry> test) {
+    /** Removes the entries that fail a test, and counts them as withheld. */
+    public MergeSource filter(Predicate<CatalogEntry> test) {
         List<Part> narrowed = new ArrayList<>();
         int removed = 0;
         for (Part part : parts) {
-            List<CatalogEntry> entries = part.entries().stream()
-                    .filter(entry -> !entry.section().isTaught() || test.test(TaughtBinding.fromEntry(entry)))
-                    .toList();
+            List<CatalogEntry> entries = part.entries().stream().filter(test).toList();
             removed += part.entries().size() - entries.size();
             narrowed.add(entries.size() == part.entries().size() ? part : new Part(part.document(), entries, null));
         }

@@ -14,6 +14,7 @@ import dev.nlsql.catalog.internal.notes.merge.MergeSource;
 import dev.nlsql.catalog.internal.notes.store.CatalogStore;
 import dev.nlsql.catalog.internal.notes.store.JdbcCatalogStore;
 import dev.nlsql.catalog.internal.notes.yaml.CatalogContents;
+import dev.nlsql.catalog.internal.notes.yaml.CatalogEntry;
 import dev.nlsql.engine.ErrorCode;
 import dev.nlsql.engine.internal.settings.Option;
 import dev.nlsql.engine.internal.settings.Settings;
@@ -240,7 +241,7 @@ public final class CatalogRepository implements AutoCloseable {
     public List<TransferRow> importFrom(
             String location,
             ScopedSchema schema,
-            Predicate<TaughtEntry> admitted,
+            Predicate<CatalogEntry> admitted,
             FileAccess access,
             Execution execution)
             throws SQLException {
@@ -255,7 +256,7 @@ public final class CatalogRepository implements AutoCloseable {
     public List<TransferRow> exportTo(
             String location,
             ScopedSchema schema,
-            Predicate<TaughtEntry> admitted,
+            Predicate<CatalogEntry> admitted,
             FileAccess access,
             Execution execution)
             throws SQLException {

@@ -2,12 +2,12 @@ package dev.nlsql.engine.internal.knowledge.storage;
 
 import dev.nlsql.catalog.internal.importer.Importers;
 import dev.nlsql.catalog.internal.io.CatalogException;
-import dev.nlsql.catalog.internal.notes.TaughtEntry;
 import dev.nlsql.catalog.internal.notes.merge.CatalogMerge;
 import dev.nlsql.catalog.internal.notes.merge.MergeSource;
 import dev.nlsql.catalog.internal.notes.merge.TableLookup;
 import dev.nlsql.catalog.internal.notes.store.CatalogStore;
 import dev.nlsql.catalog.internal.notes.yaml.CatalogContents;
+import dev.nlsql.catalog.internal.notes.yaml.CatalogEntry;
 import dev.nlsql.engine.internal.knowledge.storage.CatalogRepository.TransferRow;
 import dev.nlsql.engine.internal.warehouse.dialect.ScopedSchema;
 import java.util.ArrayList;
@@ -18,13 +18,13 @@ import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Imports and exports a catalog's entries for one connection. Of the taught ones, only the {@code admitted} move. */
-record CatalogTransfer(CatalogStore own, ScopedSchema schema, Predicate<TaughtEntry> admitted) {
+/** Imports and exports a catalog's entries for one connection. Only the {@code admitted} move. */
+record CatalogTransfer(CatalogStore own, ScopedSchema schema, Predicate<CatalogEntry> admitted) {
     List<TransferRow> importFrom(CatalogStore other) throws CatalogException, InterruptedException {
         if (!other.exists()) {
             throw new CatalogException("Cannot import " + other + ", which does not exist. Check the path.");
         }
-        MergeSource source = readOwnFormat(other).filterTaught(admitted);
+        MergeSource source = readOwnFormat(other).filter(admitted);
         List<TransferRow> skipped = new ArrayList<>();
         if (source.withheldCount() > 0) {
             String reason = "they are not this identity's; import them on a connection that has no identity";
@@ -48,7 +48,7 @@ record CatalogTransfer(CatalogStore own, ScopedSchema schema, Predicate<TaughtEn
     List<TransferRow> exportTo(CatalogStore other, boolean inPlace) throws CatalogException, InterruptedException {
         TableLookup tables = tables();
         MergeSource source = MergeSource.forExport(own.exists() ? own.read() : CatalogContents.EMPTY, tables)
-                .filterTaught(admitted);
+                .filter(admitted);
         String reason = "they name tables or columns that this connection cannot see, or were taught for others; "
                 + "export from one that sees everything to move them";
         TransferRow withheld = new TransferRow("skipped", "notes out of scope: " + source.withheldCount(), reason);
