@@ -102,6 +102,10 @@ class MiningBenchmark {
             cpu = init.info().totalCpuDuration().orElse(cpu);
         }
         assertThat(report).content().contains("join t", "The catalog is in").doesNotContain("could not be parsed");
+        TextFiles.read(report)
+                .lines()
+                .filter(line -> line.contains("statements: "))
+                .forEach(System.out::println);
         System.out.printf(
                 "%,d statements (%s, %d MB) in 256 MB: %d s of CPU, %d s by the clock%n",
                 statements,

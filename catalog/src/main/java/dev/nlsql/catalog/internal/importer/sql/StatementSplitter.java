@@ -121,7 +121,7 @@ public final class StatementSplitter {
             quote = c == '\'' || c == '"' || c == '`' ? c : 0;
             depth += c == '(' ? 1 : c == ')' ? -1 : 0;
             hasSelect |= depth == 0
-                    && (c == 's' || c == 'S')
+                    && line.regionMatches(true, at, "select", 0, 6)
                     && SELECT.matcher(line).region(at, line.length()).lookingAt();
             // Editors and web pages leave no-break spaces, and joined files have byte-order marks inside.
             append(Character.isSpaceChar(c) || c == '\uFEFF' || c == '\u200B' ? ' ' : c, number);

@@ -9,6 +9,7 @@ import dev.nlsql.engine.internal.mining.parse.FromScope.Stored;
 import dev.nlsql.engine.internal.mining.parse.Observation.Aggregate;
 import dev.nlsql.engine.internal.mining.parse.Observation.Circumstance;
 import dev.nlsql.engine.internal.mining.parse.Observation.Circumstance.Kind;
+import java.text.Normalizer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -97,7 +98,10 @@ record AggregateObserver(FromScope scope, MinedNames names, RowSet rows) {
 
     private @Nullable String nameOf(SelectItem<?> item) {
         String alias = item.getAlias() == null ? "" : FromScope.unquote(item.getAliasName());
-        String name = HUMP.matcher(alias).replaceAll(" ").strip().toLowerCase(Locale.ROOT);
+        String name = HUMP.matcher(Normalizer.normalize(alias, Normalizer.Form.NFC))
+                .replaceAll(" ")
+                .strip()
+                .toLowerCase(Locale.ROOT);
         return NAME.matcher(name).matches() && !EMPTY_NAME.matcher(name).matches() && !quotesConstant(name)
                 ? name
                 : null;

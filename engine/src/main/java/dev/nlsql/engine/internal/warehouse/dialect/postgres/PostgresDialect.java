@@ -138,7 +138,7 @@ public final class PostgresDialect extends Dialect {
         return schemas.isEmpty() ? List.of() : MetadataQueries.toList(session.query("""
                 SELECT query FROM %s.pg_stat_statements
                 WHERE dbid = (SELECT oid FROM pg_database WHERE datname = current_database())
-                  AND queryid IS NOT NULL AND length(query) < 10000
+                  AND queryid IS NOT NULL AND length(query) < 10000 AND query !~ '[[:<:]]pg_'
                 ORDER BY calls DESC, query LIMIT 5000""".formatted(schemas.get(0))));
     }
 }
