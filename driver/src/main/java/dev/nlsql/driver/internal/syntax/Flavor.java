@@ -14,40 +14,75 @@ public enum Flavor {
     POSTGRES(
             "\"",
             "",
-            Rule.POSTGRES_QUOTING,
+            "",
+            Rule.TAGGED_STRINGS,
+            Rule.DOLLAR_STRINGS,
+            Rule.ESCAPE_STRINGS,
+            Rule.NESTED_COMMENTS,
             Rule.RETURN_ENDS_COMMENT,
             Rule.QUESTION_MARK_OPERATORS,
             Rule.NO_LONE_TABLE),
-    DUCKDB("\"", "?$", Rule.POSTGRES_QUOTING, Rule.RETURN_ENDS_COMMENT, Rule.NO_LONE_TABLE),
-    SQLITE("\"`[", "?:@$#", Rule.ALWAYS_RECURSIVE),
-    MYSQL("\"`", "", Rule.MYSQL_QUOTING),
-    TRINO("\"`", "", Rule.RETURN_ENDS_COMMENT),
-    SPARK("\"`", "", Rule.SPARK_QUOTING, Rule.RETURN_ENDS_COMMENT),
-    SNOWFLAKE(
+    DUCKDB(
             "\"",
             "",
-            Rule.POSTGRES_QUOTING,
-            Rule.BACKSLASH_ESCAPES,
+            "?$",
+            Rule.TAGGED_STRINGS,
+            Rule.DOLLAR_STRINGS,
+            Rule.ESCAPE_STRINGS,
+            Rule.NESTED_COMMENTS,
             Rule.RETURN_ENDS_COMMENT,
-            Rule.SLASH_COMMENTS,
-            Rule.ALWAYS_RECURSIVE),
-    BIGQUERY("\"`", "", Rule.GOOGLE_QUOTING, Rule.RETURN_ENDS_COMMENT),
-    SQLSERVER("\"[", "", Rule.POSTGRES_QUOTING, Rule.RETURN_ENDS_COMMENT, Rule.ALWAYS_RECURSIVE),
+            Rule.NO_LONE_TABLE),
+    SQLITE("\"`[", "", "?:@$#", Rule.ALWAYS_RECURSIVE),
+    MYSQL("\"`", "'\"", "", Rule.HASH_COMMENTS, Rule.SPACE_AFTER_DASHES, Rule.EXECUTABLE_COMMENTS),
+    TRINO("\"`", "", "", Rule.RETURN_ENDS_COMMENT),
+    SPARK("\"`", "'\"", "", Rule.RAW_STRINGS, Rule.NESTED_COMMENTS, Rule.RETURN_ENDS_COMMENT),
+    SNOWFLAKE("\"", "'", "", Rule.DOLLAR_STRINGS, Rule.RETURN_ENDS_COMMENT, Rule.SLASH_COMMENTS, Rule.ALWAYS_RECURSIVE),
+    BIGQUERY("\"`", "'\"`", "", Rule.TRIPLE_QUOTES, Rule.HASH_COMMENTS, Rule.RETURN_ENDS_COMMENT),
+    SQLSERVER(
+            "\"[",
+            "",
+            "",
+            Rule.DOUBLED_BRACKETS,
+            Rule.NESTED_COMMENTS,
+            Rule.RETURN_ENDS_COMMENT,
+            Rule.ALWAYS_RECURSIVE,
+            Rule.OFFSET_WITH_ORDER),
     /** Whatever any warehouse takes for a quote or a comment is one. */
-    OTHER("\"`[", "", Rule.POSTGRES_QUOTING, Rule.RETURN_ENDS_COMMENT, Rule.SLASH_COMMENTS, Rule.ALWAYS_RECURSIVE);
+    OTHER(
+            "\"`[",
+            "",
+            "",
+            Rule.TAGGED_STRINGS,
+            Rule.DOLLAR_STRINGS,
+            Rule.ESCAPE_STRINGS,
+            Rule.NESTED_COMMENTS,
+            Rule.RETURN_ENDS_COMMENT,
+            Rule.DOUBLED_BRACKETS,
+            Rule.SLASH_COMMENTS,
+            Rule.ALWAYS_RECURSIVE);
 
     /** A way in which some warehouses read SQL. */
     enum Rule {
-        /** There are {@code $tag$} strings, {@code E'\n'} strings, and block comments that nest. */
-        POSTGRES_QUOTING,
-        /** A backslash escapes in strings, {@code #} starts a comment, and some comments are executed. */
-        MYSQL_QUOTING,
-        /** A backslash escapes between single quotes. */
-        BACKSLASH_ESCAPES,
-        /** A backslash escapes between any quotes, three quotes make a string, and {@code #} starts a comment. */
-        GOOGLE_QUOTING,
-        /** A backslash escapes in strings but for {@code r'...'}, and block comments nest. */
-        SPARK_QUOTING,
+        /** {@code $$...$$}. */
+        DOLLAR_STRINGS,
+        /** Those may have a tag, as in {@code $tag$...$tag$}. */
+        TAGGED_STRINGS,
+        /** A backslash escapes in {@code E'...'}. */
+        ESCAPE_STRINGS,
+        /** Nothing escapes in {@code r'...'}. */
+        RAW_STRINGS,
+        /** Three quotes start a string that only three more end. */
+        TRIPLE_QUOTES,
+        /** {@code ]]} does not end a name in square brackets. */
+        DOUBLED_BRACKETS,
+        NESTED_COMMENTS,
+        HASH_COMMENTS,
+        /** {@code --} starts a comment only before white space, so {@code 1--1} is 2. */
+        SPACE_AFTER_DASHES,
+        /** The server runs a comment that starts with {@code !} or {@code M!}. */
+        EXECUTABLE_COMMENTS,
+        /** A subquery takes neither of {@code ORDER BY} and {@code OFFSET} without the other. */
+        OFFSET_WITH_ORDER,
         RETURN_ENDS_COMMENT,
         SLASH_COMMENTS,
         /** A {@code ?} can be an operator, which a prepared statement doubles. */
@@ -59,11 +94,13 @@ public enum Flavor {
     }
 
     private final String nameQuotes;
+    private final String escapedQuotes;
     private final String parameterPrefixes;
     private final Set<Rule> rules;
 
-    Flavor(String nameQuotes, String parameterPrefixes, Rule... rules) {
+    Flavor(String nameQuotes, String escapedQuotes, String parameterPrefixes, Rule... rules) {
         this.nameQuotes = nameQuotes;
+        this.escapedQuotes = escapedQuotes;
         this.parameterPrefixes = parameterPrefixes;
         this.rules = Set.of(rules);
     }
@@ -94,6 +131,10 @@ public enum Flavor {
     /** The characters that open a quoted name. */
     String nameQuotes() {
         return nameQuotes;
+    }
+
+    boolean backslashEscapesIn(char quote) {
+        return escapedQuotes.indexOf(quote) >= 0;
     }
 
     /** The characters that make a parameter of the word after them. */
@@ -132,15 +173,14 @@ public enum Flavor {
         return seen;
     }
 
-    /**
-     * The clause that keeps these rows of a subquery, if it needs one. {@code ordered} is as {@link #takesPaging} says.
-     * SQL Server takes neither of {@code ORDER BY} and {@code OFFSET} there without the other.
-     */
+    /** The clause that keeps these rows of a subquery, if it needs one. {@code ordered} is as {@link #takesPaging} says. */
     public String paging(RowRange range, boolean ordered) {
-        if (this == SQLSERVER && ordered) {
+        if (has(Rule.OFFSET_WITH_ORDER) && ordered) {
             return " " + paging(range);
         }
-        return range.equals(RowRange.ALL) ? "" : (this == SQLSERVER ? " ORDER BY (SELECT NULL) " : " ") + paging(range);
+        return range.equals(RowRange.ALL)
+                ? ""
+                : (has(Rule.OFFSET_WITH_ORDER) ? " ORDER BY (SELECT NULL) " : " ") + paging(range);
     }
 
     private String paging(RowRange range) {

@@ -67,12 +67,12 @@ final class PlainSqlLexer {
             return null;
         }
         char c = sql.charAt(at);
-        int dollarQuote = c == '$' && flavor.has(Rule.POSTGRES_QUOTING) ? afterDollarQuote() : at;
+        int dollarQuote = c == '$' && flavor.has(Rule.DOLLAR_STRINGS) ? afterDollarQuote() : at;
         if (c == '\'' || flavor.nameQuotes().indexOf(c) >= 0) {
-            return token(Type.QUOTED, afterQuote(at, backslashEscapesIn(c)));
-        } else if (flavor.has(Rule.POSTGRES_QUOTING) && (c == 'E' || c == 'e') && sql.startsWith("'", at + 1)) {
+            return token(Type.QUOTED, afterQuote(at, flavor.backslashEscapesIn(c)));
+        } else if (flavor.has(Rule.ESCAPE_STRINGS) && (c == 'E' || c == 'e') && sql.startsWith("'", at + 1)) {
             return token(Type.QUOTED, afterEscapeString());
-        } else if (flavor.has(Rule.SPARK_QUOTING)
+        } else if (flavor.has(Rule.RAW_STRINGS)
                 && (sql.regionMatches(true, at, "r'", 0, 2) || sql.regionMatches(true, at, "r\"", 0, 2))) {
             return token(Type.QUOTED, after(sql.substring(at + 1, at + 2), at + 2));
         } else if (dollarQuote > at) {
@@ -90,12 +90,6 @@ final class PlainSqlLexer {
         return token(Type.SYMBOL, at + (doubled ? 2 : 1));
     }
 
-    private boolean backslashEscapesIn(char quote) {
-        return flavor.has(Rule.GOOGLE_QUOTING)
-                || ((flavor.has(Rule.MYSQL_QUOTING) || flavor.has(Rule.SPARK_QUOTING)) && quote != '`')
-                || (flavor.has(Rule.BACKSLASH_ESCAPES) && quote == '\'');
-    }
-
     private Token token(Type type, int end) {
         Span span = new Span(sql, at, end);
         at = end;
@@ -111,7 +105,7 @@ final class PlainSqlLexer {
             } else if (seesLineComment()) {
                 at = flavor.has(Rule.RETURN_ENDS_COMMENT) ? CommandScanner.afterLineComment(sql, at) : after("\n", at);
             } else if (sql.startsWith("/*", at) && !seesExecutableComment()) {
-                int end = flavor.has(Rule.POSTGRES_QUOTING) || flavor.has(Rule.SPARK_QUOTING)
+                int end = flavor.has(Rule.NESTED_COMMENTS)
                         ? CommandScanner.afterBlockComment(sql, at)
                         : after("*/", at + 2);
                 at = end > at ? end : sql.length();
@@ -121,19 +115,16 @@ final class PlainSqlLexer {
         }
     }
 
-    /** To MySQL, {@code 1--1} is 2. To H2 and Snowflake, {@code //} starts one. */
     private boolean seesLineComment() {
-        if (!flavor.has(Rule.MYSQL_QUOTING)) {
-            return sql.startsWith("--", at)
-                    || (flavor.has(Rule.GOOGLE_QUOTING) && sql.charAt(at) == '#')
-                    || (flavor.has(Rule.SLASH_COMMENTS) && sql.startsWith("//", at));
+        if (sql.startsWith("--", at)) {
+            return !flavor.has(Rule.SPACE_AFTER_DASHES) || at + 2 == sql.length() || sql.charAt(at + 2) <= ' ';
         }
-        return sql.charAt(at) == '#'
-                || (sql.startsWith("--", at) && (at + 2 == sql.length() || sql.charAt(at + 2) <= ' '));
+        return (flavor.has(Rule.HASH_COMMENTS) && sql.charAt(at) == '#')
+                || (flavor.has(Rule.SLASH_COMMENTS) && sql.startsWith("//", at));
     }
 
     private boolean seesExecutableComment() {
-        return flavor.has(Rule.MYSQL_QUOTING) && (sql.startsWith("/*!", at) || sql.startsWith("/*M!", at));
+        return flavor.has(Rule.EXECUTABLE_COMMENTS) && (sql.startsWith("/*!", at) || sql.startsWith("/*M!", at));
     }
 
     private int afterTripleQuote(int open) {
@@ -145,11 +136,11 @@ final class PlainSqlLexer {
     }
 
     private int afterQuote(int open, boolean backslashEscapes) {
-        char quote = sql.charAt(open);
-        if (quote == '[') {
+        char quote = sql.charAt(open) == '[' ? ']' : sql.charAt(open);
+        if (quote == ']' && !flavor.has(Rule.DOUBLED_BRACKETS)) {
             return after("]", open);
         }
-        if (flavor.has(Rule.GOOGLE_QUOTING)
+        if (flavor.has(Rule.TRIPLE_QUOTES)
                 && sql.startsWith(String.valueOf(quote).repeat(3), open)) {
             return afterTripleQuote(open);
         }
@@ -178,7 +169,8 @@ final class PlainSqlLexer {
     /** Returns the current position if the dollar sign opens no string. */
     private int afterDollarQuote() {
         int tagEnd = at + 1;
-        while (tagEnd < sql.length()
+        while (flavor.has(Rule.TAGGED_STRINGS)
+                && tagEnd < sql.length()
                 && (sql.charAt(tagEnd) >= 0x80 || (isWordPart(tagEnd) && sql.charAt(tagEnd) != '$'))) {
             tagEnd++;
         }

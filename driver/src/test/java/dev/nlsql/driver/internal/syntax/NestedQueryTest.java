@@ -62,17 +62,19 @@ class NestedQueryTest {
 
     @ParameterizedTest
     @CsvSource(delimiterString = "=>", quoteCharacter = '~', textBlock = """
-            SELECT $$ FROM (ASK 'q') $$                 => SQLITE MYSQL TRINO SPARK BIGQUERY
-            SELECT $a$ $$ FROM (ASK 'q') $a$            => SQLITE MYSQL TRINO SPARK BIGQUERY
+            SELECT $$ FROM (ASK 'q') $$                 => SQLITE MYSQL TRINO SPARK BIGQUERY SQLSERVER
+            SELECT $a$ $$ FROM (ASK 'q') $a$            => SQLITE MYSQL TRINO SPARK BIGQUERY SQLSERVER
+            SELECT $a$ FROM (ASK 'q') $a$               => SQLITE MYSQL TRINO SPARK SNOWFLAKE BIGQUERY SQLSERVER
+            SELECT 1 AS [a]] FROM (ASK 'q') b]          => POSTGRES DUCKDB SQLITE MYSQL TRINO SPARK SNOWFLAKE BIGQUERY
             SELECT a$$ FROM (ASK 'q') b$$               => POSTGRES DUCKDB SQLITE MYSQL TRINO SPARK SNOWFLAKE BIGQUERY SQLSERVER OTHER
             SELECT ` FROM (ASK 'q') `                   => POSTGRES DUCKDB SNOWFLAKE SQLSERVER
             SELECT a[(SELECT 1 FROM (ASK 'q'))]         => POSTGRES DUCKDB MYSQL TRINO SPARK SNOWFLAKE BIGQUERY
             SELECT '\\' FROM (ASK ?) --'                => POSTGRES DUCKDB SQLITE TRINO SQLSERVER OTHER
-            SELECT E'\\' FROM (ASK ?) --'               => SQLITE TRINO
+            SELECT E'\\' FROM (ASK ?) --'               => SQLITE TRINO SQLSERVER
             SELECT r'\\' FROM (ASK ?) --'               => POSTGRES DUCKDB SQLITE TRINO SPARK SQLSERVER OTHER
             SELECT 1 # 2 FROM (ASK 'q')                 => POSTGRES DUCKDB SQLITE TRINO SPARK SNOWFLAKE SQLSERVER OTHER
             SELECT 1--1 FROM (ASK 'q')                  => MYSQL
-            SELECT 1 /* /* */ FROM (ASK 'q') -- */      => SQLITE MYSQL TRINO BIGQUERY
+            SELECT 1 /* /* */ FROM (ASK 'q') -- */      => SQLITE MYSQL TRINO SNOWFLAKE BIGQUERY
             SELECT '''it's''' FROM (ASK ?)              => BIGQUERY
             """)
     void quotesAndCommentsAreEachWarehousesOwn(String sql, String finding) {
