@@ -49,7 +49,10 @@ public enum DocumentedWarehouse {
 
     /** Returns another warehouse's tables as if this one held them. */
     public ScopedSchema holding(ScopedSchema other) {
-        Dialect dialect = dialect();
+        return holding(dialect(), other);
+    }
+
+    public static ScopedSchema holding(Dialect dialect, ScopedSchema other) {
         Routines routines = dialect.language().routines(List.of(), other.searchPath());
         return ScopedSchema.of(dialect, other.searchPath(), new Scan(other.whole(), routines), other.scope());
     }

@@ -47,6 +47,8 @@ public enum Trait {
     ASCII_CASE_IGNORED,
     /** Names are looked up without regard to the case of any letter, also in quotes. */
     CASE_IGNORED,
+    /** Names are compared by a collation, which may give a character beyond ASCII no weight at all. */
+    COLLATED_NAMES,
     /** A table's name must be spelt as it is stored, although other names ignore letter case. */
     EXACT_TABLE_NAMES,
 
@@ -173,6 +175,8 @@ public enum Trait {
     NO_GROUPING_FUNCTION,
     /** {@code GROUP BY} takes neither an output's position nor its alias. */
     NO_GROUPING_BY_OUTPUT,
+    /** A computed grouping key is recognised only as a whole output or sort key, and not within an expression. */
+    WHOLE_GROUP_KEYS,
     /** {@code WITH} may only start the statement, and takes no {@code RECURSIVE}. */
     OUTERMOST_WITH,
     /** A set operator needs {@code ALL} or {@code DISTINCT}. */
@@ -216,6 +220,8 @@ public enum Trait {
     ALWAYS_RECURSIVE,
     /** A CTE whose {@code UNION ALL} reads its own name is recursive without the word. */
     IMPLIED_RECURSION,
+    /** Even a recursive CTE does not see its later siblings, so the name of one means a table there. */
+    ORDERED_CTES,
     /** A subquery in {@code FROM} sees the items to its left without {@code LATERAL}. */
     ALWAYS_LATERAL,
     /** A grouped query may select columns that it does not group by. */

@@ -7,9 +7,13 @@ import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 import dev.nlsql.catalog.internal.notes.ResolvedNotes;
 import dev.nlsql.engine.internal.check.explain.QueryExplainer;
 import dev.nlsql.engine.internal.warehouse.dialect.ScopedSchema;
+import dev.nlsql.engine.internal.warehouse.dialect.spark.SparkDialect;
+import dev.nlsql.engine.testing.CheckCases;
 import dev.nlsql.engine.testing.CheckCases.Case;
 import dev.nlsql.engine.testing.DocumentedWarehouse;
+import dev.nlsql.engine.testing.FixedSchema;
 import java.sql.SQLException;
+import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicNode;
 import org.junit.jupiter.api.TestFactory;
@@ -23,6 +27,14 @@ class DocumentedCasesTest {
                     warehouse.name(),
                     warehouse.cases().stream().map(each -> dynamicTest(each.sql(), () -> run(each, schema))));
         });
+    }
+
+    /** Spark's schemas have no fixed names to be recorded under, so it gets the tables that Trino has. */
+    @TestFactory
+    Stream<DynamicNode> sparkCases() {
+        ScopedSchema schema = DocumentedWarehouse.holding(new SparkDialect("SparkSQL"), FixedSchema.TRINO.schema());
+        return CheckCases.dialectCases(List.of("common", "spark")).stream()
+                .map(each -> dynamicTest(each.sql(), () -> run(each, schema)));
     }
 
     private static void run(Case each, ScopedSchema schema) throws SQLException {

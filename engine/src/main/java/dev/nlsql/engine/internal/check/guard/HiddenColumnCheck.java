@@ -1,5 +1,6 @@
 package dev.nlsql.engine.internal.check.guard;
 
+import com.google.common.base.CharMatcher;
 import dev.nlsql.catalog.internal.schema.Table;
 import dev.nlsql.engine.internal.sql.Fault;
 import dev.nlsql.engine.internal.sql.From;
@@ -30,6 +31,8 @@ final class HiddenColumnCheck {
 
     private static final Pattern MARKS = Pattern.compile("\\p{M}+");
 
+    private static final CharMatcher PRINTABLE_ASCII = CharMatcher.inRange(' ', '~');
+
     private final Bindings bindings;
     private final Grammar grammar;
     private final Set<String> hiddenColumns = new HashSet<>();
@@ -44,6 +47,9 @@ final class HiddenColumnCheck {
     /** The places where tables are named and given their aliases. */
     private final List<Span> declarations = new ArrayList<>();
 
+    /** The lookup keys of the query's tables, their schemas and their columns in scope. */
+    private final Set<String> storedNames = new HashSet<>();
+
     private boolean hidesOnlyColumn;
 
     HiddenColumnCheck(Bindings bindings, ScopedSchema schema) {
@@ -54,6 +60,11 @@ final class HiddenColumnCheck {
                 declarations.add(named.span());
             }
             Table table = source.table();
+            if (table != null) {
+                Stream.concat(Stream.of(table.name().schema(), table.name().name()), table.columnNames().stream())
+                        .map(grammar::lookupKey)
+                        .forEach(storedNames::add);
+            }
             if (table != null && schema.hidesColumnsOf(table)) {
                 hidesOnlyColumn |= source.columns().size() == 1;
                 hidingTables.add(fold(source.name()));
@@ -92,6 +103,11 @@ final class HiddenColumnCheck {
             boolean name = token.isName()
                     && !tokens.get(i + 1).is("(")
                     && !tokens.get(i - 1).is("as");
+            if (name && mayCollateAsAnother(token) && !isDeclared(token)) {
+                throw Fault.refused(("The alias at %s could be read as a name outside the scope, since this database"
+                                + " ignores some characters in names. Spell it in ASCII, or sort by its position.")
+                        .formatted(token.span().position()));
+            }
             boolean spreads = token.is("*")
                     && tokens.get(i - 1).is(".")
                     && !tokens.get(i - 2).isName();
@@ -101,6 +117,12 @@ final class HiddenColumnCheck {
                         .formatted(token.value(), token.span().position()));
             }
         }
+    }
+
+    private boolean mayCollateAsAnother(Token name) {
+        return grammar.has(Trait.COLLATED_NAMES)
+                && !PRINTABLE_ASCII.matchesAllOf(name.value())
+                && !storedNames.contains(name.value());
     }
 
     /** Spark reads {@code FROM t WHERE (a, b)} as a table called "where", whose columns are renamed by position. */

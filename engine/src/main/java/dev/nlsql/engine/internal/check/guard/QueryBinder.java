@@ -56,7 +56,7 @@ final class QueryBinder {
     List<String> bind(Query query, Namespace around, VisibleCtes outerCtes) {
         return depth.descend(query.span(), () -> {
             begun.add(query);
-            VisibleCtes ctes = outerCtes.enter(query, around);
+            VisibleCtes ctes = outerCtes.enter(query, around, grammar.has(Trait.ORDERED_CTES));
             for (int i = 0; i < query.with().size(); i++) {
                 VisibleCtes.Definition definition = ctes.definition(query, i);
                 String name = definition.cte().name();

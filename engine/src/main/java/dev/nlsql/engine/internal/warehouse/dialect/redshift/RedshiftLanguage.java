@@ -43,6 +43,7 @@ public final class RedshiftLanguage extends SqlLanguage {
                     Trait.ALIASES_IN_GROUPS,
                     Trait.ALIASES_IN_WHERE,
                     Trait.ALIASES_IN_SELECT,
+                    Trait.ORDERED_CTES,
                     Trait.PAIRWISE_UNION_TYPES)
             .withReserved("""
                     all analyse analyze and any as asc between both case cast check column connect constraint

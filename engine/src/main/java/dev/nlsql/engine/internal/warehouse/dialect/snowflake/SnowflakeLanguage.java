@@ -50,7 +50,8 @@ public final class SnowflakeLanguage extends SqlLanguage {
                     Trait.ALIASES_IN_GROUPS,
                     Trait.ALIASES_IN_WHERE,
                     Trait.ALIASES_IN_SELECT,
-                    Trait.IMPLIED_RECURSION)
+                    Trait.IMPLIED_RECURSION,
+                    Trait.ORDERED_CTES)
             .withReserved("""
                     all alter and any as asof between by case cast check column connect create cross current delete
                     distinct drop else exists false following for from full grant group having in increment inner

@@ -56,7 +56,8 @@ public final class SparkLanguage extends SqlLanguage {
                     Trait.UNLISTED_COLUMNS,
                     Trait.ALIASES_IN_ORDER,
                     Trait.ALIASES_IN_GROUPS,
-                    Trait.ALIASES_IN_SELECT)
+                    Trait.ALIASES_IN_SELECT,
+                    Trait.ORDERED_CTES)
             .withReserved("""
                     all and as between case cast collate cross distinct else end escape except false fetch for from full
                     group having in inner intersect into is join lateral limit minus natural not null offset on or order

@@ -56,7 +56,7 @@ final class SqlServerCatalog {
             FROM sys.foreign_key_columns WHERE OBJECT_NAME(referenced_object_id) IS NOT NULL
             ORDER BY constraint_column_id""";
 
-    /** A user's function is always called with its schema, so none can stand in for a built-in one. */
+    /** A user's scalar function is always called with its schema, so none can stand in for a built-in one. */
     static final CatalogQueries QUERIES = new CatalogQueries(
             CatalogListing.query(SESSION),
             CatalogListing.query(ROLES),

@@ -33,6 +33,7 @@ public final class SqlServerLanguage extends SqlLanguage {
                     Trait.DOLLARS_IN_NAMES,
                     Trait.HEX_NUMBERS,
                     Trait.CASE_IGNORED,
+                    Trait.COLLATED_NAMES,
                     Trait.CONVERT_TYPE_FIRST,
                     Trait.TOP,
                     Trait.NO_LIMIT,
@@ -49,7 +50,8 @@ public final class SqlServerLanguage extends SqlLanguage {
                     Trait.OUTERMOST_WITH,
                     Trait.ORDERED_ROW_NUMBERS,
                     Trait.UNLISTED_SCHEMAS,
-                    Trait.ALWAYS_RECURSIVE)
+                    Trait.ALWAYS_RECURSIVE,
+                    Trait.ORDERED_CTES)
             .withReserved("""
                     add all and any as asc authorization between browse by cascade case check clustered collate column
                     compute constraint cross current current_date current_time cursor database default desc distinct
