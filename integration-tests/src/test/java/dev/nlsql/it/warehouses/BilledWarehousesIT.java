@@ -61,6 +61,7 @@ class BilledWarehousesIT {
     void onlyTheQuestionReadsRowsUntilARefresh(String product, int preparedAndRun) throws Exception {
         StandIn warehouse = standIn(product);
         try (Connection connection = warehouse.nlsql(options)) {
+            assertThat(warehouse.sent()).isEmpty();
             assertThat(values(connection, "ASK 'takings in Atlantis'")).containsOnlyNulls();
             assertThat(warehouse.sent())
                     .filteredOn(READS_ROWS.asMatchPredicate())
@@ -88,6 +89,28 @@ class BilledWarehousesIT {
                     .containsExactly("Porto");
             assertThat(values(connection, "SELECT count(*) FROM (" + ranked + " WITHOUT METADATA) q"))
                     .containsExactly("2");
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource({"Microsoft SQL Server, float", "Redshift, float8"})
+    void anAverageOfIntegersKeepsItsFraction(String product, String type) throws Exception {
+        Files.writeString(
+                catalog.resolve("catalog.yaml"), "metrics: {middle: {formula: avg(DISTINCT SALES.store_id)}}");
+        options.put("nlsql.catalog", catalog.toString());
+        String average = "SELECT avg(store_id) AS n FROM sales";
+        model.always(prompt -> average);
+        StandIn warehouse = standIn(product);
+        try (Connection connection = warehouse.nlsql(options)) {
+            values(connection, "ASK 'the average store number'");
+            assertThat(Iterables.getLast(warehouse.sent())).contains("avg(CAST(store_id AS " + type + "))");
+
+            values(connection, run("SELECT MEASURE(middle)"));
+            assertThat(Iterables.getLast(warehouse.sent()))
+                    .containsIgnoringCase("avg(DISTINCT CAST(SALES.store_id AS " + type + "))");
+
+            assertThat(table(connection, run(average)).toString()).contains("In doubt: it averages whole numbers");
+            assertThat(Iterables.getLast(warehouse.sent())).isEqualTo(average);
         }
     }
 

@@ -26,7 +26,7 @@ import java.util.Optional;
 public final class SqlCompiler {
     /** Each may leave work for those after it. Periods come after joins, since they need the types of columns. */
     private static final List<CompilerPass> PASSES =
-            List.of(new MeasurePass(), new JoinPass(), new PeriodPass(), new DialectPass());
+            List.of(new MeasurePass(), new AveragePass(), new JoinPass(), new PeriodPass(), new DialectPass());
 
     private SqlCompiler() {}
 

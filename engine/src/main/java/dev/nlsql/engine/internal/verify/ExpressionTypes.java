@@ -186,8 +186,16 @@ public final class ExpressionTypes {
         return switch (call.function()) {
             case "count", "count_big", "count_if", "countif", "row_number", "rank", "dense_rank", "approx_distinct" ->
                 InferredType.BIG_INTEGER;
-            case "length", "len", "datediff", "char_length", "cardinality", "array_length", "date_diff", "year" ->
-                InferredType.INTEGER;
+            case "length",
+                    "len",
+                    "datediff",
+                    "datediff_big",
+                    "datepart",
+                    "char_length",
+                    "cardinality",
+                    "array_length",
+                    "date_diff",
+                    "year" -> InferredType.INTEGER;
             case "avg", "total", "julianday" -> InferredType.FRACTIONAL;
             case "round" -> rules.dynamic() ? InferredType.FRACTIONAL : InferredType.UNKNOWN;
             case "sum" ->

@@ -12,6 +12,7 @@ import dev.nlsql.engine.internal.compile.CompilingChecker;
 import dev.nlsql.engine.internal.knowledge.Snapshot;
 import dev.nlsql.engine.internal.sql.Edit;
 import dev.nlsql.engine.internal.support.Execution;
+import dev.nlsql.engine.internal.verify.arithmetic.IntegerAverage;
 import dev.nlsql.engine.internal.verify.arithmetic.IntegerDivision;
 import dev.nlsql.engine.internal.verify.arithmetic.NotInOverNulls;
 import dev.nlsql.engine.internal.verify.dates.DateForTimestamp;
@@ -59,6 +60,7 @@ public final class QueryVerifier {
             new ScalarSubqueryDetector(),
             new TextAsNumberDetector(),
             new IntegerDivision(),
+            new IntegerAverage(),
             new NotInOverNulls(),
             new DateForTimestamp(),
             new EpochUnitMismatch(),

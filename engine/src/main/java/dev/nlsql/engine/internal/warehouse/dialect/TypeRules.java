@@ -10,9 +10,15 @@ import org.jspecify.annotations.Nullable;
  * @param bigSumIsDecimal whether the sum of {@code bigint} values is a decimal
  * @param dynamic whether values have types and columns do not, so that a decimal may be stored as an integer, and a date
  *     is text
+ * @param integerAverages whether the average of integers is an integer, unless they are cast to the {@code quotientType}
  */
-public record TypeRules(@Nullable String quotientType, boolean bigSumIsDecimal, boolean dynamic) {
+public record TypeRules(
+        @Nullable String quotientType, boolean bigSumIsDecimal, boolean dynamic, boolean integerAverages) {
     public static final TypeRules EXACT_DIVISION = new TypeRules(null, false, false);
+
+    public TypeRules(@Nullable String quotientType, boolean bigSumIsDecimal, boolean dynamic) {
+        this(quotientType, bigSumIsDecimal, dynamic, /* integerAverages= */ false);
+    }
 
     /**
      * Returns what to put before a division's sign so that the quotient keeps its fraction. Where quotients need a double,

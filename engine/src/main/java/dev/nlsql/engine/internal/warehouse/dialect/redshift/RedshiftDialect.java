@@ -35,7 +35,8 @@ public final class RedshiftDialect extends DeclaredDialect {
         super(
                 "Redshift",
                 LANGUAGE,
-                new TypeRules("float8", /* bigSumIsDecimal= */ false, /* dynamic= */ false),
+                new TypeRules(
+                        "float8", /* bigSumIsDecimal= */ false, /* dynamic= */ false, /* integerAverages= */ true),
                 PlainPgCatalog.with(TABLES, COLUMNS),
                 QueryDescriber.PREPARING,
                 new BeginReadOnly(),

@@ -44,7 +44,7 @@ public final class SqlServerDialect extends DeclaredDialect {
         super(
                 "SQL Server",
                 LANGUAGE,
-                new TypeRules("float", /* bigSumIsDecimal= */ false, /* dynamic= */ false),
+                new TypeRules("float", /* bigSumIsDecimal= */ false, /* dynamic= */ false, /* integerAverages= */ true),
                 SqlServerCatalog.QUERIES,
                 SqlServerDialect::describe,
                 new OutsideTransactions(),
