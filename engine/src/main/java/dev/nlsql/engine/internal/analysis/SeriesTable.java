@@ -21,6 +21,8 @@ import org.jspecify.annotations.Nullable;
 /** Collects the rows of a forecast or of anomalies. The groups' columns come last, so that the others keep their places. */
 public final class SeriesTable {
     private static final Set<Integer> WHOLE_TYPES = Set.of(Types.TINYINT, Types.SMALLINT, Types.INTEGER, Types.BIGINT);
+    private static final Set<Integer> FRACTIONAL_TYPES =
+            Set.of(Types.NUMERIC, Types.DECIMAL, Types.REAL, Types.FLOAT, Types.DOUBLE);
     private static final Set<Integer> DATE_TYPES = Set.of(Types.DATE, Types.TIMESTAMP, Types.TIMESTAMP_WITH_TIMEZONE);
     private static final Set<Integer> LABEL_TYPES =
             Set.of(Types.CHAR, Types.VARCHAR, Types.LONGVARCHAR, Types.NVARCHAR, Types.BOOLEAN, Types.BIT, Types.OTHER);
@@ -69,7 +71,7 @@ public final class SeriesTable {
                 .findFirst()
                 .orElse(0);
         int type = types.get(time);
-        JDBCType period = WHOLE_TYPES.contains(type) || (hasDates && described.isSigned(time + 1))
+        JDBCType period = WHOLE_TYPES.contains(type) || (hasDates && FRACTIONAL_TYPES.contains(type))
                 ? JDBCType.BIGINT
                 : JDBCType.VARCHAR;
         if (hasDates && DATE_TYPES.contains(type)) {
