@@ -2,6 +2,8 @@ package dev.nlsql.it.warehouses;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.nlsql.engine.internal.warehouse.dialect.DateSyntax;
+import dev.nlsql.engine.internal.warehouse.dialect.Dialects;
 import dev.nlsql.it.support.Questions;
 import dev.nlsql.it.support.Results;
 import dev.nlsql.it.support.ScriptedModel;
@@ -15,6 +17,7 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -24,7 +27,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
-/** {@code DURING} and {@code PERIOD_START} on every warehouse, for every way to store a time. */
+/** {@code DURING}, {@code PERIOD_START} and counts of days on every warehouse, for every way to store a time. */
 class PeriodsIT {
     /** The fiscal year starts on Saturday, 1 February 2025. */
     private static final String CALENDAR = "calendar: {fiscal_year_start: february, week_start: sunday}";
@@ -33,14 +36,7 @@ class PeriodsIT {
     @EnumSource
     void periodsFollowTheCatalogsCalendar(TestWarehouse kind, @TempDir Path catalog) throws SQLException, IOException {
         Files.writeString(catalog.resolve("catalog.yaml"), CALENDAR);
-        TestWarehouse.Database database = kind.empty();
-        database.execute(
-                "CREATE TABLE visits (id integer, seen_on date, seen_at %s, seen_zoned %s, seen_text varchar(20), seen_ms bigint, seen_key integer)"
-                        .formatted(
-                                kind.speaksMySql() ? "datetime" : "timestamp",
-                                kind.speaksMySql() ? "timestamp NULL" : "timestamp with time zone"),
-                "INSERT INTO visits VALUES " + row(1, "2025-01-31", kind) + ", " + row(2, "2025-02-01", kind) + ", "
-                        + row(3, "2025-04-30", kind) + ", " + row(4, "2025-05-01", kind));
+        TestWarehouse.Database database = visits(kind);
         try (Connection connection =
                 database.nlsql(Map.of("nlsql.catalog", catalog.toString(), "nlsql.columns", "none"))) {
             for (String time : List.of("seen_on", "seen_at", "seen_zoned", "seen_text", "seen_ms", "seen_key")) {
@@ -62,6 +58,27 @@ class PeriodsIT {
                                     "SELECT PERIOD_START(seen_at, 'year'), count(*) FROM visits"
                                             + " WHERE DURING(seen_at, 'before today') GROUP BY PERIOD_START(seen_at, 'year') ORDER BY 1"))
                     .containsExactly("2024-02-01 | 1", "2025-02-01 | 3");
+        }
+    }
+
+    /** A second before midnight and the midnight after it are a day apart. */
+    @ParameterizedTest
+    @EnumSource
+    void daysAreCountedBetweenDates(TestWarehouse kind) throws SQLException {
+        TestWarehouse.Database database = visits(kind);
+        try (Connection plain = database.plain();
+                Connection connection = database.nlsql(Map.of("nlsql.columns", "none"))) {
+            DateSyntax dates = Dialects.detect(plain).language().dates();
+            List<String> times = List.of("@.seen_on", "@.seen_at", "@.seen_zoned", "PERIOD_START(@.seen_text, 'day')");
+            String days = times.stream()
+                    .flatMap(from ->
+                            times.stream().map(to -> dates.daysBetween(from.replace("@", "a"), to.replace("@", "b"))))
+                    .collect(Collectors.joining(", "));
+
+            assertThat(run(connection, "SELECT " + days + " FROM visits a, visits b WHERE a.id = 3 ORDER BY b.id"))
+                    .isEqualTo(Stream.of("-89", "-88", "0", "1")
+                            .map(count -> String.join(" | ", Collections.nCopies(times.size() * times.size(), count)))
+                            .toList());
         }
     }
 
@@ -95,6 +112,18 @@ class PeriodsIT {
                     .asString()
                     .contains("DURING(column, 'February 2025'): 1 to 28 February 2025");
         }
+    }
+
+    private static TestWarehouse.Database visits(TestWarehouse kind) throws SQLException {
+        TestWarehouse.Database database = kind.empty();
+        database.execute(
+                "CREATE TABLE visits (id integer, seen_on date, seen_at %s, seen_zoned %s, seen_text varchar(20), seen_ms bigint, seen_key integer)"
+                        .formatted(
+                                kind.speaksMySql() ? "datetime" : "timestamp",
+                                kind.speaksMySql() ? "timestamp NULL" : "timestamp with time zone"),
+                "INSERT INTO visits VALUES " + row(1, "2025-01-31", kind) + ", " + row(2, "2025-02-01", kind) + ", "
+                        + row(3, "2025-04-30", kind) + ", " + row(4, "2025-05-01", kind));
+        return database;
     }
 
     /** At an hour that is on the same day in nearly every zone. */

@@ -178,7 +178,7 @@ final class TermWriter {
 
     private String calculate(Calculation calculation) {
         if (calculation.left() instanceof Field time && time.kind() == Field.Kind.TIME) {
-            return schema.dialect().language().dates().daysBetween(write(calculation.right()), write(time));
+            return schema.dialect().language().dates().daysBetween(writeTime(calculation.right()), writeTime(time));
         }
         String left = operand(calculation.left());
         String right = operand(calculation.right());
@@ -189,6 +189,14 @@ final class TermWriter {
             case DIVIDED_BY -> "1.0 * " + left + " / NULLIF(" + write(calculation.right()) + ", 0)";
             case PERCENT_OF -> percent(left, write(calculation.right()));
         };
+    }
+
+    /** Not every warehouse casts text that has a time of day to a date, or reads a zoned time in the session's zone. */
+    private String writeTime(Term time) {
+        boolean needsReading = time instanceof Field field
+                && !schema.dialect().typeRules().dynamic()
+                && field.column().type().matches("(?i).*(char|text|string|with time zone|_tz).*");
+        return needsReading ? "PERIOD_START(" + write(time) + ", 'day')" : write(time);
     }
 
     static String percent(String part, String whole) {

@@ -43,7 +43,7 @@ public abstract class DateSyntax {
         return time;
     }
 
-    /** The number of days from the date of one time to that of another. */
+    /** The number of days from the date of one time to that of another. Neither may be text with a time of day. */
     public String daysBetween(String from, String to) {
         return "(" + toDate(to) + " - " + toDate(from) + ")";
     }

@@ -42,8 +42,9 @@ final class SqlServerDates extends DateaddSyntax {
         return "CAST(" + day.atStartOfDay().toEpochSecond(ZoneOffset.UTC) + " AS bigint)";
     }
 
+    /** Without the casts, a {@code datetimeoffset} would count by its date in UTC. */
     @Override
     public String daysBetween(String from, String to) {
-        return "DATEDIFF(day, %s, %s)".formatted(from, to);
+        return "DATEDIFF(day, %s, %s)".formatted(toDate(from), toDate(to));
     }
 }

@@ -35,6 +35,6 @@ final class StandardDates extends DateSyntax {
 
     @Override
     public String daysBetween(String from, String to) {
-        return "EXTRACT(DAY FROM (%s - %s) DAY(9))".formatted(toDate(to), toDate(from));
+        return "EXTRACT(DAY FROM %s - %s)".formatted(toDate(to), toDate(from));
     }
 }
