@@ -49,6 +49,9 @@ public final class DialectPass implements CompilerPass {
         if (grammar.has(Trait.NO_GROUPING_BY_OUTPUT)) {
             text = withGroupKeysSpeltOut(ParsedSql.parse(text, dialect), schema);
         }
+        if (grammar.has(Trait.WHOLE_GROUP_KEYS)) {
+            text = RepeatedGroupKeys.aggregate(ParsedSql.parse(text, dialect), schema);
+        }
         if (grammar.has(Trait.OUTERMOST_WITH)) {
             text = withCtesOutermost(ParsedSql.parse(text, dialect), schema);
         }

@@ -5,6 +5,7 @@ import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
 import dev.nlsql.catalog.internal.notes.AuthoredNotes;
 import dev.nlsql.catalog.internal.notes.yaml.CatalogContents;
+import dev.nlsql.engine.internal.check.CheckStep;
 import dev.nlsql.engine.internal.check.SqlChecker;
 import dev.nlsql.engine.internal.knowledge.FixedSnapshot;
 import dev.nlsql.engine.internal.knowledge.Snapshot;
@@ -45,6 +46,9 @@ class DialectPassTest {
             SQLSERVER | SELECT (WITH orders AS (SELECT 1 AS n) SELECT n FROM orders) FROM orders | SELECT (WITH orders AS (SELECT 1 AS n) SELECT n FROM orders) FROM orders
             SNOWFLAKE | SELECT row_number() OVER () FROM orders LIMIT 1 | SELECT row_number() OVER (ORDER BY (SELECT NULL)) FROM orders LIMIT 1
             BIGQUERY  | SELECT * EXCEPT (id) FROM orders UNION SELECT 1 | SELECT * EXCEPT (id) FROM orders UNION DISTINCT SELECT 1
+            BIGQUERY  | SELECT id + 1, lag(sum(id + 1)) OVER (ORDER BY id + 1) FROM orders GROUP BY 1 ORDER BY id + 1 | SELECT id + 1, lag(sum(id + 1)) OVER (ORDER BY ANY_VALUE(id + 1)) FROM orders GROUP BY 1 ORDER BY id + 1
+            BIGQUERY  | SELECT -abs(id), status IS NULL FROM orders GROUP BY abs(id), status HAVING abs(id) > 1 | SELECT -ANY_VALUE(abs(id)), status IS NULL FROM orders GROUP BY abs(id), status HAVING ANY_VALUE(abs(id)) > 1
+            BIGQUERY  | SELECT -abs(id) FROM orders GROUP BY ROLLUP (abs(id)) | SELECT -abs(id) FROM orders GROUP BY ROLLUP (abs(id))
             REDSHIFT  | SELECT substr(name, 1, 2) FROM products | SELECT substring(name, 1, 2) FROM products
             """)
     void writesWhatAWarehouseLacksInItsOwnWay(DocumentedWarehouse warehouse, String common, String own) {
@@ -70,6 +74,22 @@ class DialectPassTest {
     void writesPeriods(DocumentedWarehouse warehouse, String shorthand, String own) throws Exception {
         assertThat(compile("SELECT " + shorthand + " AS p FROM orders", snapshot(warehouse)))
                 .contains(own);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            SNOWFLAKE | (CAST(shipped_on AS DATE) - CAST(ordered_at AS DATE))
+            BIGQUERY  | DATE_DIFF(CAST(shipped_on AS DATE), CAST(ordered_at AS DATE), DAY)
+            SQLSERVER | DATEDIFF(day, CAST(ordered_at AS DATE), CAST(shipped_on AS DATE))
+            REDSHIFT  | (CAST(shipped_on AS DATE) - CAST(ordered_at AS DATE))
+            """)
+    void theDaysBetweenTwoTimesPassTheChecks(DocumentedWarehouse warehouse, String own) throws SQLException {
+        String days = warehouse.dialect().language().dates().daysBetween("ordered_at", "shipped_on");
+
+        assertThat(days).isEqualTo(own);
+        assertThat(DocumentedWarehouse.check("SELECT " + days + " FROM orders", warehouse.schema())
+                        .checks())
+                .containsExactly(CheckStep.values());
     }
 
     @TestFactory

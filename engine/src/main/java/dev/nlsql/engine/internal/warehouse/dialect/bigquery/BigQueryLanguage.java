@@ -52,6 +52,7 @@ public final class BigQueryLanguage extends SqlLanguage {
                     Trait.STAR_REPLACE,
                     Trait.UNION_BY_NAME,
                     Trait.BY_ALL,
+                    Trait.WHOLE_GROUP_KEYS,
                     Trait.QUALIFY,
                     Trait.QUANTIFIED_SET_OPERATORS,
                     Trait.TRAILING_COMMAS,
