@@ -8,7 +8,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.nlsql.it.support.CheckRow;
 import dev.nlsql.it.support.Results;
+import dev.nlsql.it.support.ScriptedModel;
 import dev.nlsql.it.support.SparkServer;
+import dev.nlsql.it.support.StandIn;
 import dev.nlsql.it.support.TestWarehouse;
 import dev.nlsql.it.support.TestWarehouse.Database;
 import java.sql.Connection;
@@ -18,6 +20,7 @@ import java.sql.SQLException;
 import java.sql.Types;
 import java.util.List;
 import java.util.Map;
+import java.util.function.UnaryOperator;
 import org.junit.jupiter.api.Test;
 
 /** What Spark and Hive's driver do as no other warehouse does. */
@@ -60,6 +63,26 @@ class SparkQuirksIT {
                             .problem())
                     .contains("Spark SQL reports", "`day`")
                     .doesNotContain("salary", "org.apache");
+        }
+    }
+
+    /** Spark stands in for it, since the two differ here only in the name that the driver reports. */
+    @Test
+    void databricksIsNeitherSampledNorProbed() throws SQLException {
+        String suspect = "SELECT count(*) AS n FROM stores WHERE city = 'Atlantis'";
+        StandIn databricks = new StandIn(
+                TestWarehouse.SPARK.shop(), Map.of("getDatabaseProductName", "SparkSQL"), UnaryOperator.identity());
+        try (ScriptedModel model = new ScriptedModel().always(prompt -> suspect);
+                Connection connection = databricks.nlsql(model.options())) {
+            assertThat(rows(connection, "ASK 'how many stores are in Atlantis'"))
+                    .singleElement()
+                    .asString()
+                    .startsWith("0");
+            assertThat(databricks.sent())
+                    .filteredOn(sql -> sql.matches("(?s)(?!DESCRIBE).*(stores|sales).*"))
+                    .singleElement()
+                    .asString()
+                    .contains(suspect);
         }
     }
 
