@@ -204,9 +204,11 @@ public record CatalogCommands(Engine engine, Execution execution) {
 
     private Viewer prepareEdit(String statement) throws SQLException {
         Viewer viewer = requireCurator(statement);
-        engine.services
-                .cache(engine.snapshots.snapshotWithoutSampling(execution), execution)
-                .keepNotesOfEarlierRelease();
+        if (!repository().isMissing(execution)) {
+            engine.services
+                    .cache(engine.snapshots.snapshotWithoutSampling(execution), execution)
+                    .keepNotesOfEarlierRelease();
+        }
         return viewer;
     }
 

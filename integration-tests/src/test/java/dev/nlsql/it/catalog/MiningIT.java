@@ -25,6 +25,7 @@ import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What is learned from SQL reaches the catalog, the curator and the answers. */
 class MiningIT {
@@ -114,6 +115,20 @@ class MiningIT {
         try (Connection connection = TestPostgres.create(LEDGER).nlsql(Project.temporaryHome(home))) {
             assertThat(table(connection, "NLSQL IMPORT '" + pairs + "'"))
                     .anyMatch(row -> row.startsWith("skipped | pairs") && row.contains("Unknown column"));
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"LEARN", "IMPORT '%s/view.sql'", "IMPORT '%s/notes.yaml'"})
+    void createsACatalogThatIsNamedAndMissing(String statement) throws Exception {
+        Path files = Files.createDirectories(home.resolve("files"));
+        Files.writeString(files.resolve("view.sql"), LEDGER[4]);
+        Files.writeString(files.resolve("notes.yaml"), "rules: [Round amounts.]");
+        Map<String, String> missing =
+                Map.of("nlsql.catalog", home.resolve("new").toString());
+        try (Connection connection = TestPostgres.create(LEDGER).nlsql(Project.temporaryHome(home), missing)) {
+            assertThat(table(connection, "NLSQL " + statement.formatted(files)))
+                    .anyMatch(row -> row.startsWith("added"));
         }
     }
 

@@ -202,12 +202,17 @@ public final class CatalogRepository implements AutoCloseable {
         return lastRead == null ? List.of() : lastRead.contents().proposals();
     }
 
-    /** Creates the store if there is none, which reading it would call an error. */
+    /** Whether {@code nlsql.catalog} names a store that does not exist, which reading it would call an error. */
+    public boolean isMissing(Execution execution) throws SQLException {
+        CatalogStore own = store();
+        return configured
+                && latest.get() == null
+                && !StoreCalls.run(execution, "Reading the catalog in " + own, own::exists);
+    }
+
     public void createIfMissing(Execution execution) throws SQLException {
-        if (configured && latest.get() == null) {
-            CatalogStore own = store();
-            Callable<List<TaughtEntry>> create = () -> own.exists() ? List.of() : own.updateTaught(any -> false, null);
-            StoreCalls.run(execution, writingMessage(own), create);
+        if (isMissing(execution)) {
+            revise(any -> false, null, execution);
         }
     }
 
