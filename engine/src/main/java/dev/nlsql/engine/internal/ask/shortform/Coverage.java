@@ -45,7 +45,9 @@ record Coverage(List<String> unknown, List<String> unused, List<String> flaws, i
             if (Wording.means(token, names) || Wording.means(token, constants)) {
                 continue;
             }
-            if (completesName(token, query, facts) || (token.isFiller() && unknownWords.contains(token))) {
+            if (completesName(token, query, facts)
+                    || namesAllRows(token, query, facts)
+                    || (token.isFiller() && unknownWords.contains(token))) {
                 continue;
             }
             if (!unknownWords.contains(token) || !facts.mayBeMissing(token)) {
@@ -98,6 +100,15 @@ record Coverage(List<String> unknown, List<String> unused, List<String> flaws, i
                                         == token.word().end() + " of ".length()
                                 && facts.text().startsWith("s of ", token.word().end() - 1)
                                 && !query.measures().isEmpty());
+    }
+
+    /** "Income, all docks" says only that no dock is left out. */
+    private static boolean namesAllRows(Wording.Token token, ShortQuery query, QuestionFacts facts) {
+        return !query.measures().isEmpty()
+                && facts.wording().tableAfter(token.word().start()).isPresent()
+                && facts.text()
+                        .substring(0, token.word().start())
+                        .matches("(?is).*(,|\\b(across|over)) all (the |our )?");
     }
 
     private static List<String> namesUsed(ShortQuery query, QuestionFacts facts) {

@@ -81,7 +81,7 @@ record NamedValue(Range<Integer> span, Map<Field, String> places, boolean certai
                             && !name.equals(value.span())
                             && !value.isCategory(vocabulary)));
         }
-        addCountries(found, wording, vocabulary);
+        addOtherNames(found, wording, vocabulary);
         found.removeIf(value -> names.stream().anyMatch(name -> name.span().encloses(value.span())));
         return Stream.concat(found.stream(), names.stream())
                 .sorted(Comparator.comparing(value -> value.span().lowerEndpoint()))
@@ -111,8 +111,8 @@ record NamedValue(Range<Integer> span, Map<Field, String> places, boolean certai
                                 })));
     }
 
-    /** "The United States" may be stored as USA. */
-    private static void addCountries(List<NamedValue> found, Wording wording, Vocabulary vocabulary) {
+    /** "The United States" may be stored as USA, and "Tool Boxes" as Tool Box. */
+    private static void addOtherNames(List<NamedValue> found, Wording wording, Vocabulary vocabulary) {
         for (Matcher name = CAPITALS.matcher(wording.text()); name.find(); ) {
             Range<Integer> span = Range.closedOpen(name.start(), name.end());
             Map<Field, String> places = new LinkedHashMap<>();
@@ -125,12 +125,24 @@ record NamedValue(Range<Integer> span, Map<Field, String> places, boolean certai
                                 .filter(field ->
                                         field.shortName().contains("country") && vocabulary.holds(field, other))
                                 .forEach(field -> places.put(field, other)));
+                singulars(name.group())
+                        .forEach(other -> vocabulary
+                                .fields(Kind.TEXT)
+                                .filter(field -> vocabulary.holds(field, other))
+                                .forEach(field -> places.putIfAbsent(field, other)));
             }
             if (!places.isEmpty()) {
                 found.removeIf(value -> span.encloses(value.span()));
                 found.add(new NamedValue(span, places, true));
             }
         }
+    }
+
+    /** What a name of several words may be the plural of. One word is found by its stem. */
+    private static Stream<String> singulars(String name) {
+        return Stream.of("s", "es")
+                .filter(ending -> name.contains(" ") && name.endsWith(ending))
+                .map(ending -> name.substring(0, name.length() - ending.length()));
     }
 
     /** In "albums by Queen" it is no album's title, and in "the album Queen" it is. */

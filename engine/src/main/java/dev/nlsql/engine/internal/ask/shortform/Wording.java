@@ -59,7 +59,7 @@ final class Wording {
             really actually roughly approximately basically usually typically generally normally anyway indeed
             once might must shall ought able going gone done given gave kept keep move evolve develop progress vary
             become became seem appear turn stand stood say said think wonder let pull fetch thanks hold held people folks right side inclusive cover
-            next alongside column leave leaving aside ignore job range hand mix net gross"""));
+            next alongside column leave leaving aside ignore job range hand mix net gross catalog catalogue"""));
 
     /** One word. Its stem is empty if it is one such as "the". */
     record Token(Word word, String stem, boolean startsSentence) {

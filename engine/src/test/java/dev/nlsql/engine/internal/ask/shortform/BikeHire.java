@@ -86,10 +86,18 @@ final class BikeHire implements ModelSpec, Model {
     int callsForSqlOnly;
 
     BikeHire(Path home, String moreCatalog, String... options) throws SQLException {
+        this("", home, moreCatalog, options);
+    }
+
+    static BikeHire changedBy(String sql, Path home) throws SQLException {
+        return new BikeHire(sql, home, "");
+    }
+
+    private BikeHire(String moreSql, Path home, String moreCatalog, String... options) throws SQLException {
         // A database in memory is sampled for two seconds at most, which a slow machine may need more than.
         connection = DriverManager.getConnection("jdbc:sqlite:" + home.resolve(UUID.randomUUID() + ".db"));
         try (Statement statement = connection.createStatement()) {
-            statement.executeUpdate(SCHEMA);
+            statement.executeUpdate(SCHEMA + ";" + moreSql);
         }
         warehouse = new EngineFixture(connection, home, CATALOG + moreCatalog, options);
         Dialect dialect = warehouse.sampledSnapshot().schema().dialect();

@@ -394,6 +394,31 @@ class ShortFormTest {
     }
 
     @Test
+    void findsThePluralOfAValueInALongListAndValuesAStock() throws SQLException {
+        BikeHire large = BikeHire.changedBy("""
+        UPDATE bikes SET name = 'Alpine Cross' WHERE id = 2;
+        WITH RECURSIVE n (i) AS (SELECT 10 UNION ALL SELECT i + 1 FROM n WHERE i < 50)
+        INSERT INTO bikes (id, name, style) SELECT i, 'Roadster ' || i, 'Racing' FROM n;
+        CREATE TABLE parts (id integer PRIMARY KEY, units_in_stock integer, price integer);
+        INSERT INTO parts VALUES (1, 2, 10), (2, 3, 100)""", home);
+        try {
+            assertThat(large.ask("income from Alpine Crosses", "SELECT SUM(rides.income) FROM data"))
+                    .isEqualTo("60");
+            assertThat(large.ask("What is the stock of parts worth?", "SELECT SUM(parts.units_in_stock) FROM data"))
+                    .isEqualTo("320");
+        } finally {
+            large.shutDown();
+        }
+    }
+
+    @Test
+    void takesAllOfATableForNoFilter() throws SQLException {
+        assertThat(hire.ask("total income, all docks", "SELECT SUM(rides.income) FROM data"))
+                .isEqualTo("200");
+        assertThat(hire.translation.alarms()).isEmpty();
+    }
+
+    @Test
     void followsARuleOrSaysThatItDoesNot() throws SQLException {
         BikeHire ruled = new BikeHire(home, "rules: [\"Leave out bikes whose style is 'Cargo'.\"]\n");
         try {
