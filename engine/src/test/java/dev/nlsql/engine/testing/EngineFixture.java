@@ -18,6 +18,7 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
+import java.sql.DatabaseMetaData;
 import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.time.LocalDate;
@@ -41,7 +42,9 @@ public final class EngineFixture implements AutoCloseable {
         }
         this.settings = Settings.read(Map.of(), all, new Properties(), Map.of());
         Dialect dialect = Dialects.detect(connection);
-        String url = connection.getMetaData().getURL();
+        DatabaseMetaData metadata = connection.getMetaData();
+        // Hive's driver does not tell its URL, so Spark cannot be sampled here.
+        String url = metadata.getDriverName().equals("Hive JDBC") ? "jdbc:hive2:///" : metadata.getURL();
         WarehouseLogin login = dialect.resolveLogin(
                 connection, new WarehouseLogin(DriverManager.getDriver(url), url, new Properties()));
         this.warehouse = new Warehouse(connection, login, settings, dialect.readOnlyStrategy());
