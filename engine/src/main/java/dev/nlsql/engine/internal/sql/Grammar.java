@@ -174,6 +174,14 @@ public final class Grammar {
                         && (form.escapes() != Escapes.DOUBLED_AND_MAYBE_BACKSLASH || lineComments.contains("#")));
     }
 
+    /** Returns the text of a string constant, unless that depends on a setting or it has an escape such as a code point. */
+    public Optional<String> textOf(String constant) {
+        return Quotes.plainText(constant)
+                .or(() -> quotes.stream()
+                        .flatMap(form -> form.unescape(constant).stream())
+                        .findFirst());
+    }
+
     public Optional<String> synonymOf(String function) {
         return Optional.ofNullable(synonyms.get(function));
     }

@@ -13,6 +13,8 @@ import java.util.regex.Pattern;
 public record Quotes(Kind kind, String open, String close, Escapes escapes) {
     private static final Pattern PLAIN_STRING = Pattern.compile("[nN]?'((?:[^'\\\\]++|'')*+)'|\"([^\"\\\\]*+)\"");
 
+    private static final Pattern SIMPLE_ESCAPE = Pattern.compile("\\\\(['\"\\\\])|'(')");
+
     /** What keeps a closing quote from ending the text. */
     public enum Escapes {
         /** Nothing does. */
@@ -39,6 +41,19 @@ public record Quotes(Kind kind, String open, String close, Escapes escapes) {
         }
         return Optional.of(
                 string.group(1) == null ? string.group(2) : string.group(1).replace("''", "'"));
+    }
+
+    /** Returns the text of a string in these quotes, if it surely has escapes, and only for quotes and backslashes. */
+    Optional<String> unescape(String written) {
+        if (kind != Kind.STRING
+                || (escapes != Escapes.BACKSLASH && escapes != Escapes.DOUBLED_OR_BACKSLASH)
+                || !open.equals("'")
+                || !written.startsWith(open)
+                || written.startsWith("'''")) {
+            return Optional.empty();
+        }
+        Matcher escape = SIMPLE_ESCAPE.matcher(written.substring(1, written.length() - 1));
+        return escape.replaceAll("").contains("\\") ? Optional.empty() : Optional.of(escape.replaceAll("$1$2"));
     }
 
     /** Writes a name between these quotes. */

@@ -13,6 +13,7 @@ import java.time.LocalDate;
 import java.time.LocalTime;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -28,6 +29,18 @@ class DocumentedLiteralsTest {
             """)
     void textIsWrittenWithTheWarehousesEscapes(DocumentedWarehouse warehouse, String text, String constant) {
         assertThat(warehouse.dialect().language().literal(text)).isEqualTo(constant.replace('¦', '|'));
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '§', textBlock = """
+            BIGQUERY  | 'it\\'s \\\\n'  | it's \\n
+            SNOWFLAKE | 'it\\'s o''k'  | it's o'k
+            SNOWFLAKE | 'a\\nb'        |
+            BIGQUERY  | r'a\\\\b'      |
+            REDSHIFT  | 'a\\\\b'       |
+            """)
+    void textIsReadWhereItsEscapesAreCertain(DocumentedWarehouse warehouse, String constant, String text) {
+        assertThat(warehouse.dialect().language().grammar().textOf(constant)).isEqualTo(Optional.ofNullable(text));
     }
 
     @ParameterizedTest

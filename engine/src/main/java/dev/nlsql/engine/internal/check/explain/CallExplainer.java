@@ -57,7 +57,7 @@ record CallExplainer(ExplanationContext context, FoldedQuery query) {
             unnest/1 jsonb_array_elements/1 jsonb_array_elements_text/1 json_each/1: each item of %s
             generate_series/2: each value from %s to %s
             generate_series/3: each value from %s to %s in steps of %s
-            json_extract/2 json_value/2 json_extract_scalar/2: the %2$s in %1$s
+            json_extract/2 json_value/2 json_extract_scalar/2 get_json_object/2: the %2$s in %1$s
             timezone/2: %2$s in time zone %1$s
             date/1 to_date/1: the day of %s
             year/1: the year of %s

@@ -17,8 +17,8 @@ import java.util.regex.Pattern;
  */
 record JsonLookup(Expr document, List<String> keys, List<TextConstant> constants) {
     private static final Pattern OPERATORS = Pattern.compile("[-#]>>?");
-    private static final Pattern FUNCTIONS =
-            Pattern.compile("jsonb?_extract(_path|_path_text)?|json_(extract_string|extract_scalar|value|query)");
+    private static final Pattern FUNCTIONS = Pattern.compile(
+            "get_json_object|jsonb?_extract(_path|_path_text)?|json_(extract_string|extract_scalar|value|query)");
     private static final Pattern PATH =
             Pattern.compile("(?:lax |strict )?\\$(?:\\.[^.\\[*?() ]++|\\.\"[^.\\[*\"]++\"|\\[\\d++])*+");
 

@@ -1,7 +1,6 @@
 package dev.nlsql.engine.internal.verify.values;
 
 import dev.nlsql.engine.internal.sql.Expr;
-import dev.nlsql.engine.internal.sql.Quotes;
 import dev.nlsql.engine.internal.sql.Span;
 import dev.nlsql.engine.internal.verify.QueryUnderReview;
 import java.util.Optional;
@@ -13,7 +12,7 @@ import java.util.Optional;
  * @param sql the whole expression, for a probe
  */
 record TextConstant(String text, Span span, String sql) {
-    /** A constant with a backslash is passed over, since what that means depends on the warehouse and its settings. */
+    /** A constant whose text depends on the warehouse's settings is passed over. */
     static Optional<TextConstant> of(Expr expression, QueryUnderReview query) {
         Span span = expression.span();
         if (expression instanceof Expr.Cast cast) {
@@ -31,6 +30,10 @@ record TextConstant(String text, Span span, String sql) {
                         .map(quoted -> quoted.replacement())
                         .findFirst();
         return written.filter(sql -> !sql.contains("\n"))
-                .flatMap(sql -> Quotes.plainText(sql).map(text -> new TextConstant(text, span, sql)));
+                .flatMap(sql -> query.dialect()
+                        .language()
+                        .grammar()
+                        .textOf(sql)
+                        .map(text -> new TextConstant(text, span, sql)));
     }
 }
