@@ -52,8 +52,8 @@ class MiningIT {
     void learnsFromTheViewsOfEachWarehouse(TestWarehouse warehouse) throws SQLException {
         TestWarehouse.Database database = warehouse.empty();
         database.execute(LEDGER);
-        // Trino has no owners.
-        Map<String, String> curator = warehouse == TestWarehouse.TRINO
+        // Trino and Spark have no owners.
+        Map<String, String> curator = warehouse == TestWarehouse.TRINO || warehouse == TestWarehouse.SPARK
                 ? Map.of("nlsql.curators", database.login().get("user"))
                 : Map.of();
         try (Connection connection = database.nlsql(Project.temporaryHome(home), curator)) {
