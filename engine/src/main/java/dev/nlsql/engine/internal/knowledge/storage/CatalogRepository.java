@@ -204,10 +204,11 @@ public final class CatalogRepository implements AutoCloseable {
 
     /** Whether {@code nlsql.catalog} names a store that does not exist, which reading it would call an error. */
     public boolean isMissing(Execution execution) throws SQLException {
+        if (!configured || latest.get() != null) {
+            return false;
+        }
         CatalogStore own = store();
-        return configured
-                && latest.get() == null
-                && !StoreCalls.run(execution, "Reading the catalog in " + own, own::exists);
+        return !StoreCalls.run(execution, "Reading the catalog in " + own, own::exists);
     }
 
     public void createIfMissing(Execution execution) throws SQLException {
