@@ -103,7 +103,8 @@ class AccuracyBenchmark {
         List<JsonObject> all = Benchmarks.records("defog/questions.jsonl");
         String url = Defog.URL + "&nlsql.catalog=" + scratch + "/{db}";
         List<String> asked = new ArrayList<>();
-        for (String database : GoldHalves.databases(all)) {
+        String chosen = System.getProperty("benchmark.databases", "all");
+for (String database : chosen.equals("all") ? GoldHalves.databases(all) : List.of(chosen.split(",", -1))) {
             GoldHalves halves = GoldHalves.of(all, database);
             halves.asked().forEach(one -> asked.add(one.toString()));
             Path log = halves.writeLog(

@@ -41,7 +41,7 @@ final class SparkAllowlist {
             map_contains_key map_entries map_filter map_from_arrays map_from_entries map_keys map_values map_zip_with
             named_struct reduce sequence size slice sort_array str_to_map struct transform transform_keys transform_values
             try_element_at zip_with
-            from_json get_json_object is_variant_null json_array_length json_object_keys parse_json schema_of_json to_json
+            get_json_object is_variant_null json_array_length json_object_keys parse_json schema_of_json to_json
             try_parse_json try_variant_get variant_get""",
             Map.of(
                     "explode", "col",
