@@ -104,7 +104,7 @@ class AccuracyBenchmark {
         String url = Defog.URL + "&nlsql.catalog=" + scratch + "/{db}";
         List<String> asked = new ArrayList<>();
         String chosen = System.getProperty("benchmark.databases", "all");
-for (String database : chosen.equals("all") ? GoldHalves.databases(all) : List.of(chosen.split(",", -1))) {
+        for (String database : chosen.equals("all") ? GoldHalves.databases(all) : List.of(chosen.split(",", -1))) {
             GoldHalves halves = GoldHalves.of(all, database);
             halves.asked().forEach(one -> asked.add(one.toString()));
             Path log = halves.writeLog(

@@ -6,8 +6,8 @@ import static dev.nlsql.it.support.ReadOnlyRuns.run;
 import static dev.nlsql.it.support.ReadOnlyRuns.values;
 import static dev.nlsql.it.support.Results.table;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.InstanceOfAssertFactories.STRING;
 
-import com.google.common.collect.Iterables;
 import dev.nlsql.it.support.ScriptedModel;
 import dev.nlsql.it.support.StandIn;
 import dev.nlsql.it.support.TestWarehouse;
@@ -103,14 +103,15 @@ class BilledWarehousesIT {
         StandIn warehouse = standIn(product);
         try (Connection connection = warehouse.nlsql(options)) {
             values(connection, "ASK 'the average store number'");
-            assertThat(Iterables.getLast(warehouse.sent())).contains("avg(CAST(store_id AS " + type + "))");
+            assertThat(warehouse.sent()).last(STRING).contains("avg(CAST(store_id AS " + type + "))");
 
             values(connection, run("SELECT MEASURE(middle)"));
-            assertThat(Iterables.getLast(warehouse.sent()))
+            assertThat(warehouse.sent())
+                    .last(STRING)
                     .containsIgnoringCase("avg(DISTINCT CAST(SALES.store_id AS " + type + "))");
 
             assertThat(table(connection, run(average)).toString()).contains("In doubt: it averages whole numbers");
-            assertThat(Iterables.getLast(warehouse.sent())).isEqualTo(average);
+            assertThat(warehouse.sent()).last(STRING).isEqualTo(average);
         }
     }
 
@@ -145,9 +146,7 @@ class BilledWarehousesIT {
         StandIn warehouse = standIn("Microsoft SQL Server");
         try (Connection connection = warehouse.nlsql(options)) {
             values(connection, "SELECT * FROM (" + run("SELECT city FROM stores ORDER BY city") + ") q");
-            assertThat(Iterables.getLast(warehouse.sent()))
-                    .contains("OFFSET 0 ROWS")
-                    .doesNotContain("WITH");
+            assertThat(warehouse.sent()).last(STRING).contains("OFFSET 0 ROWS").doesNotContain("WITH");
         }
     }
 

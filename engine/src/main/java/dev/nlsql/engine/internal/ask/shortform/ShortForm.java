@@ -82,7 +82,7 @@ public final class ShortForm {
             return Optional.empty();
         }
         QuestionFacts first = reader.apply(restated.get());
-        List<NamedValue> names = new NameLookup(first).find(prober);
+        List<NamedValue> names = new NameProbe(first).find(prober);
         return Optional.of(names.isEmpty() ? first : QuestionFacts.read(restated.get(), matches, names, listed.get()))
                 .filter(QuestionFacts::isEnglish)
                 .map(ShortForm::new);

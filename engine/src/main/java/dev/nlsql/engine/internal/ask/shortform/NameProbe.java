@@ -25,7 +25,7 @@ import org.apache.commons.lang3.StringUtils;
  * Asks the data whose names a question has. People's names are not sampled, so the model could only guess whether Ada
  * Lovelace is a customer or an employee. Nothing is learned but the column of words that the user wrote.
  */
-final class NameLookup {
+final class NameProbe {
     private static final int MAX_COLUMNS = 8;
     private static final int MAX_NAMES = 3;
     private static final int MAX_WORDS = 4;
@@ -33,7 +33,7 @@ final class NameLookup {
     private final QuestionFacts facts;
     private final Vocabulary vocabulary;
 
-    NameLookup(QuestionFacts facts) {
+    NameProbe(QuestionFacts facts) {
         this.facts = facts;
         this.vocabulary = facts.vocabulary();
     }
