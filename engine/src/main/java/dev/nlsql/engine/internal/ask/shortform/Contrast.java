@@ -26,7 +26,7 @@ final class Contrast {
     private static final Pattern COMPARATIVE =
             Pattern.compile("(?i)\\b(?:(more|higher|better|bigger|greater)|less|fewer|lower|worse)\\b.*\\bthan\\b");
     private static final Pattern AMOUNT =
-            Pattern.compile("(?i)\\bhow (much|many) (more|higher|bigger|less|fewer|lower)\\b|\\bdifference\\b");
+            Pattern.compile("(?i)\\bhow (much|many) (more|higher|bigger|less|fewer|lower)\\b|\\b(difference|gap)\\b");
     private static final Pattern WHICH = Pattern.compile("(?i)\\b(which|what|how many|list( the)?)\\b");
 
     private final ShortQuery query;

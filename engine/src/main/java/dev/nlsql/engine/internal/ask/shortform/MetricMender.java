@@ -40,11 +40,24 @@ final class MetricMender {
         facts.certainMetrics().stream()
                 .filter(measure -> !query.measures().contains(measure) && query.absent == null)
                 .forEach(query::select);
+        removeSumsOfFactors();
         query.replace(this::withoutConflict);
         selectSubsets();
         selectImpliedMetric();
         addUnitsAndAmount();
         countThoseWithMetric();
+    }
+
+    /** Asked for the metric "rebates given" alone, the model also adds up the rate {@code rebate} that goes into it. */
+    private void removeSumsOfFactors() {
+        if (!wording.has(Cue.SEVERAL) && facts.certainMetrics().size() == 1) {
+            Measure named = facts.certainMetrics().get(0);
+            query.items.removeIf(item -> item instanceof Aggregate sum
+                    && sum.function().equals("SUM")
+                    && sum.argument() instanceof Field factor
+                    && query.items.contains(named)
+                    && Flaws.names(named.metric().formula(), factor));
+        }
     }
 
     /** "Income from late rides" takes the filter of the metric "late rides", in place of the model's own attempt at it. */

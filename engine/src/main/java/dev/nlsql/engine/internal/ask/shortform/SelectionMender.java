@@ -51,6 +51,7 @@ final class SelectionMender {
             findAverageOfTotals();
             addDimensions();
             removeUnaskedDimensions();
+            removeNamesakes();
         } else {
             query.distinct |= !query.groups.isEmpty() || asksForValues();
             query.groups.clear();
@@ -234,6 +235,23 @@ final class SelectionMender {
                 || (hasOther && !wording.has(Cue.WHO) && facts.unknownWords().isEmpty())) {
             query.items.removeAll(unasked);
             query.groups.removeAll(unasked);
+        }
+    }
+
+    /** Beside {@code town}, a {@code billing_town} that the question does not name would split each town's total. */
+    private void removeNamesakes() {
+        List<Field> shown =
+                query.shown(Field.class).filter(query.items::contains).toList();
+        for (Field field : shown) {
+            if (!wording.hasAllOf(field.shortName())
+                    && !vocabulary.label(field.owner()).contains(field)
+                    && shown.stream()
+                            .anyMatch(other -> field.shortName().endsWith("_" + other.shortName())
+                                    && wording.hasAllOf(other.shortName()))
+                    && !wording.text().contains(" and ")) {
+                query.items.remove(field);
+                query.groups.remove(field);
+            }
         }
     }
 

@@ -45,7 +45,7 @@ final class Wording {
             fraction rate need want know use make made take took taken come came bring brought generate earn place put go
             went receive belong locate live base exist happen occur involve associate relate call named name first last
             new time day daily weekday week weekly month monthly quarter quarterly year yearly annual trend date growth grow grew
-            change increase decrease decline drop fell fallen shrink shrank shrunk difference ratio cumulative running compare comparison versus vs breakdown break broken split group
+            change increase decrease decline drop fell fallen shrink shrank shrunk difference gap ratio cumulative running compare comparison versus vs breakdown break broken split group
             distribution dollar usd euro eur include exclude except outside contain start begin end letter word substring
             either whether none nobody nothing zero missing empty blank kind type thing something anything anyone well just
             exactly together single individual sell sold selling seller buy bought purchase spend spent spending money worth perform

@@ -412,6 +412,20 @@ class ShortFormTest {
     }
 
     @Test
+    void takesOneColumnForOneWord() throws SQLException {
+        BikeHire billed = BikeHire.changedBy(
+                "ALTER TABLE rides ADD billing_country text; UPDATE rides SET billing_country = 'Land ' || id", home);
+        try {
+            assertThat(billed.ask(
+                            "income by country, highest first",
+                            "SELECT rides.billing_country, towns.country, SUM(rides.income) FROM data"))
+                    .isEqualTo("Sweden 170, Netherlands 30");
+        } finally {
+            billed.shutDown();
+        }
+    }
+
+    @Test
     void takesAllOfATableForNoFilter() throws SQLException {
         assertThat(hire.ask("total income, all docks", "SELECT SUM(rides.income) FROM data"))
                 .isEqualTo("200");
