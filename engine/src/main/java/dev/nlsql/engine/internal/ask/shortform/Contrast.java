@@ -23,8 +23,8 @@ import java.util.stream.Stream;
  * seldom keeps the two sides apart.
  */
 final class Contrast {
-    private static final Pattern COMPARATIVE =
-            Pattern.compile("(?i)\\b(?:(more|higher|better|bigger|greater)|less|fewer|lower|worse)\\b.*\\bthan\\b");
+    private static final Pattern COMPARATIVE = Pattern.compile(
+            "(?i)\\b(?:(more|higher|better|bigger|greater)|less|fewer|lower|worse)\\b.*\\bthan\\b(?! \\W?\\d)");
     private static final Pattern AMOUNT =
             Pattern.compile("(?i)\\bhow (much|many) (more|higher|bigger|less|fewer|lower)\\b|\\b(difference|gap)\\b");
     private static final Pattern WHICH = Pattern.compile("(?i)\\b(which|what|how many|list( the)?)\\b");
@@ -43,12 +43,13 @@ final class Contrast {
         this.question = facts.time().question();
     }
 
-    /** Returns false if the question contrasts two periods, and the query has no one figure to do that with. */
+    /** Returns false for a contrast that is negated, or for which the query has no one figure. */
     boolean apply() {
         TimeFacts time = facts.time();
         if (time.relation() == TimeFacts.Relation.TOGETHER || time.relation() == TimeFacts.Relation.APART) {
-            findValuePair().ifPresent(this::contrastValues);
-            return true;
+            Optional<Comparison> pair = findValuePair();
+            pair.ifPresent(this::contrastValues);
+            return pair.isEmpty() || !wording.has(Cue.NEGATION);
         }
         List<Comparison> sides = Lists.transform(time.periods(), period -> Comparison.holds(new During(period)));
         if (time.relation() == TimeFacts.Relation.FIRST_ONLY) {
@@ -57,7 +58,7 @@ final class Contrast {
         query.replace(term -> term instanceof Filtered filtered ? filtered.aggregate() : term);
         boolean hasOneFigure = query.aggregates().size() == 1
                 && query.filters.stream().noneMatch(filter -> filter.left().isAggregate());
-        if (!hasOneFigure || query.averagedOver != null || facts.asksForShare()) {
+        if (!hasOneFigure || query.averagedOver != null || facts.asksForShare() || wording.has(Cue.NEGATION)) {
             return false;
         }
         contrast(facts.asksFor(Cue.GROWTH) ? latestFirst(sides) : sides);
@@ -77,7 +78,7 @@ final class Contrast {
                         && filter.operator().equals("=")
                         && filter.right().size() == 2)
                 .toList();
-        boolean isAsked = COMPARATIVE.matcher(question).find()
+        boolean isAsked = (COMPARATIVE.matcher(question).find() && hasValueAfterThan())
                 || AMOUNT.matcher(question).find()
                 || wording.has(Cue.SIDE_BY_SIDE);
         return isAsked
@@ -87,6 +88,12 @@ final class Contrast {
                         && query.shown(Filtered.class).findAny().isEmpty()
                 ? Optional.of(pairs.get(0))
                 : Optional.empty();
+    }
+
+    private boolean hasValueAfterThan() {
+        int than = wording.text().indexOf(" than ");
+        return facts.values().stream().anyMatch(value -> value.span().lowerEndpoint() < than)
+                && facts.values().stream().anyMatch(value -> value.span().lowerEndpoint() > than);
     }
 
     private void contrastValues(Comparison pair) {

@@ -24,7 +24,19 @@ final class Inventions {
     boolean exist() {
         return query.comparisons().anyMatch(this::isInvented)
                 || query.measures().stream().anyMatch(this::isInvented)
-                || query.terms().anyMatch(Inventions::mixesGrains);
+                || query.terms().anyMatch(Inventions::mixesGrains)
+                || query.comparisons().anyMatch(this::splitsName);
+    }
+
+    /** A first and a last name stand for one person only where each equals one value. */
+    private boolean splitsName(Comparison test) {
+        return test.left() instanceof Field field
+                && (test.operator().equals("<>") || test.right().size() > 1)
+                && facts.vocabulary().isPersonName(field)
+                && query.comparisons()
+                        .map(Comparison::left)
+                        .anyMatch(other -> !other.equals(field)
+                                && facts.vocabulary().label(field.owner()).contains(other));
     }
 
     /** No aggregate holds another, and no figure of a group is added to a column of one row. */

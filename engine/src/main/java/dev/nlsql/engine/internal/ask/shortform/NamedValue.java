@@ -82,6 +82,7 @@ record NamedValue(Range<Integer> span, Map<Field, String> places, boolean certai
                             && !value.isCategory(vocabulary)));
         }
         addOtherNames(found, wording, vocabulary);
+        found.removeIf(value -> value.namesCurrency(wording));
         found.removeIf(value -> names.stream().anyMatch(name -> name.span().encloses(value.span())));
         return Stream.concat(found.stream(), names.stream())
                 .sorted(Comparator.comparing(value -> value.span().lowerEndpoint()))
@@ -119,7 +120,9 @@ record NamedValue(Range<Integer> span, Map<Field, String> places, boolean certai
             if (found.stream()
                     .noneMatch(value ->
                             value.span().encloses(span) && value.places().containsValue(value.words(wording.text())))) {
-                Countries.namesOf(name.group())
+                Countries.namesOf(name.group()).stream()
+                        // "IT" is more likely a department than Italy.
+                        .filter(any -> !name.group().matches("(?!US|UK).."))
                         .forEach(other -> vocabulary
                                 .fields(Kind.TEXT)
                                 .filter(field ->
@@ -165,6 +168,14 @@ record NamedValue(Range<Integer> span, Map<Field, String> places, boolean certai
         Map<Field, String> ranked = new LinkedHashMap<>();
         places.keySet().stream().sorted(likelihood.reversed()).forEach(field -> ranked.put(field, places.get(field)));
         return new NamedValue(span, ranked, certain);
+    }
+
+    /** "In Canadian dollars" selects no country. */
+    private boolean namesCurrency(Wording wording) {
+        return places.keySet().stream().allMatch(field -> field.shortName().contains("country"))
+                && wording.text()
+                        .substring(span.upperEndpoint())
+                        .matches("(?is) (dollars?|pounds?|francs?|pesos?|yen|kron\\w+)\\b.*");
     }
 
     private boolean isBeside(Wording wording, String name) {

@@ -78,10 +78,12 @@ final class RankingMender {
         if (aggregates.size() == 1 && !query.dimensions().isEmpty()) {
             Term only = aggregates.get(0);
             if (only instanceof Aggregate extreme && extreme.function().matches("MIN|MAX")) {
-                if (query.limit == null
-                        && (each
-                                || (wording.has(Cue.EACH)
-                                        && !SINGULAR.matcher(wording.text()).matches()))) {
+                if (query.averagedOver != null
+                        || (query.limit == null
+                                && (each
+                                        || (wording.has(Cue.EACH)
+                                                && !SINGULAR.matcher(wording.text())
+                                                        .matches())))) {
                     return;
                 }
                 // A name beside MAX(price) means the row with that price.

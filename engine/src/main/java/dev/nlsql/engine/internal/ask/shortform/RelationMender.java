@@ -4,6 +4,7 @@ import dev.nlsql.catalog.internal.schema.TableName;
 import dev.nlsql.catalog.internal.schema.Word;
 import dev.nlsql.catalog.internal.search.Stems;
 import dev.nlsql.engine.internal.ask.shortform.Term.Aggregate;
+import dev.nlsql.engine.internal.ask.shortform.Term.Constant;
 import dev.nlsql.engine.internal.ask.shortform.Term.During;
 import dev.nlsql.engine.internal.ask.shortform.Term.Field;
 import dev.nlsql.engine.internal.ask.shortform.Term.Field.Kind;
@@ -50,8 +51,9 @@ final class RelationMender {
                 && measures.get(0).isTotal()
                 && !query.dimensions().isEmpty()) {
             query.averagedOver = null;
-            query.filters.removeIf(
-                    filter -> filter.left().isAggregate() || filter.terms().anyMatch(Overall.class::isInstance));
+            query.filters.removeIf(filter ->
+                    (filter.left().isAggregate() && filter.right().stream().noneMatch(Constant.class::isInstance))
+                            || filter.terms().anyMatch(Overall.class::isInstance));
             query.filters.add(
                     new Comparison(measures.get(0), asked.group(1) == null ? "<" : ">", new Overall(measures.get(0))));
         }

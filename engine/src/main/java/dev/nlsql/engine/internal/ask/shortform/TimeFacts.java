@@ -79,7 +79,26 @@ record TimeFacts(
         String marked = periods.isEmpty() ? markYears(question, vocabulary) : question;
         List<PeriodPhrase> years = marked.equals(question) ? List.of() : reader.findAll(marked);
         TimeFacts time = years.isEmpty() ? of(question, periods) : of(marked, years);
-        return time.hasOnlyYears() && hasYearColumn(new Wording(question, vocabulary), vocabulary) ? none(asked) : time;
+        if (time.hasOnlyYears() && hasYearColumn(new Wording(question, vocabulary), vocabulary)) {
+            return none(asked);
+        }
+        return time.losesWords(vocabulary)
+                ? of(time.question, time.periods, Relation.UNKNOWN, time.question, 0, null)
+                : time;
+    }
+
+    /** In "Market in May against Castle in June", the words between the periods say more than how those relate. */
+    private boolean losesWords(Vocabulary vocabulary) {
+        if (relation != Relation.SIDE_BY_SIDE && relation != Relation.FIRST_ONLY) {
+            return false;
+        }
+        String link = question.substring(periods.get(0).end(), periods.get(1).leadStart());
+        Wording kept = new Wording(rest, vocabulary);
+        return new Wording(Cue.VERSUS.blankIn(link), vocabulary)
+                .contentWords().stream()
+                        .filter(token ->
+                                !token.isFiller() && !token.word().folded().endsWith("ed"))
+                        .anyMatch(token -> !kept.hasAnyOf(token.word().folded()));
     }
 
     private static TimeFacts none(String question) {
@@ -109,13 +128,15 @@ record TimeFacts(
                                 field.kind() == Kind.NUMBER && field.shortName().equals("year"));
     }
 
-    /** Puts "in" before a year in a question that names a metric, unless it is a bound, a limit or the number of a row. */
+    /** Puts "in" before a year in a question that names a metric, unless it is round, a bound, a limit or a row's number. */
     private static String markYears(String question, Vocabulary vocabulary) {
         Wording whole = new Wording(question, vocabulary);
         boolean namesMetric = vocabulary.measures().flatMap(Measure::names).anyMatch(whole::hasAnyOf);
         return YEAR.matcher(question).replaceAll(year -> {
             String before = question.substring(0, year.start());
-            boolean isNumber = BEFORE_NUMBER.matcher(before).matches()
+            boolean isNumber = year.group(2).matches("..[05]0")
+                    || before.matches("(?s).*[<>=] ")
+                    || BEFORE_NUMBER.matcher(before).matches()
                     || new Wording(before.replaceFirst("(?s).*\\s(?=\\S*[^s\\s] $)|(?s).*", ""), vocabulary)
                             .tableAfter(0)
                             .isPresent()

@@ -425,6 +425,50 @@ class ShortFormTest {
         }
     }
 
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '~', textBlock = """
+        Which docks did not grow income from January to February 2024? | SELECT docks.name, SUM(rides.income) FROM data
+        income excluding Anouk Visser | SELECT SUM(rides.income) FROM data
+        income from Anouk Visser and Nils Berg | SELECT SUM(rides.income) FROM data
+        """)
+    void leavesToFullSqlWhatItWouldGetWrong(String question, String reply) throws SQLException {
+        assertThat(hire.prepare(question).read(new Completion(reply, false, 1, 1, List.of())))
+                .isInstanceOf(ShortReply.NeedsFullSql.class);
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "How much more income did Market make in Q2 2024 than Castle in Q1 2024?",
+                "Which members took rides in 2024 but no Cargo rides in 2025?"
+            })
+    void dropsNoWordBetweenTwoPeriods(String question) throws SQLException {
+        assertThat(hire.prepare(question).fits()).isFalse();
+    }
+
+    @Test
+    void keepsOtherConditionsBesideTheAverage() throws SQLException {
+        ShortForm form = hire.prepare("Which docks have an income above the average and at least 2 rides?");
+        String reply = "SELECT docks.name FROM data GROUP BY docks.name HAVING COUNT(rides.id) >= 2";
+
+        assertThat(form.read(new Completion(reply, false, 1, 1, List.of())))
+                .isInstanceOfSatisfying(
+                        ShortReply.Query.class,
+                        query -> assertThat(query.sql()).contains(">= 2", "> (SELECT AVG(total)"));
+    }
+
+    @Test
+    void readsAnAverageOfHighestValues() throws SQLException {
+        ShortForm form = hire.prepare("What is the average of members' highest fare by dock?");
+        String reply =
+                "SELECT AVG(m) FROM (SELECT members.id, docks.name, MAX(rides.fare) AS m FROM data GROUP BY members.id, docks.name)";
+
+        assertThat(form.read(new Completion(reply, false, 1, 1, List.of())))
+                .isInstanceOfSatisfying(
+                        ShortReply.Query.class,
+                        query -> assertThat(query.sql()).contains("AVG(total)", "MAX(rides.fare) AS total"));
+    }
+
     @Test
     void takesAllOfATableForNoFilter() throws SQLException {
         assertThat(hire.ask("total income, all docks", "SELECT SUM(rides.income) FROM data"))
