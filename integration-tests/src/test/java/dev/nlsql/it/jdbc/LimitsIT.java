@@ -34,7 +34,9 @@ class LimitsIT {
                     folder,
                     classPath,
                     "-Xmx64m",
-                    "-XX:+UseG1GC",
+                    // G1 moves no large array, so it may find no room for a huge text in a heap that is half empty.
+                    "-XX:+UseSerialGC",
+                    "-Xmn6m",
                     LimitsClient.class.getName(),
                     "jdbc:nlsql:sqlite::memory:?nlsql.repairs=0&" + model.urlOptions());
         }
